@@ -1,0 +1,3 @@
+//! Not built yet.
+
+pub fn gather(_: &mut crate::model::Collection) {}

@@ -1,0 +1,128 @@
+//! What a rule reports.
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::model::EntryId;
+use crate::parse::source::{Location, Span};
+use crate::rules::{Family, Rule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Low,
+    Medium,
+    High,
+}
+
+impl Severity {
+    pub const DESCENDING: [Self; 3] = [Self::High, Self::Medium, Self::Low];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Low => "Low",
+            Self::Medium => "Medium",
+            Self::High => "High",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    Fact,
+    Inference,
+}
+
+/// A change to the file at a finding's location, where there is only one right change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mend {
+    Replace { span: Span, text: String },
+    AddField { key: &'static str, value: String },
+    RemoveByteOrderMark,
+}
+
+/// A fault as a rule describes it.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub severity: Severity,
+    pub basis: Basis,
+    pub location: Location,
+    /// In `message` and `fix`, backticks mark code; put values in with [`crate::phrase::code`].
+    pub message: String,
+    pub fix: String,
+    /// The value at fault, such as the missing name. A rule fires once for it in each subject.
+    pub value: Option<String>,
+    pub related: Vec<Location>,
+    pub mends: Vec<Mend>,
+}
+
+impl Fault {
+    pub fn fact(
+        severity: Severity,
+        location: Location,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        let (message, fix) = (message.into(), fix.into());
+        Self {
+            severity,
+            basis: Basis::Fact,
+            location,
+            message,
+            fix,
+            value: None,
+            related: Vec::new(),
+            mends: Vec::new(),
+        }
+    }
+
+    pub fn inference(
+        severity: Severity,
+        location: Location,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self { basis: Basis::Inference, ..Self::fact(severity, location, message, fix) }
+    }
+
+    pub fn about(self, value: impl Into<String>) -> Self {
+        Self { value: Some(value.into()), ..self }
+    }
+
+    pub fn related_to(self, related: impl IntoIterator<Item = Location>) -> Self {
+        Self { related: related.into_iter().collect(), ..self }
+    }
+
+    pub fn mended_by(self, mends: impl IntoIterator<Item = Mend>) -> Self {
+        Self { mends: mends.into_iter().collect(), ..self }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    /// The name of the skill, agent, job or host.
+    pub subject: String,
+    pub entry: Option<EntryId>,
+    /// In an installed plugin, which the user does not maintain.
+    pub is_third_party: bool,
+    pub fault: Fault,
+}
+
+impl Finding {
+    pub fn severity(&self) -> Severity {
+        self.fault.severity
+    }
+
+    /// Of a third party's faults, only those of safety are the user's concern.
+    pub fn affects_exit_status(&self) -> bool {
+        !self.is_third_party || self.rule.family == Family::Safety
+    }
+
+    /// Whether it concerns the entry: as its subject, or as the other side of a conflict.
+    pub fn concerns(&self, entry: &crate::model::Entry) -> bool {
+        self.entry == Some(entry.id)
+            || self.fault.related.iter().any(|other| other.path == entry.document.source.path)
+    }
+}

@@ -1,0 +1,153 @@
+//! Where Claude Code looks, and the settings that change what it loads.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::plugins;
+use crate::environment::Environment;
+use crate::hosts::{Claim, Host};
+use crate::model::Kind;
+use crate::model::layout::{Layout, Realm, RealmId, Root, Scope, Switch, SwitchTarget, Visibility};
+use crate::scan::records::{self, Lenient};
+use crate::scan::walk::Folder;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct SettingsFile {
+    enabled_plugins: BTreeMap<String, Lenient<bool>>,
+    skill_overrides: BTreeMap<String, Lenient<Visibility>>,
+    skill_listing_max_desc_chars: Lenient<usize>,
+    skill_listing_budget_fraction: Lenient<f64>,
+    env: BTreeMap<String, Lenient<String>>,
+}
+
+/// Whether each `plugin@marketplace` is on, and the file that says so.
+pub(super) type PluginSwitches = BTreeMap<String, (bool, PathBuf)>;
+
+const BUDGET_VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
+
+pub fn user_folder(environment: &Environment) -> PathBuf {
+    environment.path_variable("CLAUDE_CONFIG_DIR").unwrap_or_else(|| environment.home.join(".claude"))
+}
+
+fn managed_folder(environment: &Environment) -> PathBuf {
+    environment.system_path(match std::env::consts::OS {
+        "macos" => "Library/Application Support/ClaudeCode",
+        "windows" => "Program Files/ClaudeCode",
+        _ => "etc/claude-code",
+    })
+}
+
+pub(super) fn discover(environment: &Environment, layout: &mut Layout) {
+    let (user, managed) = (user_folder(environment), managed_folder(environment));
+    let projects = project_folders(environment);
+    let mut realm =
+        Realm { host: Some(Host::Claude), home: user.clone(), is_complete: true, ..Realm::default() };
+
+    let project_files =
+        projects.iter().rev().flat_map(|base| [base.join("settings.json"), base.join("settings.local.json")]);
+    let files = [user.join("settings.json")]
+        .into_iter()
+        .chain(project_files)
+        .chain([managed.join("managed-settings.json")]);
+    let (plugin_switches, pai_folder) = read_settings(files, &mut realm, layout);
+    let fixed_total = environment.variable(BUDGET_VARIABLE).and_then(|value| value.trim().parse().ok());
+    realm.listing.fixed_total = fixed_total.or(realm.listing.fixed_total);
+    let realm = layout.add_realm(realm);
+
+    let pai_folder = environment
+        .path_variable("PAI_DIR")
+        .or_else(|| pai_folder.map(|path| environment.absolute(&environment.expand(&path))));
+    let managed = [(managed.join(".claude"), Scope::Managed)];
+    let personal = [(user.clone(), Scope::User)];
+    let projects: Vec<_> = projects.into_iter().map(|base| (base, Scope::Project)).collect();
+    // The user's skills win over the project's; for agents it is the other way round.
+    for (base, scope) in managed.iter().chain(&personal).chain(&projects) {
+        add_roots(base, &[Kind::Skill, Kind::Command], *scope, realm, layout);
+    }
+    for (base, scope) in managed.iter().chain(&projects).chain(&personal) {
+        add_roots(base, &[Kind::Agent], *scope, realm, layout);
+    }
+    if let Some(base) = pai_folder {
+        add_roots(&base, &[Kind::Skill], Scope::User, realm, layout);
+    }
+    layout.add_root(Root {
+        is_third_party: true,
+        ..Root::new(user.join("skills/synced"), Kind::Skill, Scope::External, realm)
+    });
+    plugins::add_installed(environment, &user, &plugin_switches, realm, layout);
+}
+
+/// The `.claude` folders from here up to the repository root, nearest first.
+fn project_folders(environment: &Environment) -> Vec<PathBuf> {
+    let folders = environment.project_folders().into_iter().filter(|folder| *folder != environment.home);
+    let mut bases: Vec<_> = folders.map(|folder| folder.join(".claude")).collect();
+    let without_skills = environment.repository_root().filter(|root| !root.join(".claude/skills").is_dir());
+    bases.extend(without_skills.and_then(main_checkout).map(|main| main.join(".claude")));
+    bases
+}
+
+/// The checkout that a Git worktree belongs to.
+fn main_checkout(worktree: &Path) -> Option<PathBuf> {
+    let pointer = crate::scan::read::text(&worktree.join(".git")).ok()?;
+    let git_folder = worktree.join(pointer.text.strip_prefix("gitdir:")?.trim());
+    let worktrees = git_folder.parent().filter(|parent| parent.ends_with("worktrees"))?;
+    Some(crate::environment::normalize(worktrees.parent()?.parent()?))
+}
+
+/// Reads settings files, weakest first. Also returns the plugin switches and any `PAI_DIR`.
+fn read_settings(
+    files: impl Iterator<Item = PathBuf>,
+    realm: &mut Realm,
+    layout: &mut Layout,
+) -> (PluginSwitches, Option<String>) {
+    let (mut plugins, mut pai_folder) = (PluginSwitches::new(), None);
+    for path in files {
+        let Some(mut file) = records::json::<SettingsFile>(&path, &mut layout.gaps) else { continue };
+        plugins.extend(
+            file.enabled_plugins
+                .into_iter()
+                .filter_map(|(name, is_on)| Some((name, (is_on.0?, path.clone())))),
+        );
+        realm.switches.extend(file.skill_overrides.into_iter().filter_map(|(name, visibility)| {
+            Some(Switch { target: SwitchTarget::Name(name), visibility: visibility.0?, source: path.clone() })
+        }));
+        let mut variable = |name: &str| file.env.remove(name)?.0;
+        let listing = &mut realm.listing;
+        listing.fixed_total =
+            variable(BUDGET_VARIABLE).and_then(|value| value.parse().ok()).or(listing.fixed_total);
+        pai_folder = variable("PAI_DIR").or(pai_folder);
+        listing.description_characters =
+            file.skill_listing_max_desc_chars.0.or(listing.description_characters);
+        listing.share_of_window = file.skill_listing_budget_fraction.0.or(listing.share_of_window);
+    }
+    (plugins, pai_folder)
+}
+
+pub(super) fn folder_for(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Skill => "skills",
+        Kind::Command => "commands",
+        Kind::Agent => "agents",
+    }
+}
+
+fn add_roots(base: &Path, kinds: &[Kind], scope: Scope, realm: RealmId, layout: &mut Layout) {
+    for &kind in kinds {
+        layout.add_root(Root::new(base.join(folder_for(kind)), kind, scope, realm));
+    }
+}
+
+pub(super) fn recognise(folder: &Folder, _: &Environment, layout: &mut Layout) -> Claim {
+    if folder.name == ".claude" {
+        let mut realm = Realm { host: Some(Host::Claude), home: folder.path.clone(), ..Realm::default() };
+        read_settings([folder.path.join("settings.json")].into_iter(), &mut realm, layout);
+        let realm = layout.add_realm(realm);
+        add_roots(&folder.path, &[Kind::Skill, Kind::Command, Kind::Agent], Scope::Project, realm, layout);
+    } else if folder.folder(".claude-plugin").is_some() {
+        plugins::add_from_tree(&folder.path, layout);
+    }
+    Claim::Roots
+}

@@ -1,0 +1,175 @@
+//! Hermes Agent.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{Claim, Clash, Facts, Flaw, Host, Identity, Reach, Reaction, Shape, field, reacts};
+use crate::environment::{Environment, file_name, normalize};
+use crate::finding::Severity::{High, Low, Medium};
+use crate::model::Kind;
+use crate::model::layout::{Gap, Layout, Realm, Root, Scope, Switch, SwitchTarget, Visibility};
+use crate::parse::words::Words;
+use crate::scan::records::{self, OneOrMany};
+use crate::scan::walk::Folder;
+
+pub static FACTS: Facts = Facts {
+    title: "Hermes",
+    source: "the source of hermes-agent 0.19.0 (July 2026)",
+    discover: |environment, layout| add_homes(&root_folder(environment), environment, layout, None),
+    recognise,
+    folder_names: &[".hermes", "HERMES_HOME"],
+    reach: Reach {
+        depth: usize::MAX,
+        enters_skills: true,
+        enters_hidden_folders: true,
+        follows_linked_files: true,
+        ignored_folders: &[".github", ".hub", ".archive", ".curator_backups", ".locks", ".hermes-dist"],
+        sample_folders: &["references", "templates", "assets", "scripts"],
+    },
+    identity: Identity::Name,
+    clash: Clash::BothLoad,
+    reaction,
+    refusal: |_| None,
+    refuses_name: |name| {
+        name.bytes()
+            .all(|byte| byte.is_ascii_digit())
+            .then_some("is a number, which drops the skill from its list")
+    },
+    skill_fields: &[
+        field("name", Shape::Text),
+        field("description", Shape::Text),
+        field("platforms", Shape::Gate(&["macos", "linux", "windows", "darwin", "win32"])),
+        field("environments", Shape::Any),
+        field("metadata", Shape::Any),
+        field("tags", Shape::Any),
+        field("related_skills", Shape::Any),
+        field("required_environment_variables", Shape::Any),
+        field("required_credential_files", Shape::Any),
+        field("prerequisites", Shape::Any),
+        field("setup", Shape::Any),
+        field("version", Shape::Any),
+        field("author", Shape::Any),
+        field("license", Shape::Any),
+        field("dependencies", Shape::Any),
+    ],
+    description_limit: 60,
+    description_fields: &["description"],
+    built_in_commands: &BUILT_IN_COMMANDS,
+    ceiling: High,
+};
+
+/// Commands and their aliases.
+static BUILT_IN_COMMANDS: Words = Words::new(
+    "agents approve background blueprint branch browser bundles busy clear codex-runtime commands compress config \
+     copy cron curator debug deny fast footer goal handoff hatch help history image indicator insights journey kanban \
+     learn memory moa model new paste personality pet platform platforms plugins profile prompt queue quit reasoning \
+     redraw reload reload-mcp reload-skills restart resume retry rollback save sessions sethome skills skin snapshot \
+     start status statusbar steer stop subgoal subscription suggestions timestamps title tools toolsets topic topup \
+     undo update usage verbose version voice whoami yolo bg bp btw compact compose exit fork gateway generate-pet \
+     learning memory-graph q reset sb set-home snap suggest tasks ts upgrade v",
+);
+
+fn reaction(flaw: Flaw) -> Option<Reaction> {
+    match flaw {
+        Flaw::FileCase => reacts(High, "does not find it"),
+        Flaw::ByteOrderMark => reacts(Low, "accepts it from 0.19.0"),
+        Flaw::NoFrontmatter => reacts(High, "reads no fields"),
+        Flaw::BrokenYaml => reacts(High, "reads each line as flat text, losing lists and nested fields"),
+        Flaw::UnquotedValue | Flaw::UnquotedSymbol => {
+            reacts(Medium, "reads each line as flat text, losing lists and nested fields")
+        }
+        Flaw::RepeatedKey => reacts(Medium, "keeps only the last value"),
+        Flaw::NameMissing => reacts(Medium, "falls back on the folder's name"),
+        Flaw::NameMismatch => reacts(Low, "answers to both"),
+        Flaw::NameConflict => reacts(High, "refuses the bare name as ambiguous"),
+        Flaw::DescriptionMissing => reacts(High, "lists the skill with nothing to choose it by"),
+        Flaw::DescriptionTooLong => reacts(Low, "cuts it in its index"),
+        Flaw::UnknownField | Flaw::Substitution => None,
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ConfigFile {
+    skills: Option<SkillsTable>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct SkillsTable {
+    external_dirs: OneOrMany<String>,
+    disabled: OneOrMany<String>,
+}
+
+/// The default profile's home, which holds the other profiles.
+fn root_folder(environment: &Environment) -> PathBuf {
+    let Some(home) = environment.path_variable("HERMES_HOME") else {
+        let local_data = environment.path_variable("LOCALAPPDATA").filter(|_| cfg!(windows));
+        return local_data.map_or_else(|| environment.home.join(".hermes"), |folder| folder.join("hermes"));
+    };
+    let above_profiles = home.parent().filter(|parent| parent.ends_with("profiles")).and_then(Path::parent);
+    above_profiles.unwrap_or(&home).to_owned()
+}
+
+fn recognise(folder: &Folder, environment: &Environment, layout: &mut Layout) -> Claim {
+    const MARKS: [&str; 6] = [
+        "skills/.bundled_manifest",
+        "skills/.usage.json",
+        "skills/.hub",
+        "cron/jobs.json",
+        "skill-bundles",
+        "active_profile",
+    ];
+    let has = |name: &str| folder.path.join(name).exists();
+    let has_skills = folder.folder("skills").is_some() || folder.folder("profiles").is_some();
+    if !has_skills
+        || !(folder.name == ".hermes" || MARKS.into_iter().any(has) || (has("config.yaml") && has("SOUL.md")))
+    {
+        return Claim::Roots;
+    }
+    add_homes(&folder.path, environment, layout, Some(&folder.path));
+    Claim::Whole
+}
+
+/// Adds a home and its profiles. In a `tree`, nothing outside that tree is read.
+fn add_homes(root: &Path, environment: &Environment, layout: &mut Layout, tree: Option<&Path>) {
+    let profiles = records::children(&root.join("profiles")).into_iter().filter(|home| home.is_dir());
+    let homes = [(root.to_owned(), None)]
+        .into_iter()
+        .chain(profiles.map(|home| (home.clone(), Some(file_name(&home)))));
+    for (home, profile) in homes {
+        let source = home.join("config.yaml");
+        let config = records::yaml::<ConfigFile>(&source, &mut layout.gaps)
+            .and_then(|file| file.skills)
+            .unwrap_or_default();
+        let switch = |name| Switch {
+            target: SwitchTarget::Name(name),
+            visibility: Visibility::Off,
+            source: source.clone(),
+        };
+        let switches = config.disabled.0.into_iter().map(switch).collect();
+        let realm = layout.add_realm(Realm {
+            host: Some(Host::Hermes),
+            home: home.clone(),
+            profile,
+            is_complete: true,
+            switches,
+            ..Realm::default()
+        });
+        layout.add_root(Root::new(home.join("skills"), Kind::Skill, Scope::User, realm));
+        for written in config.external_dirs.0 {
+            let path = normalize(&home.join(environment.expand(&written)));
+            if tree.is_some_and(|tree| {
+                !path.starts_with(tree.parent().unwrap_or(tree)) || written.starts_with(['~', '$'])
+            }) {
+                layout.gaps.push(Gap::check(
+                    format!("External folder {written}"),
+                    "it lies outside the audited tree",
+                ));
+            } else {
+                layout.add_root(Root::new(path, Kind::Skill, Scope::External, realm));
+            }
+        }
+    }
+}

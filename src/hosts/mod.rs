@@ -1,0 +1,251 @@
+//! What each host does. One file a host; the rest of the program asks through [`Facts`].
+
+pub mod claude;
+pub mod codex;
+pub mod hermes;
+pub mod spec;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::environment::Environment;
+use crate::finding::Severity;
+use crate::model::Entry;
+use crate::model::layout::Layout;
+use crate::parse::source::Span;
+use crate::parse::words::Words;
+use crate::scan::walk::Folder;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Host {
+    /// Claude Code
+    Claude,
+    /// OpenAI Codex
+    Codex,
+    /// Hermes Agent
+    Hermes,
+    /// The Agent Skills specification, as its reference validator applies it
+    Spec,
+}
+
+impl Host {
+    /// The hosts that run skills.
+    pub const MAJOR: [Self; 3] = [Self::Claude, Self::Codex, Self::Hermes];
+
+    pub fn facts(self) -> &'static Facts {
+        match self {
+            Self::Claude => &claude::FACTS,
+            Self::Codex => &codex::FACTS,
+            Self::Hermes => &hermes::FACTS,
+            Self::Spec => &spec::FACTS,
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        self.facts().title
+    }
+}
+
+pub struct Facts {
+    pub title: &'static str,
+    /// What the facts were read from, with its version or date.
+    pub source: &'static str,
+    /// Adds the roots that the host reads from this folder and this home.
+    pub discover: fn(&Environment, &mut Layout),
+    /// Adds the roots of a folder in a tree, if it is laid out for this host.
+    pub recognise: fn(&Folder, &Environment, &mut Layout) -> Claim,
+    /// The folder in a home or project that holds its `skills`, as skills write it in paths.
+    pub folder_names: &'static [&'static str],
+    pub reach: Reach,
+    pub identity: Identity,
+    pub clash: Clash,
+    pub reaction: fn(Flaw) -> Option<Reaction>,
+    /// Why it refuses frontmatter that is valid YAML.
+    pub refusal: fn(&Entry) -> Option<Refusal>,
+    /// Why it refuses a name.
+    pub refuses_name: fn(&str) -> Option<&'static str>,
+    pub skill_fields: &'static [FieldRule],
+    /// The characters of a description that it keeps.
+    pub description_limit: usize,
+    /// The fields that count towards that limit.
+    pub description_fields: &'static [&'static str],
+    pub built_in_commands: &'static Words,
+    /// The worst that a fault outside loading and safety can be.
+    pub ceiling: Severity,
+}
+
+/// How much of a folder belongs to the host that recognised it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    /// Only the roots that it added, if any.
+    Roots,
+    /// All of it: skills outside the roots are copies, not installed skills.
+    Whole,
+}
+
+/// Where in a root the host looks for skills.
+#[derive(Debug)]
+pub struct Reach {
+    pub depth: usize,
+    pub enters_skills: bool,
+    pub enters_hidden_folders: bool,
+    pub follows_linked_files: bool,
+    /// Folders that hold the host's own records or caches.
+    pub ignored_folders: &'static [&'static str],
+    /// Folders of a skill in which a `SKILL.md` is a sample.
+    pub sample_folders: &'static [&'static str],
+}
+
+pub const SAMPLE_FOLDERS: &[&str] =
+    &["references", "templates", "assets", "scripts", "examples", "tests", "test", "fixtures", "evals"];
+
+impl Reach {
+    /// For a folder of no one host, in which depth is no fault.
+    pub const ANYWHERE: Self = Self {
+        depth: usize::MAX,
+        enters_skills: true,
+        enters_hidden_folders: true,
+        follows_linked_files: true,
+        ignored_folders: &[],
+        sample_folders: SAMPLE_FOLDERS,
+    };
+}
+
+/// What two skills must share to clash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Identity {
+    Folder,
+    Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clash {
+    FirstWins,
+    BothLoad,
+}
+
+/// A fault whose weight depends on the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    FileCase,
+    ByteOrderMark,
+    NoFrontmatter,
+    BrokenYaml,
+    /// A plain value that holds `: ` or starts with a bracket, `@` or a backtick.
+    UnquotedValue,
+    /// A plain value that starts with `*`, `%` or another YAML symbol.
+    UnquotedSymbol,
+    RepeatedKey,
+    UnknownField,
+    NameMissing,
+    NameMismatch,
+    NameConflict,
+    DescriptionMissing,
+    DescriptionTooLong,
+    /// `$1` or `` !`command` `` in the body.
+    Substitution,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Reaction {
+    pub severity: Severity,
+    /// Completes a sentence whose subject is the host.
+    pub effect: &'static str,
+}
+
+const fn reacts(severity: Severity, effect: &'static str) -> Option<Reaction> {
+    Some(Reaction { severity, effect })
+}
+
+#[derive(Debug)]
+pub struct Refusal {
+    pub span: Span,
+    pub cause: String,
+    pub fix: String,
+}
+
+#[derive(Debug)]
+pub struct FieldRule {
+    pub key: &'static str,
+    pub shape: Shape,
+}
+
+const fn field(key: &'static str, shape: Shape) -> FieldRule {
+    FieldRule { key, shape }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    Text,
+    /// Text of at most this many characters.
+    ShortText(usize),
+    Flag,
+    Number,
+    OneOf(&'static [&'static str]),
+    /// One of these, or a full model id.
+    Model(&'static [&'static str]),
+    /// A list that hides the skill unless it holds one of these.
+    Gate(&'static [&'static str]),
+    Any,
+}
+
+/// The hosts that an entry is judged for. Empty for a folder of no one host.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hosts(u8);
+
+/// How the hosts together take a fault.
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub severity: Severity,
+    /// The host that takes it worst.
+    pub host: Host,
+    pub effect: &'static str,
+}
+
+impl Verdict {
+    /// `Codex skips the skill`.
+    pub fn consequence(&self) -> String {
+        format!("{} {}", self.host.title(), self.effect)
+    }
+}
+
+impl FromIterator<Host> for Hosts {
+    fn from_iter<I: IntoIterator<Item = Host>>(hosts: I) -> Self {
+        Self(hosts.into_iter().fold(0, |set, host| set | 1 << host as u8))
+    }
+}
+
+impl Hosts {
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn contains(self, host: Host) -> bool {
+        self.0 & 1 << host as u8 != 0
+    }
+
+    /// The hosts; where there is no one host, all that run skills.
+    pub fn or_major(self) -> impl Iterator<Item = Host> + Clone {
+        let hosts = if self.is_empty() { Host::MAJOR.into_iter().collect() } else { self };
+        Host::value_variants().iter().copied().filter(move |&host| hosts.contains(host))
+    }
+
+    pub fn judge(self, flaw: Flaw) -> Option<Verdict> {
+        self.judge_with(|host| (host.facts().reaction)(flaw))
+    }
+
+    /// The worst reaction. With no one host, it is High only if no major host would work.
+    pub fn judge_with(self, reaction: impl Fn(Host) -> Option<Reaction>) -> Option<Verdict> {
+        let verdict =
+            |host| reaction(host).map(|Reaction { severity, effect }| Verdict { severity, host, effect });
+        let worst =
+            self.or_major().filter_map(verdict).min_by_key(|verdict| std::cmp::Reverse(verdict.severity))?;
+        let fails_everywhere = || {
+            self.or_major()
+                .all(|host| reaction(host).is_some_and(|reaction| reaction.severity == Severity::High))
+        };
+        let ceiling = if self.is_empty() && !fails_everywhere() { Severity::Medium } else { Severity::High };
+        Some(Verdict { severity: worst.severity.min(ceiling), ..worst })
+    }
+}

@@ -1,0 +1,164 @@
+//! One skill, agent or command file.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::files::Bundle;
+use super::layout::RootId;
+use crate::date::Date;
+use crate::parse::Document;
+use crate::parse::data_paths::DataPath;
+use crate::parse::decode::Encoding;
+use crate::parse::frontmatter::Frontmatter;
+use crate::parse::mentions::Mention;
+use crate::parse::source::{Location, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntryId(u32);
+
+impl EntryId {
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// In the order in which they claim a shared name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Skill,
+    Command,
+    Agent,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Skill => "skill",
+            Self::Command => "command",
+            Self::Agent => "agent",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub id: EntryId,
+    pub kind: Kind,
+    /// The `name` field, else [`Self::folder_name`].
+    pub name: String,
+    /// The name of a skill's folder, or another entry's file without `.md`.
+    pub folder_name: String,
+    /// Every root that reaches this one real file. Never empty.
+    pub placements: Vec<Placement>,
+    /// False for a neighbour of what the user asked about, and in a plugin that is switched off.
+    pub is_audited: bool,
+    /// Empty when the file was not read.
+    pub document: Document,
+    pub is_read: bool,
+    pub encoding: Encoding,
+    /// The file's size on disk.
+    pub bytes: u64,
+    pub modified: Option<Date>,
+    pub mentions: Vec<Mention>,
+    pub data_paths: Vec<DataPath>,
+    pub bundle: Bundle,
+}
+
+/// An entry as one root holds it.
+#[derive(Clone, Debug)]
+pub struct Placement {
+    pub root: RootId,
+    /// The path in the root of a skill's folder, or of another entry's file without `.md`.
+    pub relative: String,
+    pub standing: Standing,
+}
+
+/// What its place and the host's settings make of an entry, whatever its file says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Found,
+    TooDeep,
+    /// Below another skill, where the host does not look.
+    Nested,
+    /// Under a folder that the host skips.
+    Skipped {
+        folder: String,
+    },
+    /// A Markdown file with no folder of its own.
+    Loose,
+    /// The file is a link, and the host does not follow those.
+    LinkIgnored,
+    Disabled {
+        by: PathBuf,
+    },
+    Shadowed {
+        by: EntryId,
+    },
+}
+
+impl Standing {
+    /// Whether the host's scan reaches it, even if it then sets it aside.
+    pub fn is_reached(&self) -> bool {
+        matches!(self, Self::Found | Self::Disabled { .. } | Self::Shadowed { .. })
+    }
+}
+
+impl Entry {
+    pub fn path(&self) -> &Path {
+        &self.document.source.path
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path().parent().unwrap_or(self.path())
+    }
+
+    pub fn placement(&self) -> &Placement {
+        &self.placements[0]
+    }
+
+    pub fn text(&self) -> &str {
+        self.document.text()
+    }
+
+    pub fn frontmatter(&self) -> &Frontmatter {
+        &self.document.frontmatter
+    }
+
+    pub fn description(&self) -> Option<&str> {
+        self.frontmatter().text("description")
+    }
+
+    pub fn is_skill(&self) -> bool {
+        self.kind == Kind::Skill
+    }
+
+    /// Whether there was text to audit.
+    pub fn is_legible(&self) -> bool {
+        self.is_read && self.encoding != Encoding::Binary
+    }
+
+    pub fn is_disabled(&self) -> bool {
+        self.placements.iter().all(|placement| matches!(placement.standing, Standing::Disabled { .. }))
+    }
+
+    /// Whether the frontmatter parses and has a name and a description.
+    pub fn has_proper_frontmatter(&self) -> bool {
+        let frontmatter = self.frontmatter();
+        frontmatter.is_readable() && frontmatter.text("name").is_some() && self.description().is_some()
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        self.document.source.locate(span)
+    }
+
+    /// The first line, for a fault that lies in what the file lacks.
+    pub fn top(&self) -> Location {
+        Location::line(&self.document.source.path, 1)
+    }
+}

@@ -1,0 +1,262 @@
+//! Who names whom.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::evidence::Witness;
+use super::names::Resolution;
+use super::{Collection, Entry, EntryId, Kind};
+use crate::parse::data_paths::Access;
+use crate::parse::mentions::{Form, related_sections};
+use crate::parse::source::{Location, Span};
+use crate::parse::words::slug;
+
+/// A data file that more skills than this write is a common name, not a dependency.
+const MOST_WRITERS: usize = 4;
+pub const INVOCABLE: &[Kind] = &[Kind::Skill, Kind::Command];
+const ANY_KIND: &[Kind] = &[Kind::Skill, Kind::Command, Kind::Agent];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EdgeKind {
+    Mention,
+    Parent,
+    /// It reads a data file that the other writes.
+    Data,
+    /// An agent's `skills` field.
+    Preload,
+    /// It hands work to an agent.
+    Agent,
+}
+
+/// One place where an entry names another. A pair has one edge for each such line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edge {
+    pub from: EntryId,
+    pub to: EntryId,
+    pub kind: EdgeKind,
+    /// The supporting file that holds the line; `None` for the entry's own file.
+    pub file: Option<usize>,
+    pub line: u32,
+    /// It stands in a list of related skills, so it may be only a pointer.
+    pub is_listed: bool,
+}
+
+/// A name that was meant as a skill or agent, and that the host will not find.
+#[derive(Debug)]
+pub struct Dangling {
+    pub from: EntryId,
+    pub name: String,
+    pub span: Span,
+    pub form: Form,
+    pub resolution: Resolution,
+    /// The existing name that was most likely meant.
+    pub nearest: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Graph {
+    outgoing: Vec<Vec<Edge>>,
+    incoming: Vec<Vec<Edge>>,
+    dangling: Vec<Vec<Dangling>>,
+    written_data: Vec<(EntryId, String)>,
+}
+
+impl Graph {
+    pub(super) fn build(collection: &Collection) -> Self {
+        let writers = data_writers(collection);
+        let link = |entry| {
+            let mut linker = Linker { collection, entry, edges: Vec::new() };
+            let dangling = linker.mentions();
+            linker.supporting_files();
+            linker.fields();
+            linker.data(&writers);
+            linker.edges.sort();
+            linker.edges.dedup_by_key(|edge| (edge.to, edge.kind, edge.file, edge.line));
+            (linker.edges, dangling)
+        };
+        let (outgoing, dangling): (Vec<_>, _) = collection.entries.par_iter().map(link).unzip();
+        let mut incoming = vec![Vec::new(); outgoing.len()];
+        outgoing.iter().flatten().for_each(|edge| incoming[edge.to.index()].push(*edge));
+        let files = writers.iter().filter(|(path, _)| !path.ends_with('/'));
+        let mut written_data: Vec<_> = files
+            .flat_map(|(path, ids)| ids.iter().take(MOST_WRITERS).map(|id| (*id, (*path).to_owned())))
+            .collect();
+        written_data.sort();
+        Self { outgoing, incoming, dangling, written_data }
+    }
+
+    /// Sorted by target.
+    pub fn from(&self, id: EntryId) -> &[Edge] {
+        &self.outgoing[id.index()]
+    }
+
+    /// Sorted by source.
+    pub fn to(&self, id: EntryId) -> &[Edge] {
+        &self.incoming[id.index()]
+    }
+
+    pub fn dangling(&self, id: EntryId) -> &[Dangling] {
+        &self.dangling[id.index()]
+    }
+
+    /// The files under `data/` that skills write.
+    pub fn written_data(&self) -> impl Iterator<Item = (EntryId, &str)> + Clone {
+        self.written_data.iter().map(|(id, path)| (*id, path.as_str()))
+    }
+
+    pub fn connects(&self, from: EntryId, to: EntryId) -> bool {
+        self.from(from).binary_search_by_key(&to, |edge| edge.to).is_ok()
+    }
+}
+
+impl Edge {
+    pub fn location(&self, collection: &Collection) -> Location {
+        let entry = collection.entry(self.from);
+        match self.file {
+            Some(file) => {
+                Location::line(&entry.folder().join(&entry.bundle.files[file].path).into(), self.line)
+            }
+            None => Location::line(&entry.document.source.path, self.line),
+        }
+    }
+}
+
+/// The names in an agent's `skills` field, each with its place.
+pub fn preloads(agent: &Entry) -> Vec<(&str, Span)> {
+    let field = agent.frontmatter().get("skills").filter(|_| agent.kind == Kind::Agent);
+    field.map(|field| field.node.items()).unwrap_or_default()
+}
+
+type Writers<'a> = FxHashMap<&'a str, Vec<EntryId>>;
+
+/// The skills that write each data file, and each folder of such files.
+fn data_writers<'a>(collection: &'a Collection) -> Writers<'a> {
+    let mut writers = Writers::default();
+    for entry in collection.entries.iter().filter(|entry| entry.is_skill()) {
+        for data in
+            entry.data_paths.iter().filter(|data| data.access == Access::Writes && data.is_under_data())
+        {
+            let folder =
+                data.path.rfind('/').map(|end| &data.path[..=end]).filter(|folder| *folder != "data/");
+            for key in folder.into_iter().chain([data.path.as_str()]) {
+                let ids = writers.entry(key).or_default();
+                if ids.last() != Some(&entry.id) {
+                    ids.push(entry.id);
+                }
+            }
+        }
+    }
+    writers
+}
+
+struct Linker<'a> {
+    collection: &'a Collection<'a>,
+    entry: &'a Entry,
+    edges: Vec<Edge>,
+}
+
+impl Linker<'_> {
+    fn add(&mut self, to: EntryId, kind: EdgeKind, file: Option<usize>, line: u32, is_listed: bool) {
+        let kind = if self.collection.entry(to).kind == Kind::Agent { EdgeKind::Agent } else { kind };
+        if to != self.entry.id {
+            self.edges.push(Edge { from: self.entry.id, to, kind, file, line, is_listed });
+        }
+    }
+
+    fn line(&self, span: Span) -> u32 {
+        self.entry.document.source.line(span.start())
+    }
+
+    fn resolve(&self, name: &str, form: Form) -> Resolution {
+        let kinds = match form {
+            Form::Agent => &[Kind::Agent],
+            Form::Word | Form::Path => &[Kind::Skill],
+            _ => ANY_KIND,
+        };
+        let resolution = self.collection.resolve(self.entry, name, kinds);
+        // Code is exact: `Research` the class is not `research` the skill, nor `run_tests` `run-tests`.
+        let is_exact = |target: &Entry| {
+            let is_plain_word = !name.contains(['-', ':']) && target.kind != Kind::Skill;
+            (target.name == name || target.folder_name == name || name.contains(':')) && !is_plain_word
+        };
+        match resolution.target() {
+            Some(id) if form == Form::Code && !is_exact(self.collection.entry(id)) => Resolution::Missing,
+            _ => resolution,
+        }
+    }
+
+    fn mentions(&mut self) -> Vec<Dangling> {
+        let entry = self.entry;
+        let resolutions: Vec<_> =
+            entry.mentions.iter().map(|mention| self.resolve(&mention.name, mention.form)).collect();
+        let related: Vec<Span> =
+            related_sections(&entry.document).map(|heading| heading.content).take(64).collect();
+        let witness = Witness::new(self.collection, entry, &resolutions, &related);
+        let mut reported = FxHashSet::default();
+        let mut dangling = Vec::new();
+        for (index, (mention, &resolution)) in entry.mentions.iter().zip(&resolutions).enumerate() {
+            if let Some(target) = resolution.target().filter(|_| witness.means_its_target(mention)) {
+                let is_listed = mention.form == Form::Declared
+                    || related.iter().any(|span| span.contains(mention.span.start()));
+                self.add(target, EdgeKind::Mention, None, self.line(mention.span), is_listed);
+            }
+            if entry.is_audited
+                && !matches!(resolution, Resolution::Found(_))
+                && witness.is_meant(index)
+                && reported.insert(slug(&mention.name))
+            {
+                let nearest = witness.nearest(mention);
+                dangling.push(Dangling {
+                    from: entry.id,
+                    name: mention.name.to_string(),
+                    span: mention.span,
+                    form: mention.form,
+                    resolution,
+                    nearest,
+                });
+            }
+        }
+        dangling
+    }
+
+    fn supporting_files(&mut self) {
+        for (index, file) in self.entry.bundle.files.iter().enumerate().filter(|(_, file)| file.is_reachable)
+        {
+            for mention in &file.mentions {
+                if let Some(target) = self.resolve(&mention.name, mention.form).target() {
+                    self.add(target, EdgeKind::Mention, Some(index), mention.line, false);
+                }
+            }
+        }
+    }
+
+    fn fields(&mut self) {
+        let parent = self.entry.frontmatter().loose_text("parent").filter(|_| self.entry.is_skill());
+        let preloads = preloads(self.entry).into_iter().map(|named| (named, EdgeKind::Preload));
+        for ((name, span), kind) in parent.map(|named| (named, EdgeKind::Parent)).into_iter().chain(preloads)
+        {
+            if let Some(target) = self.collection.resolve(self.entry, name, INVOCABLE).target() {
+                self.add(target, kind, None, self.line(span), false);
+            }
+        }
+    }
+
+    fn data(&mut self, writers: &Writers) {
+        let realm = |entry| self.collection.root_of(entry).realm;
+        for data in self.entry.data_paths.iter().filter(|data| data.access == Access::Reads) {
+            let ids = writers
+                .get(data.path.as_str())
+                .filter(|ids| ids.len() <= MOST_WRITERS || data.path.ends_with('/'));
+            for &id in ids
+                .into_iter()
+                .flatten()
+                .take(32)
+                .filter(|&&id| realm(self.collection.entry(id)) == realm(self.entry))
+            {
+                self.add(id, EdgeKind::Data, None, self.line(data.span), false);
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The collection and its graph: everything that rules and reports may know.
+
+mod entry;
+mod evidence;
+pub mod files;
+pub mod graph;
+pub mod hierarchy;
+pub mod layout;
+pub mod names;
+pub mod pai;
+pub mod upkeep;
+
+pub use entry::{Entry, EntryId, Kind, Placement, Standing};
+
+use crate::hosts::{Host, Hosts};
+use crate::settings::Settings;
+use graph::Graph;
+use hierarchy::Hierarchy;
+use layout::{Gap, Layout, Realm, Root, Stray};
+use names::Names;
+use upkeep::Upkeep;
+
+#[derive(Debug)]
+pub struct Collection<'a> {
+    pub settings: &'a Settings,
+    pub layout: Layout,
+    /// Indexed by [`EntryId`]. Includes the neighbours that are read only to resolve names.
+    pub entries: Vec<Entry>,
+    pub strays: Vec<Stray>,
+    pub names: Names,
+    pub graph: Graph,
+    pub hierarchy: Hierarchy,
+    pub upkeep: Upkeep,
+    /// Filled on first use by [`crate::analysis::overlap::clusters`].
+    pub overlap: std::sync::OnceLock<Vec<crate::analysis::overlap::Cluster>>,
+}
+
+impl<'a> Collection<'a> {
+    pub fn new(settings: &'a Settings, layout: Layout, entries: Vec<Entry>, strays: Vec<Stray>) -> Self {
+        let names = Names::index(&layout, &entries);
+        let mut collection = Self {
+            settings,
+            layout,
+            entries,
+            strays,
+            names,
+            graph: Graph::default(),
+            hierarchy: Hierarchy::default(),
+            upkeep: Upkeep::default(),
+            overlap: std::sync::OnceLock::new(),
+        };
+        names::settle_standings(&mut collection);
+        collection
+    }
+
+    /// Resolves mentions, then what follows from them.
+    pub fn link(&mut self) {
+        self.graph = Graph::build(self);
+        self.hierarchy = Hierarchy::build(self);
+    }
+
+    pub fn entry(&self, id: EntryId) -> &Entry {
+        &self.entries[id.index()]
+    }
+
+    pub fn audited(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.is_audited)
+    }
+
+    pub fn skills(&self) -> impl Iterator<Item = &Entry> {
+        self.audited().filter(|entry| entry.kind == Kind::Skill)
+    }
+
+    pub fn agents(&self) -> impl Iterator<Item = &Entry> {
+        self.audited().filter(|entry| entry.kind == Kind::Agent)
+    }
+
+    /// The root of the entry's first placement.
+    pub fn root_of(&self, entry: &Entry) -> &Root {
+        self.layout.root(entry.placement().root)
+    }
+
+    pub fn realm_of(&self, entry: &Entry) -> &Realm {
+        self.layout.realm(self.root_of(entry).realm)
+    }
+
+    /// The hosts that the entry is judged for.
+    pub fn hosts_of(&self, entry: &Entry) -> Hosts {
+        entry.placements.iter().filter_map(|placement| self.host_of(placement)).collect()
+    }
+
+    pub fn host_of(&self, placement: &Placement) -> Option<Host> {
+        self.layout.host_of(self.layout.root(placement.root))
+    }
+
+    pub fn is_third_party(&self, entry: &Entry) -> bool {
+        entry.placements.iter().all(|placement| self.layout.root(placement.root).is_third_party)
+    }
+
+    /// Whether somebody else wrote it, so that the user's house style does not bind it.
+    pub fn is_imported(&self, entry: &Entry) -> bool {
+        self.is_third_party(entry) || !self.upkeep.origin(entry.id).is_local()
+    }
+
+    /// The entry's name, with as much of its place as tells it from others of that name.
+    pub fn label(&self, entry: &Entry) -> String {
+        let mut twins = self.names.all(&entry.name).iter().map(|&id| self.entry(id));
+        if !twins.any(|twin| {
+            twin.id != entry.id && twin.kind == entry.kind && twin.name == entry.name && twin.is_audited
+        }) {
+            return entry.name.clone();
+        }
+        let (root, name) = (self.root_of(entry), &entry.name);
+        match (&root.plugin, &self.realm_of(entry).profile, entry.placement().relative.rsplit_once('/')) {
+            (Some(plugin), ..) => format!("{}:{name}", plugin.name),
+            (_, Some(profile), _) => format!("{name} ({profile})"),
+            (_, _, Some((category, _))) => format!("{category}/{name}"),
+            _ => format!("{name} ({})", root.short_name()),
+        }
+    }
+
+    /// A path as people are shown it.
+    pub fn display(&self, path: &std::path::Path) -> String {
+        self.settings.environment.display(path)
+    }
+
+    pub fn add_gap(&mut self, gap: Gap) {
+        self.layout.gaps.push(gap);
+    }
+}

@@ -1,0 +1,294 @@
+//! Which entry a name means, to whom.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::layout::{Layout, RealmId, Switch, SwitchTarget, Visibility};
+use super::{Collection, Entry, EntryId, Kind, Placement, Standing};
+use crate::hosts::{Clash, Identity};
+use crate::parse::words::{nearest, slug};
+
+/// Every name of every entry, as slugs.
+#[derive(Debug, Default)]
+pub struct Names {
+    entries: FxHashMap<String, Vec<EntryId>>,
+    /// Skill names by their length and one end: a slip seldom changes both ends.
+    by_end: FxHashMap<(usize, [u8; 4]), Vec<String>>,
+    /// Skill names by their first word.
+    families: FxHashMap<String, Vec<EntryId>>,
+    plugins: FxHashSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resolution {
+    Found(EntryId),
+    Disabled(EntryId),
+    /// Only another host or profile has it.
+    Elsewhere(EntryId),
+    Missing,
+}
+
+impl Resolution {
+    /// The entry in the same realm, whether or not it is switched on.
+    pub fn target(self) -> Option<EntryId> {
+        match self {
+            Self::Found(id) | Self::Disabled(id) => Some(id),
+            Self::Elsewhere(_) | Self::Missing => None,
+        }
+    }
+}
+
+impl Names {
+    pub(super) fn index(layout: &Layout, entries: &[Entry]) -> Self {
+        let mut names = Self::default();
+        for entry in entries {
+            let mut keys = vec![slug(&entry.name), slug(&entry.folder_name)];
+            if entry.kind != Kind::Agent {
+                names.add_spelling(&keys[0], entry.id);
+            }
+            for placement in &entry.placements {
+                keys.push(slug(&placement.relative));
+                keys.push(slug(&placement.relative.replace('/', ":")));
+                if let Some(plugin) = &layout.root(placement.root).plugin {
+                    let plugin = slug(&plugin.name);
+                    let qualified: Vec<_> = keys.iter().map(|key| format!("{plugin}:{key}")).collect();
+                    keys.extend(qualified);
+                    names.plugins.insert(plugin);
+                }
+                keys.sort();
+                keys.dedup();
+                keys.truncate(32);
+            }
+            for key in keys.into_iter().filter(|key| !key.is_empty()) {
+                names.entries.entry(key).or_default().push(entry.id);
+            }
+        }
+        names
+    }
+
+    fn add_spelling(&mut self, name: &str, id: EntryId) {
+        for end in ends(name, name.len()) {
+            self.by_end.entry((name.len(), end)).or_default().push(name.to_owned());
+        }
+        if let Some((first, _)) = name.split_once('-') {
+            self.families.entry(first.to_owned()).or_default().push(id);
+        }
+    }
+
+    /// Every entry that answers to the name, for any host.
+    pub fn all(&self, name: &str) -> &[EntryId] {
+        let is_slug = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b':'));
+        let found = if is_slug { self.entries.get(name) } else { self.entries.get(&slug(name)) };
+        found.map_or(&[], Vec::as_slice)
+    }
+
+    /// The skill or command name that `name` is most likely a slip for.
+    pub fn near_miss(&self, name: &str) -> Option<&str> {
+        let name = slug(name);
+        let lengths = name.len().saturating_sub(2)..=name.len() + 2;
+        let keys = lengths.flat_map(|length| ends(&name, length).map(|end| (length, end)));
+        let candidates = keys.filter_map(|key| self.by_end.get(&key)).flat_map(|names| names.iter().take(64));
+        nearest(&name, candidates.map(String::as_str)).filter(|near| **near != name)
+    }
+
+    /// The skills and commands whose names start with the same word.
+    pub fn family(&self, name: &str) -> &[EntryId] {
+        let first = name.split_once('-').and_then(|(first, _)| self.families.get(first));
+        first.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has_plugin(&self, name: &str) -> bool {
+        self.plugins.contains(&slug(name))
+    }
+}
+
+/// The first and last bytes of a name; fewer for names of a short `length`.
+fn ends(name: &str, length: usize) -> [[u8; 4]; 2] {
+    let taken = (length / 3).clamp(1, 4);
+    let key = |bytes: &mut dyn Iterator<Item = u8>| {
+        std::array::from_fn(|at| bytes.next().filter(|_| at < taken).unwrap_or(0))
+    };
+    [key(&mut name.bytes()), key(&mut name.bytes().rev())]
+}
+
+impl Collection<'_> {
+    /// What a name written in `from` means.
+    pub fn resolve(&self, from: &Entry, name: &str, kinds: &[Kind]) -> Resolution {
+        if self.names.all(name).is_empty() {
+            return Resolution::Missing;
+        }
+        let in_realm = |placement: &Placement| {
+            self.look_up(self.layout.root(placement.root).realm, Some(from), name, kinds)
+        };
+        let first = in_realm(from.placement());
+        let mut others = from.placements[1..].iter().map(in_realm);
+        others.find(|found| first.target().is_none() && found.target().is_some()).unwrap_or(first)
+    }
+
+    /// What a name means to a realm's host.
+    pub fn resolve_in(&self, realm: RealmId, name: &str, kinds: &[Kind]) -> Resolution {
+        self.look_up(realm, None, name, kinds)
+    }
+
+    fn look_up(&self, realm_id: RealmId, from: Option<&Entry>, name: &str, kinds: &[Kind]) -> Resolution {
+        let realm = self.layout.realm(realm_id);
+        let own_plugin =
+            from.and_then(|from| self.root_of(from).plugin.as_ref()).map(|plugin| &plugin.folder);
+        let rank = |entry: &Entry, placement: &Placement| {
+            let root = self.layout.root(placement.root);
+            let other = self.layout.realm(root.realm);
+            let is_same_host = realm.host.is_none() || other.host.is_none() || realm.host == other.host;
+            let is_visible = root.realm == realm_id || (!realm.is_complete && is_same_host);
+            let is_foreign_plugin =
+                root.plugin.as_ref().is_some_and(|plugin| Some(&plugin.folder) != own_plugin);
+            let is_disabled = matches!(placement.standing, Standing::Disabled { .. });
+            let shared_path = from.map_or(0, |from| shared_length(from, entry));
+            let order = (
+                entry.kind,
+                placement.standing != Standing::Found,
+                root.realm != realm_id,
+                is_foreign_plugin,
+            );
+            (!is_visible, is_disabled, order, usize::MAX - shared_path, entry.id)
+        };
+        let candidates = self
+            .names
+            .all(name)
+            .iter()
+            .take(256)
+            .map(|&id| self.entry(id))
+            .filter(|entry| kinds.contains(&entry.kind));
+        match candidates
+            .flat_map(|entry| entry.placements.iter().map(move |placement| rank(entry, placement)))
+            .min()
+        {
+            None => Resolution::Missing,
+            Some((true, .., id)) => Resolution::Elsewhere(id),
+            Some((_, true, .., id)) => Resolution::Disabled(id),
+            Some((.., id)) => Resolution::Found(id),
+        }
+    }
+
+    /// The last setting that applies to a skill in this place.
+    pub fn switch_for(&self, entry: &Entry, placement: &Placement) -> Option<&Switch> {
+        let root = self.layout.root(placement.root);
+        let applies = |switch: &&Switch| match &switch.target {
+            SwitchTarget::Name(name) => {
+                root.plugin.is_none() && (*name == entry.name || *name == entry.folder_name)
+            }
+            SwitchTarget::File(path) => {
+                path == entry.path() || *path == root.path.join(&placement.relative).join("SKILL.md")
+            }
+        };
+        self.layout.realm(root.realm).switches.iter().rfind(applies).filter(|_| entry.kind != Kind::Agent)
+    }
+
+    /// Each name that one host knows different files by, with those files in order of precedence.
+    pub fn clashes(&self) -> Vec<(&str, Vec<(&Entry, &Placement)>)> {
+        let is_shared = |name: &str| self.names.all(name).len() > 1;
+        let mut groups = BTreeMap::<_, Vec<(&Entry, &Placement)>>::new();
+        for entry in
+            self.entries.iter().filter(|entry| is_shared(&entry.name) || is_shared(&entry.folder_name))
+        {
+            for placement in entry
+                .placements
+                .iter()
+                .filter(|place| matches!(place.standing, Standing::Found | Standing::Shadowed { .. }))
+            {
+                let root = self.layout.root(placement.root);
+                let plugin = root.plugin.as_ref().map(|plugin| &plugin.folder);
+                let declared = Some(entry.name.as_str()).filter(|_| entry.kind != Kind::Command);
+                for name in declared.into_iter().chain([self.identity(entry, placement)]) {
+                    let group =
+                        groups.entry((root.realm, plugin, entry.kind == Kind::Agent, name)).or_default();
+                    if group.last().is_none_or(|(last, _)| last.id != entry.id) {
+                        group.push((entry, placement));
+                    }
+                }
+            }
+        }
+        let mut clashes: Vec<_> = groups
+            .into_iter()
+            .filter(|(_, group)| group.len() > 1)
+            .map(|((.., name), group)| (name, group))
+            .collect();
+        for (name, group) in &mut clashes {
+            group.sort_by_key(|(entry, placement)| {
+                (self.identity(entry, placement) != *name, entry.kind, placement.root, entry.id)
+            });
+        }
+        clashes
+    }
+
+    /// The name by which the host decides that one entry replaces another.
+    fn identity<'e>(&self, entry: &'e Entry, placement: &'e Placement) -> &'e str {
+        let goes_by_folder =
+            self.host_of(placement).is_some_and(|host| host.facts().identity == Identity::Folder);
+        match entry.kind {
+            Kind::Command => &placement.relative,
+            Kind::Skill if goes_by_folder && self.layout.root(placement.root).plugin.is_none() => {
+                &placement.relative
+            }
+            _ => &entry.name,
+        }
+    }
+}
+
+fn shared_length(one: &Entry, other: &Entry) -> usize {
+    if one.placement().root == other.placement().root {
+        return usize::MAX;
+    }
+    one.path().components().zip(other.path().components()).take_while(|(a, b)| a == b).count()
+}
+
+/// Marks what the hosts' settings switch off, then what a same-named entry hides.
+pub(super) fn settle_standings(collection: &mut Collection) {
+    for step in [disabled, shadowed] {
+        for (id, root, standing) in step(collection) {
+            let placements = &mut collection.entries[id.index()].placements;
+            placements
+                .iter_mut()
+                .filter(|placement| placement.root == root)
+                .for_each(|placement| placement.standing = standing.clone());
+        }
+    }
+}
+
+type Change = (EntryId, super::layout::RootId, Standing);
+
+fn disabled(collection: &Collection) -> Vec<Change> {
+    let placements = collection
+        .entries
+        .iter()
+        .flat_map(|entry| entry.placements.iter().map(move |placement| (entry, placement)));
+    let change = |(entry, placement): (&Entry, &Placement)| {
+        let switch =
+            collection.switch_for(entry, placement).filter(|switch| switch.visibility == Visibility::Off);
+        let by = collection
+            .layout
+            .root(placement.root)
+            .disabled_by
+            .as_ref()
+            .or(switch.map(|switch| &switch.source))?;
+        Some((entry.id, placement.root, Standing::Disabled { by: by.clone() }))
+    };
+    placements.filter(|(_, placement)| placement.standing == Standing::Found).filter_map(change).collect()
+}
+
+fn shadowed(collection: &Collection) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (name, group) in collection.clashes() {
+        let (winner, placement) = group[0];
+        if collection.host_of(placement).is_some_and(|host| host.facts().clash == Clash::FirstWins) {
+            let hidden =
+                group[1..].iter().filter(|(entry, placement)| collection.identity(entry, placement) == name);
+            changes.extend(
+                hidden.map(|(entry, placement)| {
+                    (entry.id, placement.root, Standing::Shadowed { by: winner.id })
+                }),
+            );
+        }
+    }
+    changes
+}

@@ -1,0 +1,146 @@
+//! Vocabularies, built on first use.
+
+use std::sync::OnceLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use regex::Regex;
+use rustc_hash::FxHashSet;
+
+/// A set of words, written with blanks between them.
+#[derive(Debug)]
+pub struct Words(&'static str, OnceLock<FxHashSet<&'static str>>);
+
+impl Words {
+    pub const fn new(words: &'static str) -> Self {
+        Self(words, OnceLock::new())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.0.split_whitespace()
+    }
+
+    pub fn contains(&self, word: &str) -> bool {
+        self.1.get_or_init(|| self.iter().collect()).contains(word)
+    }
+
+    /// For a set written in lower case.
+    pub fn contains_any_case(&self, word: &str) -> bool {
+        self.contains(word) || (word.contains(char::is_uppercase) && self.contains(&word.to_lowercase()))
+    }
+}
+
+/// Phrases, written with `|` between them, that match as whole words in any letter case.
+/// A trailing `*` lets the last word go on.
+#[derive(Debug)]
+pub struct Cues(&'static str, OnceLock<Option<(AhoCorasick, Vec<&'static str>)>>);
+
+impl Cues {
+    pub const fn new(phrases: &'static str) -> Self {
+        Self(phrases, OnceLock::new())
+    }
+
+    /// The start and end of each match, in order of their ends.
+    pub fn find_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, usize)> + 'a {
+        let built = self.1.get_or_init(|| {
+            let phrases: Vec<_> = self.0.split('|').map(str::trim).collect();
+            let stems = phrases.iter().map(|phrase| phrase.trim_end_matches('*'));
+            let mut builder = AhoCorasick::builder();
+            builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
+            Some((builder.prefilter(false).build(stems).ok()?, phrases))
+        });
+        built.iter().flat_map(move |(finder, phrases)| {
+            let whole = move |found: &aho_corasick::Match| {
+                let is_stem = phrases[found.pattern().as_usize()].ends_with('*');
+                is_word_edge(text, found.start()) && (is_stem || is_word_edge(text, found.end()))
+            };
+            finder.find_overlapping_iter(text).filter(whole).map(|found| (found.start(), found.end()))
+        })
+    }
+
+    pub fn any_in(&self, text: &str) -> bool {
+        self.find_in(text).next().is_some()
+    }
+
+    /// Whether the text ends with a phrase, leaving aside blanks, quotes and emphasis.
+    pub fn ends(&self, text: &str) -> bool {
+        let text = text.trim_end_matches(is_decoration);
+        let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(40))..];
+        self.find_in(tail).any(|(_, end)| end == tail.len())
+    }
+
+    /// Whether the text starts with a phrase, leaving aside blanks, quotes and emphasis.
+    pub fn starts(&self, text: &str) -> bool {
+        let text = text.trim_start_matches(is_decoration);
+        self.find_in(&text[..text.floor_char_boundary(40)]).any(|(start, _)| start == 0)
+    }
+}
+
+fn is_decoration(character: char) -> bool {
+    character.is_whitespace() || "`*\"'“”‘’:：[".contains(character)
+}
+
+/// A hyphen joins words, so that `no` is not found in `no-code`.
+fn is_word_edge(text: &str, offset: usize) -> bool {
+    let is_word =
+        |byte: Option<&u8>| byte.is_some_and(|&b| b.is_ascii_alphanumeric() || b == b'-' || b == b'_');
+    let bytes = text.as_bytes();
+    !(is_word(bytes.get(offset.wrapping_sub(1))) && is_word(bytes.get(offset)))
+}
+
+/// Exact strings to look for in whole files, at the speed of memory.
+#[derive(Debug)]
+pub struct Needles(&'static [&'static str], OnceLock<Option<AhoCorasick>>);
+
+impl Needles {
+    pub const fn new(needles: &'static [&'static str]) -> Self {
+        Self(needles, OnceLock::new())
+    }
+
+    /// The offset of each match, with the string that matched.
+    pub fn find_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, &'static str)> + 'a {
+        let finder = self.1.get_or_init(|| {
+            AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostFirst).build(self.0).ok()
+        });
+        let matches = finder.iter().flat_map(move |finder| finder.find_iter(text));
+        matches.map(|found| (found.start(), self.0[found.pattern().as_usize()]))
+    }
+}
+
+/// A regular expression, compiled when a cheaper test first says that it may match.
+#[derive(Debug)]
+pub struct Pattern(&'static str, OnceLock<Regex>);
+
+impl Pattern {
+    pub const fn new(pattern: &'static str) -> Self {
+        Self(pattern, OnceLock::new())
+    }
+}
+
+impl std::ops::Deref for Pattern {
+    type Target = Regex;
+
+    fn deref(&self) -> &Regex {
+        self.1.get_or_init(|| Regex::new(self.0).expect("patterns are constants that tests compile"))
+    }
+}
+
+/// A name with case and separators evened out: `Seed Sorter`, `seed_sorter` and `seed-sorter` agree.
+pub fn slug(name: &str) -> String {
+    let even = |c| if c == '_' || c == ' ' { '-' } else { c };
+    name.trim().trim_start_matches('/').chars().map(even).flat_map(char::to_lowercase).collect()
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = slug(word);
+    let allowed = match word.chars().count() {
+        0..4 => 0,
+        4..9 => 1,
+        _ => 2,
+    };
+    let scored = candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= 2 * allowed)
+        .map(|candidate| (strsim::osa_distance(&word, &slug(candidate)), candidate));
+    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
+}

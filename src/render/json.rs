@@ -1,0 +1,156 @@
+//! The JSON form of every report. Fields are added, never changed.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::Output;
+use crate::date::Date;
+use crate::finding::{Basis, Finding, Severity};
+use crate::model::graph::EdgeKind;
+use crate::model::{Collection, Entry};
+use crate::parse::invisible::is_unsafe_to_print;
+use crate::parse::secrets;
+
+const SCHEMA: u32 = 1;
+
+#[derive(Serialize)]
+struct Envelope<'a> {
+    schema: u32,
+    command: &'static str,
+    date: Date,
+    skills: Vec<Named<'a>>,
+    agents: Vec<Named<'a>>,
+    edges: Vec<Edge<'a>>,
+    findings: Vec<JsonFinding<'a>>,
+    not_verified: Vec<NotVerified<'a>>,
+    report: &'a serde_json::Value,
+}
+
+#[derive(Serialize)]
+struct Named<'a> {
+    name: &'a str,
+    path: String,
+}
+
+#[derive(Serialize)]
+struct Edge<'a> {
+    from: &'a str,
+    to: &'a str,
+    kind: EdgeKind,
+}
+
+#[derive(Serialize)]
+struct JsonFinding<'a> {
+    rule: &'static str,
+    severity: Severity,
+    basis: Basis,
+    subject: &'a str,
+    path: String,
+    line: Option<u32>,
+    message: &'a str,
+    fix: &'a str,
+    third_party: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related: Vec<Place>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    path: String,
+    line: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct NotVerified<'a> {
+    what: String,
+    why: &'a str,
+}
+
+pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
+    let mut envelope = Envelope {
+        schema: SCHEMA,
+        command: output.command,
+        date: output.today,
+        skills: Vec::new(),
+        agents: Vec::new(),
+        edges: Vec::new(),
+        findings: Vec::new(),
+        not_verified: Vec::new(),
+        report: &output.report.data,
+    };
+    if let Some(audit) = output.audit {
+        let collection = &audit.collection;
+        let environment = &collection.settings.environment;
+        envelope.skills = collection.skills().map(|entry| named(collection, entry)).collect();
+        envelope.agents = collection.agents().map(|entry| named(collection, entry)).collect();
+        envelope.edges = collection.audited().flat_map(|entry| edges(collection, entry)).collect();
+        envelope.findings =
+            output.report.findings.iter().map(|finding| json_finding(collection, finding)).collect();
+        let gaps = output.report.not_verified.iter();
+        envelope.not_verified = gaps
+            .map(|gap| NotVerified { what: gap.subject(|path| environment.portable(path)), why: &gap.why })
+            .collect();
+    }
+    write_value(&envelope, out)
+}
+
+/// Pretty JSON, with secrets masked and invisible characters escaped.
+pub fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(Scrubbed(out), value)?;
+    writeln!(out)
+}
+
+fn named<'a>(collection: &Collection, entry: &'a Entry) -> Named<'a> {
+    Named { name: &entry.name, path: collection.settings.environment.portable(entry.path()) }
+}
+
+fn edges<'a>(collection: &'a Collection, entry: &'a Entry) -> impl Iterator<Item = Edge<'a>> {
+    let pairs = collection.graph.from(entry.id).chunk_by(|a, b| (a.to, a.kind) == (b.to, b.kind));
+    pairs.map(|same| Edge { from: &entry.name, to: &collection.entry(same[0].to).name, kind: same[0].kind })
+}
+
+fn json_finding<'a>(collection: &Collection, finding: &'a Finding) -> JsonFinding<'a> {
+    let (fault, environment) = (&finding.fault, &collection.settings.environment);
+    JsonFinding {
+        rule: finding.rule.id,
+        severity: fault.severity,
+        basis: fault.basis,
+        subject: &finding.subject,
+        path: environment.portable(&fault.location.path),
+        line: fault.location.line,
+        message: &fault.message,
+        fix: &fault.fix,
+        third_party: finding.is_third_party,
+        related: fault
+            .related
+            .iter()
+            .map(|place| Place { path: environment.portable(&place.path), line: place.line })
+            .collect(),
+    }
+}
+
+/// Relies on serde_json writing each run of a string that needs no escapes in one call.
+struct Scrubbed<'a>(&'a mut dyn Write);
+
+impl Write for Scrubbed<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const SHORTEST_SECRET: usize = 16;
+        if bytes.len() < SHORTEST_SECRET && bytes.iter().all(|&byte| byte < 0x7f) {
+            return self.0.write_all(bytes).map(|()| bytes.len());
+        }
+        let text = String::from_utf8_lossy(bytes);
+        let masked = secrets::mask(&text);
+        let needs_escape = |c: char| c >= '\u{7f}' && is_unsafe_to_print(c);
+        for piece in masked.split_inclusive(needs_escape) {
+            let plain = piece.trim_end_matches(needs_escape);
+            self.0.write_all(plain.as_bytes())?;
+            piece[plain.len()..].encode_utf16().try_for_each(|unit| write!(self.0, "\\u{unit:04x}"))?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

@@ -1,0 +1,64 @@
+//! One file per format. All escaping happens here, and nothing is decided here.
+
+mod diagram;
+mod json;
+mod markdown;
+pub mod printable;
+mod terminal;
+
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+
+use crate::document::Block;
+use crate::pipeline::Audit;
+use crate::reports::Report;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// The Markdown document, coloured and aligned
+    Terminal,
+    /// For Obsidian, Notion or GitHub
+    Markdown,
+    /// Every finding, and the report as data
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// One page that works offline
+    Html,
+    /// The diagram alone (hierarchy only)
+    Mermaid,
+    /// The diagram for Graphviz (hierarchy only)
+    Dot,
+}
+
+/// What a format may draw on.
+pub struct Output<'a> {
+    pub command: &'static str,
+    pub report: &'a Report<'a>,
+    /// `None` for a command that audits nothing.
+    pub audit: Option<&'a Audit<'a>>,
+    pub today: crate::date::Date,
+}
+
+/// Writes the report. Returns a remark for standard error, if the format has one.
+pub fn render(format: Format, output: &Output, out: &mut dyn Write) -> io::Result<Option<&'static str>> {
+    let document = &output.report.document;
+    let diagram = document.blocks.iter().find_map(|block| match block {
+        Block::Diagram(diagram) => Some(diagram),
+        _ => None,
+    });
+    match format {
+        Format::Terminal => return terminal::write(document, out),
+        Format::Markdown => markdown::write(document, out)?,
+        Format::Json => json::write(output, out)?,
+        Format::Sarif | Format::Github | Format::Html => {
+            return Err(io::Error::other("this format is not built yet"));
+        }
+        Format::Mermaid => out.write_all(diagram.map(diagram::mermaid).unwrap_or_default().as_bytes())?,
+        Format::Dot => out.write_all(diagram.map(diagram::dot).unwrap_or_default().as_bytes())?,
+    }
+    Ok(None)
+}

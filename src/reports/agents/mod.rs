@@ -1,0 +1,7 @@
+//! `agents`: not built yet.
+
+use crate::pipeline::Audit;
+
+pub fn build<'a>(_: &'a Audit) -> anyhow::Result<super::Report<'a>> {
+    anyhow::bail!("`agents` is not built yet")
+}

@@ -1,0 +1,242 @@
+//! `audit`: the summary, the issues by severity, and what to do first.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Report, convention_note, issues, names, recommendations};
+use crate::document::{Document, Text, Tone};
+use crate::finding::{Finding, Severity};
+use crate::hosts::Host;
+use crate::model::hierarchy::{DeclaredType, SkillType};
+use crate::model::{Collection, Kind};
+use crate::phrase::{code, count, list, some_of, thousands};
+use crate::pipeline::Audit;
+
+#[derive(Serialize)]
+struct AuditData {
+    summary: Summary,
+    scanned: Scanned,
+    third_party: Vec<ThirdParty>,
+    recommendations: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    total_skills: usize,
+    orchestrators: usize,
+    executors: usize,
+    utilities: usize,
+    missing_type: usize,
+    orphaned: usize,
+    high: usize,
+    medium: usize,
+    low: usize,
+}
+
+#[derive(Serialize)]
+struct Scanned {
+    skills: usize,
+    agents: usize,
+    commands: usize,
+    supporting_files: usize,
+    roots: Vec<ScannedRoot>,
+    conventions: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct ScannedRoot {
+    path: String,
+    host: Option<Host>,
+    kind: Kind,
+    entries: usize,
+}
+
+/// The findings in one installed plugin that do not affect the exit status.
+#[derive(Serialize)]
+struct ThirdParty {
+    name: String,
+    high: usize,
+    medium: usize,
+    low: usize,
+    rules: Vec<&'static str>,
+}
+
+pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
+    let collection = &audit.collection;
+    let (own, foreign): (Vec<&Finding>, Vec<&Finding>) =
+        audit.findings.iter().partition(|finding| finding.affects_exit_status());
+    let data = AuditData {
+        summary: summarise(collection, &own),
+        scanned: scanned(collection),
+        third_party: third_parties(collection, &foreign),
+        recommendations: recommendations::choose(collection, &own),
+    };
+
+    let mut document = Document::default();
+    document.heading(2, format!("Skills Audit - {}", collection.settings.today));
+    document.paragraph(scanned_line(collection, &data.scanned));
+    for finding in own.iter().filter(|finding| finding.rule.id == "listing-over-budget") {
+        document.paragraph(
+            Text::labelled(
+                "Over budget",
+                format!("{}. `skills-audit budget` shows what to cut.", finding.fault.message),
+            )
+            .toned(Tone::Warning),
+        );
+    }
+    add_summary(&mut document, &data.summary);
+    document.paragraph(convention_note(collection));
+    document.heading(3, "Issues Found");
+    issues::add_table(&mut document, collection, &own);
+    add_third_parties(&mut document, collection, &data.third_party, &foreign);
+    document.heading(3, "Recommendations");
+    document.numbered(&data.recommendations);
+    Report::new(audit, document, &data)
+}
+
+fn tally(findings: &[&Finding]) -> [usize; 3] {
+    Severity::DESCENDING
+        .map(|severity| findings.iter().filter(|finding| finding.severity() == severity).count())
+}
+
+fn summarise(collection: &Collection, findings: &[&Finding]) -> Summary {
+    let roles = || collection.skills().map(|skill| collection.hierarchy.role(skill.id));
+    let declared = |skill_type| roles().filter(|role| role.declared_type() == Some(skill_type)).count();
+    let [high, medium, low] = tally(findings);
+    Summary {
+        total_skills: roles().count(),
+        orchestrators: declared(SkillType::Orchestrator),
+        executors: declared(SkillType::Executor),
+        utilities: declared(SkillType::Utility),
+        missing_type: roles().filter(|role| !matches!(role.declared, DeclaredType::Known(_))).count(),
+        orphaned: roles().filter(|role| role.is_orphan).count(),
+        high,
+        medium,
+        low,
+    }
+}
+
+fn add_summary(document: &mut Document, summary: &Summary) {
+    document.heading(3, "Summary");
+    document.bullets([
+        format!("Total skills: {}", summary.total_skills),
+        format!("Orchestrators: {}", summary.orchestrators),
+        format!("Executors: {}", summary.executors),
+        format!("Utilities: {}", summary.utilities),
+        format!("Skills missing type metadata: {}", summary.missing_type),
+        format!("Orphaned skills: {}", summary.orphaned),
+        format!(
+            "Findings: {} High, {} Medium, {} Low",
+            thousands(summary.high),
+            thousands(summary.medium),
+            thousands(summary.low)
+        ),
+    ]);
+}
+
+fn scanned(collection: &Collection) -> Scanned {
+    let mut by_root = BTreeMap::new();
+    collection
+        .audited()
+        .flat_map(|entry| &entry.placements)
+        .for_each(|placement| *by_root.entry(placement.root).or_insert(0) += 1);
+    let root = |(id, entries)| {
+        let root = collection.layout.root(id);
+        ScannedRoot {
+            path: collection.display(&root.path),
+            host: collection.layout.host_of(root),
+            kind: root.kind,
+            entries,
+        }
+    };
+    let of_kind = |kind| collection.audited().filter(|entry| entry.kind == kind).count();
+    let has_hierarchy =
+        collection.skills().any(|skill| collection.hierarchy.role(skill.id).follows_convention);
+    let has_pai = collection.skills().any(|skill| crate::model::pai::applies(collection, skill));
+    Scanned {
+        skills: of_kind(Kind::Skill),
+        agents: of_kind(Kind::Agent),
+        commands: of_kind(Kind::Command),
+        supporting_files: collection.audited().map(|entry| entry.bundle.files.len()).sum(),
+        roots: by_root.into_iter().map(root).collect(),
+        conventions: [(has_hierarchy, "hierarchy"), (has_pai, "pai")]
+            .into_iter()
+            .filter_map(|(applies, name)| applies.then_some(name))
+            .collect(),
+    }
+}
+
+fn scanned_line(collection: &Collection, scanned: &Scanned) -> String {
+    let settings = collection.settings;
+    let numbers = [
+        (scanned.skills, "skill"),
+        (scanned.agents, "agent"),
+        (scanned.commands, "command"),
+        (scanned.supporting_files, "supporting file"),
+    ];
+    let things = list(
+        numbers
+            .into_iter()
+            .filter(|&(number, noun)| number > 0 || noun == "skill")
+            .map(|(number, noun)| count(number, noun)),
+    );
+    let places = if settings.is_installed() {
+        some_of(
+            scanned.roots.iter().map(|root| code(&root.path)),
+            if settings.lists_all { usize::MAX } else { 4 },
+        )
+    } else {
+        names(collection, settings.roots.iter().map(|path| code(collection.display(path))))
+    };
+    let mut hosts: Vec<_> = scanned.roots.iter().map(|root| root.host).collect();
+    hosts.sort();
+    hosts.dedup();
+    let judges = list(hosts.iter().rev().map(|host| host.map_or("any major host", Host::title)));
+    if judges.is_empty() {
+        format!("Scanned {things}.")
+    } else {
+        format!("Scanned {things} in {places}, judged for {judges}.")
+    }
+}
+
+fn third_parties(collection: &Collection, findings: &[&Finding]) -> Vec<ThirdParty> {
+    let mut by_plugin = BTreeMap::<String, Vec<&Finding>>::new();
+    for (finding, id) in findings.iter().filter_map(|finding| Some((finding, finding.entry?))) {
+        by_plugin.entry(collection.root_of(collection.entry(id)).short_name()).or_default().push(finding);
+    }
+    let summarise = |(name, findings): (String, Vec<&Finding>)| {
+        let [high, medium, low] = tally(&findings);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let rules = findings.iter().map(|finding| finding.rule.id).filter(|id| seen.insert(*id)).collect();
+        ThirdParty { name, high, medium, low, rules }
+    };
+    by_plugin.into_iter().map(summarise).collect()
+}
+
+fn add_third_parties(
+    document: &mut Document,
+    collection: &Collection,
+    plugins: &[ThirdParty],
+    findings: &[&Finding],
+) {
+    if plugins.is_empty() {
+        return;
+    }
+    document.heading(3, "Third-Party Plugins");
+    document
+        .paragraph("These findings are for the plugins' authors to mend, and do not affect the exit status.");
+    if collection.settings.lists_all {
+        return issues::add_table(document, collection, findings);
+    }
+    let row = |plugin: &ThirdParty| {
+        [
+            Text::verbatim(&plugin.name),
+            plugin.high.to_string().into(),
+            plugin.medium.to_string().into(),
+            plugin.low.to_string().into(),
+            some_of(&plugin.rules, 3).into(),
+        ]
+    };
+    document.table(["Plugin", "High", "Medium", "Low", "Rules"], plugins.iter().map(row));
+}

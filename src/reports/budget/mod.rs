@@ -1,0 +1,7 @@
+//! `budget`: not built yet.
+
+use crate::pipeline::Audit;
+
+pub fn build<'a>(_: &'a Audit) -> anyhow::Result<super::Report<'a>> {
+    anyhow::bail!("`budget` is not built yet")
+}

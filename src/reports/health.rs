@@ -1,0 +1,214 @@
+//! `health`: the Green, Yellow, Red dashboard.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::{Report, convention_note, names, recommendations};
+use crate::date::Date;
+use crate::document::{Document, Text, Tone};
+use crate::finding::Finding;
+use crate::model::graph::EdgeKind;
+use crate::model::hierarchy::SkillType;
+use crate::model::{Collection, Entry};
+use crate::phrase::code;
+use crate::pipeline::Audit;
+use crate::rules::Family;
+use crate::rules::hierarchy::parent_invalid;
+use crate::rules::references::{file_missing, reference_missing};
+use crate::rules::safety::secret;
+
+const MOST_RECENT: usize = 10;
+
+#[derive(Serialize)]
+struct HealthData {
+    metrics: Vec<Metric>,
+    quick_actions: Vec<String>,
+    recently_modified: Vec<Modified>,
+    missing_type: Vec<String>,
+    missing_parent: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Metric {
+    pub name: &'static str,
+    pub value: usize,
+    /// What a share is out of.
+    pub of: Option<usize>,
+    /// `None` where the metric is not judged.
+    pub status: Option<Status>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Green,
+    Yellow,
+    Red,
+}
+
+#[derive(Serialize)]
+struct Modified {
+    skill: String,
+    date: Date,
+    source: DateSource,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum DateSource {
+    LastUpdated,
+    FileTime,
+}
+
+impl Metric {
+    pub fn shown_value(&self) -> String {
+        self.of.map_or_else(|| self.value.to_string(), |of| format!("{}/{of}", self.value))
+    }
+
+    fn shown_status(&self) -> Text {
+        match self.status {
+            Some(Status::Green) => Text::from("Green").toned(Tone::Good),
+            Some(Status::Yellow) => Text::from("Yellow").toned(Tone::Warning),
+            Some(Status::Red) => Text::from("Red").toned(Tone::Bad),
+            None => "-".into(),
+        }
+    }
+}
+
+pub fn metrics(audit: &Audit) -> Vec<Metric> {
+    let collection = &audit.collection;
+    let role = |skill: &Entry| collection.hierarchy.role(skill.id);
+    let total = collection.skills().count();
+    let has_convention = collection.skills().any(|skill| role(skill).follows_convention);
+    let share = |name, is_conventional: bool, has: &dyn Fn(&Entry) -> bool| {
+        // A skill is not marked down for a convention that does not bind it.
+        let judged: Vec<_> =
+            collection.skills().filter(|skill| !is_conventional || role(skill).follows_convention).collect();
+        let status = (judged.iter().filter(|skill| has(skill)).count() * 100).checked_div(judged.len()).map(
+            |percent| match percent {
+                90.. => Status::Green,
+                70.. => Status::Yellow,
+                _ => Status::Red,
+            },
+        );
+        Metric {
+            name,
+            value: collection.skills().filter(|skill| has(skill)).count(),
+            of: Some(total),
+            status,
+        }
+    };
+    let faults = |name, value: usize, is_judged: bool| {
+        let status = match value {
+            0 => Status::Green,
+            _ if value <= 3 || value * 20 <= total => Status::Yellow,
+            _ => Status::Red,
+        };
+        Metric { name, value, of: None, status: is_judged.then_some(status) }
+    };
+    let found = |counts: &dyn Fn(&Finding) -> bool| {
+        audit.findings.iter().filter(|finding| finding.affects_exit_status() && counts(finding)).count()
+    };
+    let is_broken = |finding: &Finding| {
+        let is_missing_parent =
+            finding.rule.is(&parent_invalid::RULE) && finding.severity() == crate::finding::Severity::High;
+        finding.rule.is(&reference_missing::RULE)
+            || finding.rule.is(&file_missing::RULE)
+            || is_missing_parent
+            || ["agent-skill-missing", "job-skill-missing", "route-dead"].contains(&finding.rule.id)
+    };
+    let names_a_skill =
+        |skill: &Entry| collection.graph.from(skill.id).iter().any(|edge| edge.kind != EdgeKind::Agent);
+    vec![
+        Metric { name: "Total skills", value: total, of: None, status: None },
+        share("With proper frontmatter", false, &Entry::has_proper_frontmatter),
+        share("With type metadata", true, &|skill| role(skill).declared_type().is_some()),
+        share("With version", true, &|skill| skill.frontmatter().loose_text("version").is_some()),
+        share("With cross-references", true, &names_a_skill),
+        faults(
+            "Orphaned skills",
+            collection.skills().filter(|skill| role(skill).is_orphan).count(),
+            has_convention,
+        ),
+        faults("Broken references", found(&is_broken), true),
+        faults(
+            "Hardcoded values",
+            found(&|finding| finding.rule.family == Family::Portability || finding.rule.is(&secret::RULE)),
+            true,
+        ),
+    ]
+}
+
+pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
+    let collection = &audit.collection;
+    let role = |skill: &Entry| collection.hierarchy.role(skill.id);
+    let labels = |keep: &dyn Fn(&Entry) -> bool| {
+        collection.skills().filter(|skill| keep(skill)).map(|skill| collection.label(skill)).collect()
+    };
+    let data = HealthData {
+        metrics: metrics(audit),
+        quick_actions: recommendations::choose(collection, &audit.findings.iter().collect::<Vec<_>>()),
+        recently_modified: recently_modified(collection),
+        missing_type: labels(&|skill| role(skill).declared_type().is_none()),
+        missing_parent: labels(&|skill| {
+            role(skill).is_orphan && role(skill).skill_type == SkillType::Executor
+        }),
+    };
+
+    let mut document = Document::default();
+    document.heading(2, format!("Skills Health - {}", collection.settings.today));
+    document.table(
+        ["Metric", "Value", "Status"],
+        data.metrics
+            .iter()
+            .map(|metric| [metric.name.into(), metric.shown_value().into(), metric.shown_status()]),
+    );
+    document.paragraph(convention_note(collection));
+    document.heading(3, "Quick Actions Needed");
+    document.numbered(&data.quick_actions);
+    document.heading(3, "Recently Modified");
+    document.table(
+        ["Skill", "Last Updated"],
+        data.recently_modified.iter().map(|modified| {
+            let source = match modified.source {
+                DateSource::LastUpdated => "`lastUpdated`",
+                DateSource::FileTime => "file time",
+            };
+            [Text::verbatim(&modified.skill), format!("{} ({source})", modified.date).into()]
+        }),
+    );
+    for (title, skills) in [
+        ("Skills Missing Type Metadata", &data.missing_type),
+        ("Skills Missing Parent", &data.missing_parent),
+    ] {
+        document.heading(3, title);
+        if skills.len() <= MOST_RECENT {
+            document.bullets(skills.iter().map(Text::verbatim));
+        } else {
+            document.paragraph(names(collection, skills.iter().map(code)));
+        }
+    }
+    Report::new(audit, document, &data)
+}
+
+fn recently_modified(collection: &Collection) -> Vec<Modified> {
+    let dated = |skill| {
+        let declared = Entry::frontmatter(skill)
+            .loose_text("lastupdated")
+            .and_then(|(text, _)| Date::parse_lenient(text));
+        let (date, source) = declared
+            .map(|date| (date, DateSource::LastUpdated))
+            .or(skill.modified.map(|date| (date, DateSource::FileTime)))?;
+        Some((date, source, skill))
+    };
+    let mut skills: Vec<_> =
+        collection.skills().filter(|skill| !collection.is_third_party(skill)).filter_map(dated).collect();
+    skills.sort_by_key(|(date, _, skill)| (Reverse(*date), &skill.name));
+    let limit = if collection.settings.lists_all { usize::MAX } else { MOST_RECENT };
+    skills
+        .into_iter()
+        .take(limit)
+        .map(|(date, source, skill)| Modified { skill: collection.label(skill), date, source })
+        .collect()
+}

@@ -1,0 +1,71 @@
+//! Sorts skills that no parent claims into groups.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Node, leaf};
+use crate::model::layout::Scope;
+use crate::model::{Collection, Entry};
+
+#[derive(Serialize)]
+pub(super) struct Group {
+    pub name: String,
+    pub skills: Vec<Node>,
+}
+
+fn configured_group<'a>(collection: &'a Collection, skill: &Entry) -> Option<&'a String> {
+    collection
+        .settings
+        .config
+        .groups
+        .iter()
+        .find(|(_, members)| members.is_match(&skill.name))
+        .map(|(name, _)| name)
+}
+
+/// A skill's group: from the config, else its plugin, its `category` or its folder.
+pub fn group_of(collection: &Collection, skill: &Entry) -> Option<String> {
+    let root = collection.root_of(skill);
+    let folder = || {
+        let category = skill.placement().relative.split_once('/').map(|(first, _)| first.to_owned());
+        category.or_else(|| {
+            (root.scope == Scope::Folder && collection.layout.roots.len() > 1).then(|| root.short_name())
+        })
+    };
+    let group = (configured_group(collection, skill).cloned())
+        .or_else(|| {
+            root.plugin
+                .as_ref()
+                .filter(|_| collection.layout.realms.len() > 1)
+                .map(|plugin| plugin.name.clone())
+        })
+        .or_else(folder)
+        .or_else(|| skill.frontmatter().loose_text("category").map(|(category, _)| category.to_owned()));
+    match (&collection.realm_of(skill).profile, group) {
+        (Some(profile), Some(group)) => Some(format!("{profile}: {group}")),
+        (profile, group) => group.or(profile.clone()),
+    }
+}
+
+/// The groups, and the skills in none. A lone skill makes a group only if the config says so.
+pub(super) fn partition<'a>(
+    collection: &Collection,
+    skills: impl Iterator<Item = &'a Entry>,
+) -> (Vec<Group>, Vec<&'a Entry>) {
+    let mut by_group = BTreeMap::<Option<String>, Vec<&Entry>>::new();
+    skills.for_each(|skill| by_group.entry(group_of(collection, skill)).or_default().push(skill));
+    let has_few_groups = by_group.len() <= 12;
+    let (mut groups, mut loose) = (Vec::new(), Vec::new());
+    for (name, members) in by_group {
+        match name.filter(|_| {
+            has_few_groups || members.len() > 1 || configured_group(collection, members[0]).is_some()
+        }) {
+            Some(name) => groups
+                .push(Group { name, skills: members.iter().map(|skill| leaf(collection, skill)).collect() }),
+            None => loose.extend(members),
+        }
+    }
+    loose.sort_by_key(|skill| &skill.name);
+    (groups, loose)
+}

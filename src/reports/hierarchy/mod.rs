@@ -1,0 +1,207 @@
+//! `hierarchy`: the tree, the groups, the orphans and a diagram.
+
+mod drawing;
+mod groups;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::Report;
+use crate::document::{Block, Diagram, Document, Text};
+use crate::model::graph::EdgeKind;
+use crate::model::hierarchy::SkillType;
+use crate::model::{Collection, Entry, EntryId};
+use crate::phrase::{code, count, some_of};
+use crate::pipeline::Audit;
+use groups::Group;
+pub use groups::group_of;
+
+/// Deeper trees are drawn as several, which keeps lines short and recursion shallow.
+const MOST_LEVELS: usize = 16;
+
+#[derive(Serialize)]
+struct HierarchyData {
+    trees: Vec<Node>,
+    /// Skills outside the trees that invoke none.
+    standalone: Vec<Node>,
+    /// Skills outside the trees that invoke others.
+    utilities: Vec<Node>,
+    groups: Vec<Group>,
+    orphans: Vec<Orphan>,
+    diagram: Diagram,
+}
+
+#[derive(Serialize)]
+struct Node {
+    name: String,
+    #[serde(rename = "type")]
+    skill_type: Option<String>,
+    calls: Vec<String>,
+    reads_from: Vec<String>,
+    children: Vec<Node>,
+}
+
+#[derive(Serialize)]
+struct Orphan {
+    name: String,
+    likely_parent: Option<String>,
+}
+
+pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
+    let collection = &audit.collection;
+    let role = |skill: &Entry| collection.hierarchy.role(skill.id);
+    let mut placed = FxHashSet::default();
+    let trees = trees(collection, &mut placed);
+    let unplaced = || collection.skills().filter(|skill| !placed.contains(&skill.id));
+    let (grouped, loose) = groups::partition(collection, unplaced().filter(|skill| !role(skill).is_orphan));
+    let (utilities, standalone) = loose
+        .into_iter()
+        .map(|skill| leaf(collection, skill))
+        .partition(|node| !node.calls.is_empty() || !node.reads_from.is_empty());
+    let orphan = |skill: &Entry| Orphan {
+        name: collection.label(skill),
+        likely_parent: role(skill).listed_by.first().map(|&id| collection.label(collection.entry(id))),
+    };
+    let (diagram, omission) = drawing::draw(collection);
+    let data = HierarchyData {
+        trees,
+        standalone,
+        utilities,
+        groups: grouped,
+        orphans: collection.skills().filter(|skill| role(skill).is_orphan).map(orphan).collect(),
+        diagram,
+    };
+
+    let mut document = Document::default();
+    document.heading(2, "Skills Hierarchy");
+    document.heading(3, "Orchestrators");
+    if data.trees.is_empty() {
+        document.paragraph("No skill declares `type: orchestrator` or is named as a `parent`, so skills are shown by where they are kept and whom they call.");
+    } else {
+        document.preformatted(
+            "text",
+            data.trees.iter().map(|tree| draw_tree(collection, tree)).collect::<Vec<_>>().join("\n"),
+        );
+    }
+    document.heading(3, "Standalone Skills");
+    add_leaves(&mut document, collection, &data.standalone);
+    for group in &data.groups {
+        document
+            .heading(3, Text::verbatim(format!("{} ({})", group.name, count(group.skills.len(), "skill"))));
+        add_leaves(&mut document, collection, &group.skills);
+    }
+    document.heading(3, "Utility Skills");
+    add_leaves(&mut document, collection, &data.utilities);
+    document.heading(3, "Orphaned Skills (no parent, not standalone)");
+    document.bullets(data.orphans.iter().map(|orphan| {
+        let hint = orphan
+            .likely_parent
+            .as_ref()
+            .map(|parent| format!(" - add {}", code(format!("parent: {parent}"))));
+        Text::verbatim(&orphan.name).then(" (executor)").then(hint.unwrap_or_default())
+    }));
+    document.heading(3, "Mermaid Diagram");
+    omission.into_iter().for_each(|note| document.paragraph(note));
+    document.blocks.push(Block::Diagram(data.diagram.clone()));
+    Report::new(audit, document, &data)
+}
+
+fn trees(collection: &Collection, placed: &mut FxHashSet<EntryId>) -> Vec<Node> {
+    let role = |skill: &Entry| collection.hierarchy.role(skill.id);
+    let heads: Vec<_> = collection
+        .skills()
+        .filter(|skill| {
+            role(skill).declared_type() == Some(SkillType::Orchestrator) || !role(skill).children.is_empty()
+        })
+        .collect();
+    // Heads with no parent go first; those still left are in a cycle or under too deep a tree.
+    let (tops, rest): (Vec<_>, Vec<_>) =
+        heads.into_iter().partition(|skill| role(skill).parent_id().is_none());
+    tops.into_iter().chain(rest).filter_map(|head| branch(collection, head, 0, placed)).collect()
+}
+
+fn branch(
+    collection: &Collection,
+    skill: &Entry,
+    level: usize,
+    placed: &mut FxHashSet<EntryId>,
+) -> Option<Node> {
+    if level > MOST_LEVELS || !placed.insert(skill.id) {
+        return None;
+    }
+    let role = collection.hierarchy.role(skill.id);
+    let children: Vec<_> = role
+        .children
+        .iter()
+        .filter_map(|&id| branch(collection, collection.entry(id), level + 1, placed))
+        .collect();
+    // In a tree, the lines already show who calls whom.
+    let shows_calls = children.is_empty() && role.parent_id().is_none();
+    let node = leaf(collection, skill);
+    Some(Node { calls: if shows_calls { node.calls } else { Vec::new() }, children, ..node })
+}
+
+fn leaf(collection: &Collection, skill: &Entry) -> Node {
+    let targets = |kind| {
+        let mut ids: Vec<_> = collection
+            .graph
+            .from(skill.id)
+            .iter()
+            .filter(|edge| edge.kind == kind)
+            .map(|edge| edge.to)
+            .collect();
+        ids.dedup();
+        ids.into_iter().map(|id| collection.label(collection.entry(id))).collect()
+    };
+    let skill_type = skill.frontmatter().loose_text("type").map(|(text, _)| text.to_lowercase());
+    Node {
+        name: collection.label(skill),
+        skill_type,
+        calls: targets(EdgeKind::Mention),
+        reads_from: targets(EdgeKind::Data),
+        children: Vec::new(),
+    }
+}
+
+fn describe(collection: &Collection, node: &Node) -> String {
+    let limit = if collection.settings.lists_all { usize::MAX } else { 5 };
+    let mut line = node.name.clone();
+    line.extend(node.skill_type.iter().map(|skill_type| format!(" ({skill_type})")));
+    for (verb, names) in [("invokes", &node.calls), ("reads from:", &node.reads_from)]
+        .into_iter()
+        .filter(|(_, names)| !names.is_empty())
+    {
+        line.push_str(&format!(" - {verb} {}", some_of(names, limit)));
+    }
+    line
+}
+
+/// Skills with nothing to show but a name share a line, once there are many.
+fn add_leaves(document: &mut Document, collection: &Collection, nodes: &[Node]) {
+    let is_bare =
+        |node: &&Node| node.calls.is_empty() && node.reads_from.is_empty() && node.skill_type.is_none();
+    let (bare, described): (Vec<&Node>, Vec<&Node>) =
+        nodes.iter().partition(|node| is_bare(node) && collection.skills().nth(30).is_some());
+    let shared =
+        Some(some_of(bare.iter().map(|node| &node.name), usize::MAX)).filter(|line| !line.is_empty());
+    document.bullets(
+        described.into_iter().map(|node| describe(collection, node)).chain(shared).map(Text::verbatim),
+    );
+}
+
+fn draw_tree(collection: &Collection, top: &Node) -> String {
+    fn draw_children(collection: &Collection, node: &Node, indent: &str, text: &mut String) {
+        for (index, child) in node.children.iter().enumerate() {
+            let (joint, continuation) = if index + 1 == node.children.len() {
+                ("└── ", "    ")
+            } else {
+                ("├── ", "│   ")
+            };
+            text.push_str(&format!("{indent}{joint}{}\n", describe(collection, child).replace('\n', " ")));
+            draw_children(collection, child, &format!("{indent}{continuation}"), text);
+        }
+    }
+    let mut text = describe(collection, top).replace('\n', " ") + "\n";
+    draw_children(collection, top, "", &mut text);
+    text
+}

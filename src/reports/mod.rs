@@ -1,0 +1,140 @@
+//! One file per command, each building a format-neutral document and the same content as data.
+
+pub mod agents;
+pub mod audit;
+pub mod budget;
+pub mod health;
+pub mod hierarchy;
+pub mod inventory;
+mod issues;
+pub mod lint;
+pub mod patch;
+mod recommendations;
+pub mod rules;
+pub mod score;
+pub mod selection;
+pub mod validate;
+pub mod why;
+
+use serde::Serialize;
+
+use crate::document::{Document, Text};
+use crate::finding::Finding;
+use crate::model::layout::Gap;
+use crate::model::{Collection, Entry};
+use crate::phrase::{code, some_of};
+use crate::pipeline::Audit;
+
+/// Without `--all`, a list of names stops here.
+const MOST_NAMES: usize = 12;
+
+#[derive(Default)]
+pub struct Report<'a> {
+    pub document: Document,
+    /// All that the document shows, for `--format json`.
+    pub data: serde_json::Value,
+    /// The findings within this command's scope. They decide the exit status.
+    pub findings: Vec<&'a Finding>,
+    pub not_verified: Vec<Gap>,
+    /// A verdict that fails the run whatever the findings.
+    pub has_failed: bool,
+}
+
+impl<'a> Report<'a> {
+    /// A report on the whole collection.
+    pub fn new(audit: &'a Audit, document: Document, data: &impl Serialize) -> Self {
+        let mut not_verified = audit.collection.layout.gaps.clone();
+        not_verified.sort();
+        not_verified.dedup();
+        let data = serde_json::to_value(data).unwrap_or_default();
+        Self { document, data, findings: audit.findings.iter().collect(), not_verified, has_failed: false }
+    }
+
+    /// Keeps only the findings and gaps that concern these entries.
+    pub fn about(mut self, entries: &[&Entry]) -> Self {
+        let ids: rustc_hash::FxHashSet<_> = entries.iter().map(|entry| entry.id).collect();
+        let concerns = |finding: &Finding| {
+            finding.entry.is_some_and(|id| ids.contains(&id))
+                || (!finding.fault.related.is_empty() && entries.iter().any(|entry| finding.concerns(entry)))
+        };
+        self.findings.retain(|finding| concerns(finding));
+        self.not_verified.retain(|gap| gap.entry.is_none_or(|id| ids.contains(&id)));
+        self
+    }
+
+    /// Ends the document with what could not be checked, so that nothing passes as clean unseen.
+    pub fn add_not_verified(&mut self, collection: &Collection) {
+        self.document.heading(self.document.section_level(), "Not Verified");
+        if self.not_verified.is_empty() {
+            return self.document.paragraph("Nothing: every file in scope was read.");
+        }
+        let mut reasons: Vec<(&str, Vec<String>)> = Vec::new();
+        for gap in &self.not_verified {
+            let what = gap.subject(|path| code(collection.display(path)));
+            match reasons.iter_mut().take(200).find(|(why, _)| *why == gap.why) {
+                Some((_, subjects)) => subjects.push(what),
+                None => reasons.push((&gap.why, vec![what])),
+            }
+        }
+        self.document.bullets(
+            reasons.into_iter().map(|(why, subjects)| format!("{}: {why}", names(collection, subjects))),
+        );
+    }
+}
+
+/// A list of names, cut short unless `--all` was given.
+pub fn names<T: std::fmt::Display>(collection: &Collection, names: impl IntoIterator<Item = T>) -> String {
+    some_of(names, if collection.settings.lists_all { usize::MAX } else { MOST_NAMES })
+}
+
+/// The findings of each entry, indexed by its id.
+pub fn findings_by_entry<'a>(audit: &'a Audit) -> Vec<Vec<&'a Finding>> {
+    let mut by_entry = vec![Vec::new(); audit.collection.entries.len()];
+    for finding in &audit.findings {
+        let others = finding.fault.related.iter().filter_map(|place| {
+            let named = audit.collection.names.all(&crate::environment::file_name(place.path.parent()?));
+            named.iter().copied().find(|&id| audit.collection.entry(id).path() == &*place.path)
+        });
+        finding.entry.into_iter().chain(others).for_each(|id| by_entry[id.index()].push(finding));
+    }
+    by_entry
+}
+
+/// Where a finding is: within its skill's folder if it has one, else as a path.
+pub fn place(collection: &Collection, finding: &Finding) -> String {
+    let location = &finding.fault.location;
+    let folder = finding.entry.map(|id| collection.entry(id).folder());
+    let path = folder
+        .and_then(|folder| location.path.strip_prefix(folder).ok())
+        .map_or_else(|| collection.display(&location.path), crate::environment::slashed);
+    location.line.map_or_else(|| path.clone(), |line| format!("{path}:{line}"))
+}
+
+/// The finding's subject, told apart from others of its name.
+pub fn subject(collection: &Collection, finding: &Finding) -> String {
+    finding.entry.map_or_else(|| finding.subject.clone(), |id| collection.label(collection.entry(id)))
+}
+
+/// The line that says how to enforce the hierarchy convention, where no skill has adopted it.
+fn convention_note(collection: &Collection) -> Text {
+    let (following, all) = (
+        collection.skills().filter(|skill| collection.hierarchy.role(skill.id).follows_convention).count(),
+        collection.skills().count(),
+    );
+    let pai = collection.skills().filter(|skill| crate::model::pai::applies(collection, skill)).count();
+    let share = |number: usize| {
+        if number == all { "every skill".to_owned() } else { format!("{number} of {all} skills") }
+    };
+    let hierarchy = match following {
+        0 => {
+            "The hierarchy convention (`type`, `parent`) is not in use; `--convention hierarchy` enforces it."
+                .to_owned()
+        }
+        _ => format!("The hierarchy convention applies to {}.", share(following)),
+    };
+    if pai == 0 {
+        hierarchy.into()
+    } else {
+        format!("The PAI convention applies to {}. {hierarchy}", share(pai)).into()
+    }
+}

@@ -1,0 +1,173 @@
+//! `rules`: the rule reference, from the registry.
+
+use anyhow::Result;
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::Report;
+use crate::document::{Document, Text};
+use crate::hosts::{Flaw, Host};
+use crate::phrase::code;
+use crate::rules::{self, Family, Rule, Sample};
+
+#[derive(Serialize)]
+struct RulesData {
+    rules: Vec<RuleData>,
+}
+
+#[derive(Serialize)]
+struct RuleData {
+    id: &'static str,
+    family: Family,
+    severity: &'static str,
+    summary: &'static str,
+    advice: &'static str,
+    explanation: &'static str,
+    source: String,
+    example: ExampleData,
+}
+
+#[derive(Serialize)]
+struct ExampleData {
+    arguments: &'static [&'static str],
+    bad: Vec<ExampleFile>,
+    good: Vec<ExampleFile>,
+}
+
+#[derive(Serialize)]
+struct ExampleFile {
+    path: &'static str,
+    text: String,
+}
+
+/// One rule in full, or a table of all. With `lists_all`, every rule in full.
+pub fn build(id: Option<&str>, lists_all: bool) -> Result<Report<'static>> {
+    let chosen: Vec<&Rule> = match id {
+        Some(id) => vec![rules::named(id)?],
+        None => rules::all().collect(),
+    };
+    let mut document = Document::default();
+    if id.is_some() {
+        explain(&mut document, chosen[0], 2);
+        document.paragraph(Text::labelled("Source", chosen[0].family.source()));
+    } else {
+        add_reference(&mut document, &chosen, lists_all);
+    }
+    let data = serde_json::to_value(RulesData { rules: chosen.into_iter().map(data).collect() })?;
+    Ok(Report { document, data, ..Report::default() })
+}
+
+fn add_reference(document: &mut Document, rules: &[&Rule], lists_all: bool) {
+    document.heading(1, "Rules");
+    document.paragraph("High: it will not work properly. Medium: it works wrongly, works only on some hosts, or breaks an adopted convention. Low: nice to have.");
+    document.paragraph("`skills-audit rules RULE` explains one rule, and `skills-audit rules --all` prints the whole reference.");
+    for family in rules.chunk_by(|a, b| a.family == b.family) {
+        document.heading(2, family[0].family.title());
+        document.table(
+            ["Rule", "Severity", "Fires when"],
+            family.iter().map(|rule| [code(rule.id).into(), rule.severity.into(), rule.summary.into()]),
+        );
+        if lists_all {
+            document.paragraph(Text::labelled("Source", family[0].family.source()));
+            family.iter().for_each(|rule| explain(document, rule, 3));
+        }
+    }
+    if lists_all {
+        add_host_table(document);
+    }
+}
+
+fn explain(document: &mut Document, rule: &Rule, level: usize) {
+    document.heading(level, rule.id);
+    document.paragraph(format!("{}. {}", rule.summary, rule.explanation));
+    document.bullets([Text::labelled("Severity", rule.severity), Text::labelled("Fix", rule.advice)]);
+    for (label, sample) in [("Reported", &rule.example.bad), ("Not reported", &rule.example.good)] {
+        let shown = match sample {
+            Sample::Prose(prose) => {
+                document.paragraph(Text::labelled(label, *prose));
+                continue;
+            }
+            Sample::Body(text) | Sample::Fields(text) | Sample::Skill(text) => (*text).to_owned(),
+            Sample::Files(files) => files
+                .iter()
+                .map(|(path, text)| format!("==> ~/{path}\n{text}"))
+                .collect::<Vec<_>>()
+                .join("\n\n"),
+        };
+        document.paragraph(Text::strong(format!("{label}:")));
+        document.preformatted("text", shown);
+    }
+}
+
+fn add_host_table(document: &mut Document) {
+    const FLAWS: [(Flaw, &str); 14] = [
+        (Flaw::FileCase, "`skill.md`"),
+        (Flaw::ByteOrderMark, "Byte order mark"),
+        (Flaw::NoFrontmatter, "No frontmatter on line 1"),
+        (Flaw::BrokenYaml, "Broken YAML"),
+        (Flaw::UnquotedValue, "Unquoted colon or bracket"),
+        (Flaw::UnquotedSymbol, "Unquoted `*` or `%` first"),
+        (Flaw::RepeatedKey, "Repeated key"),
+        (Flaw::UnknownField, "Unknown key"),
+        (Flaw::NameMissing, "No name"),
+        (Flaw::NameMismatch, "Name unlike folder"),
+        (Flaw::NameConflict, "Two files, one name"),
+        (Flaw::DescriptionMissing, "No description"),
+        (Flaw::DescriptionTooLong, "Long description"),
+        (Flaw::Substitution, "`$1` or an inline command"),
+    ];
+    let row = |label: &str, cell: &dyn Fn(Host) -> String| -> [Text; 5] {
+        std::array::from_fn(|column| {
+            column
+                .checked_sub(1)
+                .map_or_else(|| label.to_owned(), |index| cell(Host::value_variants()[index]))
+                .into()
+        })
+    };
+    let reaction = |host: Host, flaw| {
+        (host.facts().reaction)(flaw).map_or_else(
+            || "No effect".to_owned(),
+            |reaction| format!("{}: {}", reaction.severity.label(), reaction.effect),
+        )
+    };
+    let either = |is_so: bool, so: &str, otherwise: &str| if is_so { so } else { otherwise }.to_owned();
+    let places = [
+        row("Levels below a root", &|host| {
+            either(host.facts().reach.depth == usize::MAX, "Any", &host.facts().reach.depth.to_string())
+        }),
+        row("Skill inside a skill", &|host| {
+            either(host.facts().reach.enters_skills, "Loads", "High: not found")
+        }),
+        row("Hidden folder", &|host| {
+            either(host.facts().reach.enters_hidden_folders, "Searched", "High: skipped")
+        }),
+        row("Linked `SKILL.md`", &|host| {
+            either(host.facts().reach.follows_linked_files, "Loads", "High: ignored")
+        }),
+        row("Description limit", &|host| crate::phrase::count(host.facts().description_limit, "character")),
+    ];
+    document.heading(2, "What each host does with each fault");
+    document.table(
+        ["Fault", "Claude Code", "Codex", "Hermes", "Specification"],
+        FLAWS.iter().map(|(flaw, label)| row(label, &|host| reaction(host, *flaw))).chain(places),
+    );
+}
+
+fn data(rule: &Rule) -> RuleData {
+    let files =
+        |sample: &Sample| sample.files().into_iter().map(|(path, text)| ExampleFile { path, text }).collect();
+    RuleData {
+        id: rule.id,
+        family: rule.family,
+        severity: rule.severity,
+        summary: rule.summary,
+        advice: rule.advice,
+        explanation: rule.explanation,
+        source: rule.family.source(),
+        example: ExampleData {
+            arguments: rule.example.arguments,
+            bad: files(&rule.example.bad),
+            good: files(&rule.example.good),
+        },
+    }
+}

@@ -1,0 +1,109 @@
+//! Which skills a command's arguments name.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use crate::environment::Environment;
+use crate::model::{Collection, Entry};
+use crate::parse::words::slug;
+
+/// The folder or file that an argument names, if it is a path and not a skill's name.
+pub fn as_path(environment: &Environment, argument: &str) -> Option<PathBuf> {
+    let path = environment.absolute(&environment.expand(argument));
+    let is_spelt_as_path = argument.trim_start_matches('/').contains(['/', '\\'])
+        || argument.starts_with('.')
+        || argument.ends_with(".md");
+    (path.join("SKILL.md").exists() || (is_spelt_as_path && path.exists())).then_some(path)
+}
+
+/// The skill's folder that the working folder is in.
+pub fn enclosing_skill(environment: &Environment) -> Option<&Path> {
+    environment
+        .working_folder
+        .ancestors()
+        .take_while(|folder| *folder != environment.home)
+        .find(|folder| folder.join("SKILL.md").is_file())
+}
+
+/// The named skills. With no names: the skill that the working folder is in, else all of them.
+pub fn skills<'a>(collection: &'a Collection, arguments: &[String]) -> Result<Vec<&'a Entry>> {
+    let mut chosen = Vec::new();
+    for argument in arguments {
+        let found = matching(collection, argument);
+        if found.is_empty() {
+            bail!(unknown(collection, argument));
+        }
+        chosen.extend(found);
+    }
+    if arguments.is_empty() {
+        chosen = enclosing_skill(&collection.settings.environment)
+            .map(|folder| at_path(collection, folder))
+            .unwrap_or_default();
+    }
+    if chosen.is_empty() {
+        chosen = collection.skills().collect();
+    }
+    if chosen.is_empty() {
+        bail!("found agents or commands, but no skills");
+    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    chosen.retain(|skill| seen.insert(skill.id));
+    Ok(chosen)
+}
+
+/// Every skill that answers to a name or lies at a path.
+pub fn matching<'a>(collection: &'a Collection, argument: &str) -> Vec<&'a Entry> {
+    let by_path = as_path(&collection.settings.environment, argument)
+        .map(|path| at_path(collection, &path))
+        .unwrap_or_default();
+    if !by_path.is_empty() {
+        return by_path;
+    }
+    let named = collection
+        .names
+        .all(argument.trim_start_matches('$').trim_end_matches('/'))
+        .iter()
+        .map(|&id| collection.entry(id));
+    named.filter(|entry| entry.is_skill() && entry.is_audited).collect()
+}
+
+/// The skill at a path or, failing that, the skills below it.
+fn at_path<'a>(collection: &'a Collection, path: &Path) -> Vec<&'a Entry> {
+    let is_at = |skill: &Entry, path: &Path| {
+        let mut places = skill
+            .placements
+            .iter()
+            .map(|placement| collection.layout.root(placement.root).path.join(&placement.relative));
+        skill.folder() == path
+            || skill.path() == path
+            || places.any(|place| place == path || place.join("SKILL.md") == path)
+    };
+    let exact: Vec<_> = collection.skills().filter(|skill| is_at(skill, path)).collect();
+    if exact.is_empty() {
+        collection.skills().filter(|skill| skill.path().starts_with(path)).collect()
+    } else {
+        exact
+    }
+}
+
+pub fn unknown(collection: &Collection, argument: &str) -> String {
+    let wanted = slug(argument);
+    let closeness = |skill: &&Entry| {
+        strsim::jaro_winkler(&wanted, &slug(&skill.name))
+            + f64::from(u8::from(slug(&skill.name).contains(&wanted))) / 4.0
+    };
+    let nearest = collection
+        .skills()
+        .max_by(|a, b| closeness(a).total_cmp(&closeness(b)))
+        .filter(|skill| closeness(skill) > 0.7);
+    let hint = match (nearest, collection.settings.is_installed()) {
+        (Some(skill), _) => format!("Did you mean `{}`?", skill.name),
+        (None, true) => {
+            "`skills-audit hierarchy` lists the installed skills; `--root DIR` looks in another folder"
+                .to_owned()
+        }
+        (None, false) => "`skills-audit hierarchy` on the same folder lists its skills".to_owned(),
+    };
+    format!("there is no skill `{argument}`. {hint}")
+}

@@ -1,0 +1,3 @@
+//! Rules of the agents family.
+
+pub static RULES: &[&super::Rule] = &[];

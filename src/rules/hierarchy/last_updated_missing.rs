@@ -1,0 +1,21 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "last-updated-missing",
+    family: Family::Hierarchy,
+    severity: "Low",
+    summary: "Missing `lastUpdated`",
+    advice: "Add `lastUpdated` with the date of the last change",
+    explanation: "The convention recommends a `lastUpdated` date. Without one, `health` goes by the file's \
+        time, which a checkout resets.",
+    example: Example::new(
+        Sample::Fields("type: utility"),
+        Sample::Fields("type: utility\nlastUpdated: 2026-02-05"),
+    ),
+    check: Check::Once(SKILLS, check),
+};
+
+fn check(case: &Case) -> Option<Fault> {
+    let fix = || format!("Add {}", code(format!("lastUpdated: {}", case.collection.settings.today)));
+    super::lacks(case, "lastUpdated").then(|| Fault::fact(Low, case.entry.top(), RULE.summary, fix()))
+}

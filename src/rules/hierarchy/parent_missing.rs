@@ -1,0 +1,54 @@
+use crate::model::hierarchy::SkillType;
+use crate::rules::loading::field_misspelled::stands_in_for;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "parent-missing",
+    family: Family::Hierarchy,
+    severity: "Medium",
+    summary: "An executor has no parent",
+    advice: "Add `parent` to each executor",
+    explanation: "Every executor belongs to an orchestrator. The fix names the one that lists it.",
+    example: Example::new(
+        Sample::Files(&[
+            (
+                ".claude/skills/farm/SKILL.md",
+                "---\nname: farm\ndescription: Sorts seeds.\ntype: orchestrator\n---\nRun `/demo`.",
+            ),
+            (
+                ".claude/skills/demo/SKILL.md",
+                "---\nname: demo\ndescription: Sorts seeds.\ntype: executor\n---\nSort the seeds.",
+            ),
+        ]),
+        Sample::Files(&[
+            (
+                ".claude/skills/farm/SKILL.md",
+                "---\nname: farm\ndescription: Sorts seeds.\ntype: orchestrator\n---\nRun `/demo`.",
+            ),
+            (
+                ".claude/skills/demo/SKILL.md",
+                "---\nname: demo\ndescription: Sorts seeds.\ntype: executor\nparent: farm\n---\nSort the seeds.",
+            ),
+        ]),
+    ),
+    check: Check::Once(SKILLS, check),
+};
+
+fn check(case: &Case) -> Option<Fault> {
+    if case.role.declared_type() != Some(SkillType::Executor)
+        || case.role.parent.is_some()
+        || stands_in_for(case, "parent")
+        || !case.is_conventional
+    {
+        return None;
+    }
+    let (_, span) =
+        case.entry.frontmatter().loose_text("type").filter(|_| case.entry.frontmatter().is_readable())?;
+    let fix = super::likely_parent(case).map_or_else(
+        || "Add `parent` with the orchestrator that owns it, or set `type: utility`".to_owned(),
+        |parent| format!("Add {}", code(format!("parent: {}", parent.name))),
+    );
+    let mend = super::settled_parent(case)
+        .map(|parent| Mend::AddField { key: "parent", value: parent.name.clone() });
+    Some(Fault::fact(Medium, case.entry.locate(span), "No parent specified", fix).mended_by(mend))
+}

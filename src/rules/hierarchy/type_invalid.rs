@@ -1,0 +1,28 @@
+use crate::model::hierarchy::{DeclaredType, SkillType};
+use crate::parse::words::nearest;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "type-invalid",
+    family: Family::Hierarchy,
+    severity: "High",
+    summary: "The type is not one of the three",
+    advice: "Use `orchestrator`, `executor` or `utility`",
+    explanation: "A collection whose `type` values come from another vocabulary has not adopted the \
+        convention, and is not reported.",
+    example: Example::new(Sample::Fields("type: helper"), Sample::Fields("type: utility")).run_with(&[
+        "audit",
+        "--convention",
+        "hierarchy",
+    ]),
+    check: Check::Once(SKILLS, check),
+};
+
+fn check(case: &Case) -> Option<Fault> {
+    let (DeclaredType::Foreign(span), true) = (case.role.declared, case.is_conventional) else { return None };
+    let (written, _) = case.entry.frontmatter().loose_text("type")?;
+    let misspelt = nearest(written, SkillType::ALL.map(SkillType::word));
+    let fix = format!("Set {}", code(format!("type: {}", misspelt.unwrap_or(case.role.skill_type.word()))));
+    let message = format!("The type {} is not orchestrator, executor or utility", code(written));
+    Some(Fault::fact(High, case.entry.locate(span), message, fix))
+}

@@ -1,0 +1,29 @@
+use crate::parse::source::lines;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "body-empty",
+    family: Family::Loading,
+    severity: "Medium",
+    summary: "The skill has no instructions",
+    advice: "Write the instructions, or remove the skill",
+    explanation: "A skill that holds only frontmatter, headings and comments loads, and tells the model \
+        nothing.",
+    example: Example::new(Sample::Body("# Demo"), Sample::Body("Sort the seeds.")),
+    check: Check::Once(SKILLS, check),
+};
+
+fn check(case: &Case) -> Option<Fault> {
+    let document = &case.entry.document;
+    let says_something = |(start, line): (usize, &str)| {
+        let indent = line.len() - line.trim_start().len();
+        line.contains(char::is_alphanumeric)
+            && !line.starts_with('#')
+            && !document.outline.is_in_comment(start + indent)
+    };
+    let is_empty = document.frontmatter.is_readable()
+        && !lines(document.text(), document.frontmatter.body_start).any(says_something);
+    is_empty.then(|| {
+        Fault::fact(Medium, case.entry.top(), "There are no instructions below the frontmatter", RULE.advice)
+    })
+}

@@ -1,0 +1,28 @@
+use crate::hosts::Flaw;
+use crate::parse::decode::Encoding;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "byte-order-mark",
+    family: Family::Loading,
+    severity: "High on Codex and `spec`; Low on Claude Code and Hermes",
+    summary: "The file starts with a byte order mark",
+    advice: "Save the file as UTF-8 without a BOM",
+    explanation: "Some Windows editors put three invisible bytes before `---`. Codex then sees no \
+        frontmatter and skips the skill.",
+    example: Example::new(
+        Sample::Prose("`SKILL.md` is saved as \"UTF-8 with BOM\"."),
+        Sample::Prose("`SKILL.md` is saved as \"UTF-8\"."),
+    ),
+    check: Check::Once(ANY_ENTRY, check),
+};
+
+fn check(case: &Case) -> Option<Fault> {
+    let verdict =
+        case.hosts.judge(Flaw::ByteOrderMark).filter(|_| case.entry.encoding == Encoding::Utf8WithMark)?;
+    let message = format!("The file starts with a byte order mark; {}", verdict.consequence());
+    Some(
+        Fault::fact(verdict.severity, case.entry.top(), message, "Save it as UTF-8 without a BOM")
+            .mended_by([Mend::RemoveByteOrderMark]),
+    )
+}

@@ -1,0 +1,72 @@
+use crate::hosts::Flaw;
+use crate::parse::Document;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "dollar-substituted",
+    family: Family::Loading,
+    severity: "Medium, Claude Code only; Low in a skill that shows no sign of taking arguments",
+    summary: "`$` and a digit will be replaced by an argument",
+    advice: "Escape the dollar sign as `\\$`",
+    explanation: "Claude Code replaces `$0`, `$1` and so on with the words that the skill was invoked \
+        with, in prices and shell snippets too. An escaped `\\$2` and a deliberate `$0` are not \
+        reported.",
+    example: Example::new(
+        Sample::Body("Quote for $ARGUMENTS at $2.40 a bag."),
+        Sample::Body("Quote for $ARGUMENTS at \\$2.40 a bag."),
+    ),
+    check: Check::Once(SKILLS, check),
+};
+
+fn check(case: &Case) -> Option<Fault> {
+    let entry = case.entry;
+    let verdict = case.hosts.judge(Flaw::Substitution)?;
+    let body = entry.frontmatter().body_start;
+    let dollars = memchr::memchr_iter(b'$', entry.document.body().as_bytes()).map(|at| body + at);
+    let mut accidents = dollars.filter_map(|at| accident(&entry.document, at));
+    let span = accidents.next()?;
+    let takes_arguments = entry.text().contains("$ARGUMENTS")
+        || ["argument-hint", "arguments"].iter().any(|key| entry.frontmatter().get(key).is_some());
+    if !takes_arguments && case.hosts.is_empty() {
+        return None;
+    }
+    let written = span.of(entry.text());
+    let others = match accidents.count() {
+        0 => String::new(),
+        more => format!(" (and {more} more)"),
+    };
+    let message = format!("{}{others} is taken for an argument; {}", code(written), verdict.consequence());
+    Some(Fault::fact(
+        if takes_arguments { verdict.severity } else { Low },
+        entry.locate(span),
+        message,
+        format!("Write {}", code(format!("\\{written}"))),
+    ))
+}
+
+/// A price, or a positional parameter of some other language.
+fn accident(document: &Document, dollar: usize) -> Option<Span> {
+    let text = document.text();
+    if !text[dollar + 1..].starts_with(|c: char| c.is_ascii_digit()) || text[..dollar].ends_with('\\') {
+        return None;
+    }
+    let (before, after) = (document.source.before(dollar), document.source.after(dollar + 1));
+    let amount = after
+        .split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',')
+        .next()?
+        .trim_end_matches(['.', ',']);
+    let rest = &after[amount.len()..];
+    // Only a small index can be an argument, and `$5k` is a word of its own.
+    let index = amount.split(['.', ',']).next()?;
+    let is_price = amount.len() > index.len()
+        || ["/mo", "/month", " per ", " a month", " each", " million"]
+            .iter()
+            .any(|unit| rest.starts_with(unit));
+    let is_in_program =
+        document.outline.fence_at(dollar).is_some_and(|fence| !fence.is_text(text) && !fence.is_shell(text));
+    let is_in_awk = before.contains("awk") || before.contains("{print");
+    (index.len() == 1
+        && !after[1..].starts_with(|c: char| c.is_alphabetic())
+        && (is_price || is_in_awk || is_in_program))
+        .then(|| Span::new(dollar, dollar + 1 + amount.len()))
+}

@@ -1,0 +1,85 @@
+use crate::hosts::{Flaw, Host};
+use crate::parse::frontmatter::bare_key;
+use crate::parse::yaml::Field;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "field-misspelled",
+    family: Family::Loading,
+    severity: "Medium; High where the host then skips the file",
+    summary: "A field is misspelt, so the host ignores it",
+    advice: "Correct the key",
+    explanation: "Hosts ignore keys that they do not know, so `user_invocable` silently does nothing. \
+        Unrelated custom keys are not reported.",
+    example: Example::new(Sample::Fields("user_invocable: false"), Sample::Fields("user-invocable: false")),
+    check: Check::Each(ANY_ENTRY, check),
+};
+
+const CONVENTION_KEYS: [&str; 4] = ["type", "parent", "version", "lastUpdated"];
+
+fn check(case: &Case) -> Vec<Fault> {
+    let frontmatter = case.entry.frontmatter();
+    // There, `field-unknown` reports every stray key.
+    if !frontmatter.is_readable() || case.hosts.judge(Flaw::UnknownField).is_some() {
+        return Vec::new();
+    }
+    let fault = |field: &Field| {
+        let key = intended_key(case, field)?;
+        let is_fatal = match key {
+            "description" => case.entry.kind == Kind::Agent || case.hosts.contains(Host::Codex),
+            "name" => case.entry.kind == Kind::Agent,
+            _ => false,
+        };
+        let message = format!("{} is ignored: the field is spelt {}", code(&field.key), code(key));
+        let fault = Fault::fact(
+            if is_fatal { High } else { Medium },
+            case.entry.locate(field.key_span),
+            message,
+            format!("Rename it to {}", code(key)),
+        );
+        Some(
+            fault.about(&field.key).mended_by([Mend::Replace { span: field.key_span, text: key.to_owned() }]),
+        )
+    };
+    frontmatter.fields.iter().filter_map(fault).collect()
+}
+
+/// Whether a key is absent only because it is misspelt, which is this rule's to report.
+pub fn stands_in_for(case: &Case, key: &str) -> bool {
+    case.entry.frontmatter().fields.iter().any(|field| intended_key(case, field) == Some(key))
+}
+
+/// The absent key that this one is a slip for.
+pub fn intended_key(case: &Case, field: &Field) -> Option<&'static str> {
+    let read_keys =
+        || case.hosts.or_major().flat_map(|host| super::fields(host, case.entry.kind)).map(|rule| rule.key);
+    if read_keys().any(|key| key == field.key) {
+        return None;
+    }
+    let written: String = bare_key(&field.key).collect();
+    // The convention's keys count in any case, so only a real slip in one matters.
+    let convention = CONVENTION_KEYS
+        .into_iter()
+        .filter(|key| case.role.follows_convention && !bare_key(key).eq(written.chars()));
+    let is_slip = |key: &&str| {
+        key.len().abs_diff(field.key.len()) <= 3 && is_slip(&written, &bare_key(key).collect::<String>())
+    };
+    read_keys().chain(convention).filter(is_slip).find(|key| case.entry.frontmatter().get(key).is_none())
+}
+
+fn is_slip(written: &str, key: &str) -> bool {
+    let sorted = |word: &str| {
+        let mut letters: Vec<_> = word.chars().collect();
+        letters.sort_unstable();
+        letters
+    };
+    let is_other_word = (written.trim_end_matches('s') == key.trim_end_matches('s') && key.len() < 11)
+        || ["content", "contexte", "licence", "mode"].contains(&written);
+    match strsim::osa_distance(written, key) {
+        0 => true,
+        _ if is_other_word => false,
+        1 => key.len() >= 6 || sorted(written) == sorted(key),
+        2 => key.len() >= 11 && !written.starts_with(key),
+        _ => false,
+    }
+}

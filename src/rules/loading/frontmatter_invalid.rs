@@ -1,0 +1,102 @@
+use crate::hosts::{Flaw, Host};
+use crate::parse::frontmatter::State;
+use crate::parse::source::lines;
+use crate::parse::yaml::Oddity;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "frontmatter-invalid",
+    family: Family::Loading,
+    severity: "High; a repeated key is Medium where the host still loads the skill",
+    summary: "The frontmatter is not valid YAML",
+    advice: "Mend the YAML at the line shown",
+    explanation: "A host that cannot parse the frontmatter skips the skill or loses its fields. This also \
+        covers valid YAML that one host refuses, such as a repeated key or, for `spec`, a list \
+        in brackets. The body is still audited.",
+    example: Example::new(Sample::Fields("tags: [seeds"), Sample::Fields("tags: [seeds]")),
+    check: Check::Once(ANY_ENTRY, check),
+};
+
+fn check(case: &Case) -> Option<Fault> {
+    let entry = case.entry;
+    let (location, cause, fix) = match &entry.frontmatter().state {
+        State::Unclosed => (
+            entry.top(),
+            "The frontmatter is never closed".to_owned(),
+            "Add a line of `---` after the last field",
+        ),
+        State::BadFence(span) => (
+            entry.locate(*span),
+            format!("The frontmatter opens with {}, not `---`", code(span.of(entry.text()))),
+            "Open and close it with three plain hyphens",
+        ),
+        State::Invalid { at, reason } => {
+            let (at, cause, fix) = diagnose(entry, *at, reason);
+            (entry.locate(at), format!("Invalid YAML: {cause}"), fix)
+        }
+        State::Valid | State::Unquoted(_) => return refused(case).or_else(|| repeated_key(case)),
+        _ => return None,
+    };
+    let verdict = super::judge_fatal_to_agents(case, Flaw::BrokenYaml)?;
+    Some(Fault::fact(verdict.severity, location, format!("{cause}; {}", verdict.consequence()), fix))
+}
+
+/// The parser says where it gave up. This looks for what the author would call the cause.
+fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'static str) {
+    let block = entry.frontmatter().span;
+    let is_key = |line: &str| {
+        line.split_once(':')
+            .is_some_and(|(key, rest)| !key.contains(' ') && (rest.is_empty() || rest.starts_with(' ')))
+    };
+    let cause_in = |line: &str| {
+        let value = line.split_once(": ").map_or("", |(_, value)| value.trim());
+        let quote = value.chars().next().filter(|c| matches!(c, '"' | '\'') && !line.starts_with(' '));
+        if line.starts_with('\t') {
+            Some(("a tab is used to indent", "Indent with spaces"))
+        } else if line.starts_with('\u{a0}') || line.contains(":\u{a0}") {
+            Some(("a no-break space stands for a blank", "Type a plain space"))
+        } else if line.split_once('：').is_some_and(|(key, _)| key.is_ascii() && !key.contains([' ', ':'])) {
+            Some(("a full-width colon follows the key", "Write a plain colon and a space"))
+        } else if quote.is_some_and(|quote| value.len() == 1 || !value.ends_with(quote)) && is_key(line) {
+            Some(("the value's quotes do not pair up", "Put one pair of quotes round the whole value"))
+        } else if line.starts_with(|c: char| !c.is_whitespace() && c != '#' && c != '-') && !is_key(line) {
+            Some((
+                "the line is not `key: value`",
+                "Indent it under its key, or move it below the closing `---`",
+            ))
+        } else {
+            None
+        }
+    };
+    let earlier =
+        lines(&entry.text()[..block.end()], block.start()).take_while(|(start, _)| *start <= at.end());
+    let found = earlier.filter_map(|(start, line)| Some((Span::at(start, line), cause_in(line)?))).next();
+    found.map_or(
+        (at, reason, "Check the indentation and brackets here, and quote values that hold punctuation"),
+        |(at, (cause, fix))| (at, cause, fix),
+    )
+}
+
+fn refused(case: &Case) -> Option<Fault> {
+    let refusal_by = |host: Host| (host.facts().refusal)(case.entry).filter(|_| case.entry.is_skill());
+    let verdict =
+        case.hosts.judge_with(|host| refusal_by(host).and((host.facts().reaction)(Flaw::BrokenYaml)))?;
+    let refusal = refusal_by(verdict.host)?;
+    let message = format!("The frontmatter is refused for {}; {}", refusal.cause, verdict.consequence());
+    Some(Fault::fact(verdict.severity, case.entry.locate(refusal.span), message, refusal.fix))
+}
+
+fn repeated_key(case: &Case) -> Option<Fault> {
+    let (key, span) = case.entry.frontmatter().oddities.iter().find_map(|(oddity, span)| match oddity {
+        Oddity::RepeatedKey(key) => Some((key, span)),
+        _ => None,
+    })?;
+    let verdict = case.hosts.judge(Flaw::RepeatedKey)?;
+    let message = format!("{} is given twice; {}", code(key), verdict.consequence());
+    Some(Fault::fact(
+        verdict.severity,
+        case.entry.locate(*span),
+        message,
+        format!("Merge the two into one {}", code(key)),
+    ))
+}

@@ -1,0 +1,60 @@
+use crate::hosts::{Flaw, Verdict};
+use crate::parse::frontmatter::{State, quoted};
+use crate::phrase::some_of;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "frontmatter-unquoted",
+    family: Family::Loading,
+    severity: "High for `spec` and for an agent with CRLF; Low on Claude Code and Codex; else Medium",
+    summary: "A value needs quotes to be valid YAML",
+    advice: "Put the value in quotes",
+    explanation: "A plain value that holds `: `, or starts with a bracket or a YAML symbol, is invalid. \
+        Claude Code and Codex quote it and try again; Hermes loses the structure of the whole \
+        block. `a:b` and URLs are fine.",
+    example: Example::new(
+        Sample::Fields("when_to_use: Use when: trays are mixed"),
+        Sample::Fields("when_to_use: \"Use when: trays are mixed\""),
+    ),
+    check: Check::Once(ANY_ENTRY, check),
+};
+
+fn check(case: &Case) -> Option<Fault> {
+    let entry = case.entry;
+    let State::Unquoted(values) = &entry.frontmatter().state else { return None };
+    let first = *values.first()?;
+    let text = entry.text();
+    let starts_with_symbol =
+        values.iter().any(|value| value.of(text).starts_with(['*', '%', '&', '!', '|', '>', ',']));
+    let mut verdict =
+        case.hosts.judge(if starts_with_symbol { Flaw::UnquotedSymbol } else { Flaw::UnquotedValue })?;
+    // The repair misses lines that end in CR: anthropics/claude-code#80890.
+    if entry.kind == Kind::Agent && text[first.end()..].trim_start_matches(' ').starts_with('\r') {
+        verdict = Verdict {
+            severity: High,
+            effect: "skips the agent, since its repair fails on CRLF line ends",
+            ..verdict
+        };
+    }
+    let key = entry.document.source.before(first.start()).trim_matches([' ', '\t', '-', ':']);
+    let cause = match first.of(text).chars().next() {
+        Some(symbol) if symbol.is_ascii_punctuation() => format!("starts with {}", code(symbol)),
+        _ => "holds a colon".to_owned(),
+    };
+    let message = format!("{} {cause} and is not quoted; {}", code(key), verdict.consequence());
+    let keys = values
+        .iter()
+        .map(|value| code(entry.document.source.before(value.start()).trim_matches([' ', '\t', '-', ':'])));
+    let fix = format!("Put the value of {} in quotes", some_of(keys, 4));
+    Some(
+        Fault::fact(verdict.severity, entry.locate(first), message, fix)
+            .mended_by(values.iter().map(|value| quote(entry, *value))),
+    )
+}
+
+/// Quotes the value together with any lines that continue it.
+fn quote(entry: &Entry, value: Span) -> Mend {
+    let field = entry.frontmatter().fields.iter().find(|field| field.node.span.start() == value.start());
+    let span = field.map_or(value, |field| field.node.span);
+    Mend::Replace { span, text: quoted(span.of(entry.text())) }
+}

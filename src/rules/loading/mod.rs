@@ -1,0 +1,113 @@
+//! Whether the host finds the skill, and reads it as its author meant.
+
+pub mod body_empty;
+pub mod body_too_long;
+pub mod byte_order_mark;
+pub mod command_runs_on_load;
+pub mod description_missing;
+pub mod description_too_long;
+pub mod dollar_substituted;
+pub mod encoding;
+pub mod field_misspelled;
+pub mod field_type;
+pub mod field_unknown;
+pub mod field_value;
+pub mod file_unreadable;
+pub mod frontmatter_invalid;
+pub mod frontmatter_misplaced;
+pub mod frontmatter_missing;
+pub mod frontmatter_unquoted;
+pub mod limit_exceeded;
+pub mod name_conflict;
+pub mod name_invalid;
+pub mod name_mismatch;
+pub mod name_missing;
+pub mod placeholder_left;
+pub mod sidecar_invalid;
+pub mod skill_file_case;
+pub mod skill_file_missing;
+pub mod skill_misplaced;
+pub mod symlink_broken;
+pub mod symlink_ignored;
+pub mod value_truncated;
+
+pub static RULES: &[&super::Rule] = &[
+    &skill_file_missing::RULE,
+    &skill_file_case::RULE,
+    &skill_misplaced::RULE,
+    &symlink_broken::RULE,
+    &symlink_ignored::RULE,
+    &file_unreadable::RULE,
+    &encoding::RULE,
+    &byte_order_mark::RULE,
+    &limit_exceeded::RULE,
+    &frontmatter_missing::RULE,
+    &frontmatter_misplaced::RULE,
+    &frontmatter_invalid::RULE,
+    &frontmatter_unquoted::RULE,
+    &value_truncated::RULE,
+    &field_type::RULE,
+    &field_value::RULE,
+    &field_misspelled::RULE,
+    &field_unknown::RULE,
+    &name_missing::RULE,
+    &name_invalid::RULE,
+    &name_mismatch::RULE,
+    &name_conflict::RULE,
+    &description_missing::RULE,
+    &description_too_long::RULE,
+    &body_empty::RULE,
+    &body_too_long::RULE,
+    &placeholder_left::RULE,
+    &dollar_substituted::RULE,
+    &command_runs_on_load::RULE,
+    &sidecar_invalid::RULE,
+];
+
+use super::{Case, Subject};
+use crate::finding::{Fault, Severity};
+use crate::hosts::{FieldRule, Flaw, Host, Verdict, claude};
+use crate::model::layout::Stray;
+use crate::model::{Collection, Kind};
+use crate::parse::source::Location;
+
+/// The fields that a host reads in an entry of this kind.
+fn fields(host: Host, kind: Kind) -> &'static [FieldRule] {
+    if kind == Kind::Agent { claude::AGENT_FIELDS } else { host.facts().skill_fields }
+}
+
+/// How the hosts take a flaw that makes Claude Code skip an agent, unless a plugin holds it.
+fn judge_fatal_to_agents(case: &Case, flaw: Flaw) -> Option<Verdict> {
+    if case.entry.kind != Kind::Agent {
+        return case.hosts.judge(flaw);
+    }
+    let (severity, effect) = match (case.collection.root_of(case.entry).plugin.is_some(), flaw) {
+        (false, _) => (Severity::High, "skips the agent without a message"),
+        (true, Flaw::NameMissing) => (Severity::Medium, "falls back on the file's name"),
+        (true, _) => (Severity::High, "lists the agent with nothing to choose it by"),
+    };
+    Some(Verdict { severity, host: Host::Claude, effect })
+}
+
+/// The faults that `describe` finds in what lies in a root without being a skill.
+fn of_strays(
+    collection: &Collection,
+    describe: impl Fn(&Stray, Location) -> Option<Fault>,
+) -> Vec<(Subject, Fault)> {
+    let raise = |stray: &Stray| {
+        let name = crate::environment::file_name(&stray.path);
+        Some((
+            Subject::Named(name.trim_end_matches(".md").to_owned()),
+            describe(stray, Location::file(&stray.path))?,
+        ))
+    };
+    collection.strays.iter().filter_map(raise).collect()
+}
+
+/// Whether a field is absent or empty, as against misspelt, misshapen or unreadable.
+fn lacks(case: &Case, key: &str) -> bool {
+    let frontmatter = case.entry.frontmatter();
+    let has_value = frontmatter.text(key).is_some()
+        || frontmatter.get(key).is_some_and(|field| field.node.is_collection());
+    frontmatter.is_readable() && !has_value && !field_misspelled::stands_in_for(case, key)
+}

@@ -1,0 +1,78 @@
+use crate::hosts::{Clash, Flaw, Hosts};
+use crate::model::Placement;
+use crate::phrase::some_of;
+use crate::rules::prelude::*;
+use rustc_hash::FxHashSet;
+
+pub static RULE: Rule = Rule {
+    id: "name-conflict",
+    family: Family::Loading,
+    severity: "Medium; High on Hermes",
+    summary: "Two files claim one name",
+    advice: "Rename or remove one of each pair",
+    explanation: "Claude Code loads one and hides the other, Codex lists both and selects neither, and \
+        Hermes refuses the name. One file linked twice is no conflict, nor is one name in \
+        different plugins, profiles or hosts.",
+    example: Example::new(
+        Sample::Files(&[
+            (
+                ".agents/skills/a/demo/SKILL.md",
+                "---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds.",
+            ),
+            (
+                ".agents/skills/b/demo/SKILL.md",
+                "---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds.",
+            ),
+        ]),
+        Sample::Files(&[(
+            ".agents/skills/a/demo/SKILL.md",
+            "---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds.",
+        )]),
+    ),
+    check: Check::Collection(check),
+};
+
+fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
+    let mut seen = FxHashSet::default();
+    let is_new = |(_, group): &(&str, Vec<(&Entry, &Placement)>)| {
+        seen.insert(group.iter().map(|(entry, _)| entry.id).collect::<Vec<_>>())
+    };
+    collection
+        .clashes()
+        .into_iter()
+        .filter(is_new)
+        .filter_map(|(name, group)| conflict(collection, name, &group))
+        .collect()
+}
+
+fn conflict(collection: &Collection, name: &str, group: &[(&Entry, &Placement)]) -> Option<(Subject, Fault)> {
+    let &(first, first_place) = group.first()?;
+    let &(subject, _) = group.iter().rev().find(|(entry, _)| entry.is_audited)?;
+    let host = collection.host_of(first_place);
+    let verdict = Hosts::from_iter(host).judge(Flaw::NameConflict)?;
+    let path = |entry: &Entry| {
+        code(collection.display(if entry.is_skill() { entry.folder() } else { entry.path() }))
+    };
+    let others = some_of(group[1..].iter().map(|(entry, _)| path(entry)), 3);
+    let message = if host.is_some_and(|host| host.facts().clash == Clash::FirstWins) {
+        let scope = collection.layout.root(first_place.root).scope.label().to_lowercase();
+        format!(
+            "{} means the {scope} {} {}, which wins over {others}",
+            code(name),
+            first.kind.noun(),
+            path(first)
+        )
+    } else {
+        format!("{} names {} and {others}; {}", code(name), path(first), verdict.consequence())
+    };
+    let related = group.iter().filter(|(entry, _)| entry.id != subject.id).map(|(entry, _)| entry.top());
+    let fix = if group.iter().all(|(entry, _)| entry.text() == first.text()) {
+        "They are the same: remove all but one"
+    } else {
+        "Rename one, or remove the one that you do not want"
+    };
+    Some((
+        Subject::Entry(subject.id),
+        Fault::fact(verdict.severity, subject.top(), message, fix).about(name).related_to(related),
+    ))
+}

@@ -1,0 +1,65 @@
+use crate::hosts::Flaw;
+use crate::hosts::spec::{normalized, refuses_name};
+use crate::model::{Placement, Standing};
+use crate::parse::frontmatter::uncurl;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "name-mismatch",
+    family: Family::Loading,
+    severity: "Medium; High for `spec`; Low on Hermes",
+    summary: "The name differs from the folder",
+    advice: "Make `name` and the folder agree",
+    explanation: "Codex knows a skill only by `name`, Claude Code settles clashes by folder, and the \
+        specification requires the two to be equal. A plugin whose own folder is the skill is \
+        not reported.",
+    example: Example::new(
+        Sample::Skill("---\nname: sorter\ndescription: Sorts seeds.\n---\nSort the seeds."),
+        Sample::Skill("---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds."),
+    ),
+    check: Check::Once(SKILLS, check),
+};
+
+fn check(case: &Case) -> Option<Fault> {
+    let Case { collection, entry, .. } = case;
+    let field = entry.frontmatter().get("name").filter(|_| entry.frontmatter().is_readable())?;
+    let name = entry.frontmatter().text("name")?;
+    let is_equal = |folder: &str| folder == name || normalized(folder) == normalized(name);
+    let agrees = |placement: &Placement| {
+        let is_plugin_folder = collection
+            .layout
+            .root(placement.root)
+            .plugin
+            .as_ref()
+            .is_some_and(|plugin| plugin.folder == entry.folder());
+        is_plugin_folder
+            || placement.standing == Standing::Loose
+            || placement.relative.rsplit('/').next().is_some_and(is_equal)
+    };
+    if entry.placements.iter().any(agrees) {
+        return None;
+    }
+    let verdict = case.hosts.judge(Flaw::NameMismatch)?;
+    let folder = &entry.folder_name;
+    let message = if is_equal(uncurl(name)) {
+        format!("The curly quotes in {} are part of the name; {}", code(name), verdict.consequence())
+    } else {
+        format!("The name is {} but the folder is {}; {}", code(name), code(folder), verdict.consequence())
+    };
+    let is_named_elsewhere = collection
+        .graph
+        .to(entry.id)
+        .iter()
+        .any(|edge| collection.entry(edge.from).text().contains(name) || edge.file.is_some());
+    let is_safe_to_rename = refuses_name(folder).is_none()
+        && !is_named_elsewhere
+        && collection.names.all(folder).len() == 1
+        && collection.upkeep.jobs.is_empty();
+    let mend = is_safe_to_rename.then(|| Mend::Replace { span: field.node.span, text: folder.clone() });
+    let fix = if refuses_name(name).is_none() && (is_named_elsewhere || refuses_name(folder).is_some()) {
+        format!("Rename the folder to {}", code(name))
+    } else {
+        format!("Set {}, or rename the folder", code(format!("name: {folder}")))
+    };
+    Some(Fault::fact(verdict.severity, entry.locate(field.node.span), message, fix).mended_by(mend))
+}

@@ -1,0 +1,79 @@
+use crate::parse::Document;
+use crate::parse::words::Needles;
+use crate::phrase::shorten;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "placeholder-left",
+    family: Family::Loading,
+    severity: "Medium",
+    summary: "Scaffold text was left in",
+    advice: "Replace the scaffold text",
+    explanation: "Text such as `[TODO: …]` from a skill template reaches the model as an instruction. \
+        Prose about TODOs, quoted examples, fenced templates and skills that are themselves \
+        templates are not reported.",
+    example: Example::new(
+        Sample::Body("[TODO: explain what this does]"),
+        Sample::Body("Collect every TODO comment."),
+    ),
+    check: Check::Once(SKILLS_AND_AGENTS, check),
+};
+
+static MARKS: Needles = Needles::new(&[
+    "TODO",
+    "[todo",
+    "[Todo",
+    "TBD",
+    "FIXME",
+    "[PLACEHOLDER",
+    "Replace with description of",
+    "Insert instructions below",
+    "Delete this entire",
+    "Lorem ipsum dolor",
+]);
+
+fn check(case: &Case) -> Option<Fault> {
+    let entry = case.entry;
+    if entry
+        .folder_name
+        .to_lowercase()
+        .trim_matches('_')
+        .split('-')
+        .all(|word| word == "template" || word == "skill")
+    {
+        return None;
+    }
+    let span = MARKS
+        .find_in(entry.text())
+        .find_map(|(start, mark)| scaffold(&entry.document, Span::at(start, mark)))?;
+    let message = format!("Scaffold text remains: {}", code(shorten(span.of(entry.text()), 50)));
+    Some(Fault::fact(Medium, entry.locate(span), message, "Write the real text in its place, or delete it"))
+}
+
+fn scaffold(document: &Document, mark: Span) -> Option<Span> {
+    let (before, after) = (document.source.before(mark.start()), document.source.after(mark.end()));
+    let word = mark.of(document.text());
+    let is_field = document.is_in_frontmatter(mark.start());
+    let lead = if is_field { before.strip_prefix("description:")? } else { before };
+    let is_quoted = !is_field && (lead.matches('`').count() % 2 == 1 || lead.matches('"').count() % 2 == 1);
+    let opens_line = lead.trim_matches([' ', '#', '"', '\'', '*']).is_empty();
+    let is_scaffold = match word {
+        "TODO" | "TBD" | "FIXME" if lead.ends_with('[') => {
+            after.starts_with([':', ' ']) || (after.trim() == "]" && !lead.contains(char::is_alphabetic))
+        }
+        "TODO" | "TBD" | "FIXME" => {
+            opens_line
+                && (after.starts_with(": ")
+                    || (!lead.contains('#') && after.trim_matches([' ', '.', '"']).is_empty()))
+        }
+        "Delete this entire" => after.contains("section when done"),
+        "Lorem ipsum dolor" => opens_line,
+        _ => !word.starts_with('[') || after.starts_with(':'),
+    };
+    let is_link = after.split_once(']').is_some_and(|(_, rest)| rest.starts_with('('));
+    let is_list_value =
+        is_field && document.frontmatter.get("description").is_some_and(|field| field.node.is_collection());
+    let start = mark.start() - usize::from(lead.ends_with('['));
+    (is_scaffold && !is_quoted && !is_link && !is_list_value && document.outline.fence_at(start).is_none())
+        .then(|| Span::new(start, mark.end() + after.len()))
+}

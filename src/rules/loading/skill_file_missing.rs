@@ -1,0 +1,43 @@
+use crate::environment::file_name;
+use crate::model::layout::StrayKind;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "skill-file-missing",
+    family: Family::Loading,
+    severity: "Medium",
+    summary: "A folder holds instructions but no `SKILL.md`",
+    advice: "Rename the instructions to `SKILL.md`",
+    explanation: "A host loads a folder only if it holds `SKILL.md`. Shared folders such as `_shared`, \
+        categories and empty folders are not reported, nor is a folder that a skill links into.",
+    example: Example::new(
+        Sample::Files(&[(".claude/skills/demo/prompt.md", "Sort the seeds.")]),
+        Sample::Files(&[(
+            ".claude/skills/demo/SKILL.md",
+            "---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds.",
+        )]),
+    ),
+    check: Check::Collection(check),
+};
+
+fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
+    super::of_strays(collection, |stray, location| {
+        let StrayKind::NoSkillFile { instructions } = &stray.kind else { return None };
+        let prefix = format!("{}/{instructions}", file_name(&stray.path));
+        if collection
+            .entries
+            .iter()
+            .any(|entry| entry.bundle.links.iter().any(|link| link.path.ends_with(&prefix)))
+        {
+            return None;
+        }
+        let message =
+            format!("The folder holds {} but no `SKILL.md`, so no host loads it", code(instructions));
+        Some(Fault::inference(
+            Medium,
+            location,
+            message,
+            format!("Rename {} to `SKILL.md`, or move the folder out", code(instructions)),
+        ))
+    })
+}

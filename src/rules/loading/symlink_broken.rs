@@ -1,0 +1,38 @@
+use crate::model::layout::StrayKind;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "symlink-broken",
+    family: Family::Loading,
+    severity: "High",
+    summary: "A link in a root leads nowhere",
+    advice: "Restore what each link points to, or delete the link",
+    explanation: "A dangling or looping link is a skill that silently does not load. So is a link that Git \
+        checked out as a text file. A link back up the tree is not followed, and not reported.",
+    example: Example::new(
+        Sample::Prose("`skills/demo` links to a folder that was deleted."),
+        Sample::Prose("`skills/demo` links to a folder that holds `SKILL.md`."),
+    ),
+    check: Check::Collection(check),
+};
+
+fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
+    super::of_strays(collection, |stray, location| {
+        let (message, fix) = match &stray.kind {
+            StrayKind::BrokenLink { loops: true, .. } => (
+                "The link goes round in a loop".to_owned(),
+                "Point it at the skill's real folder, or delete it",
+            ),
+            StrayKind::BrokenLink { target, .. } => (
+                format!("It links to {}, which does not exist", code(target.display())),
+                "Restore the target, or delete the link",
+            ),
+            StrayKind::LinkAsText { target } => (
+                format!("A link to {} was checked out as a text file", code(target)),
+                "Run `git config core.symlinks true` and check it out again",
+            ),
+            _ => return None,
+        };
+        Some(Fault::fact(High, location, message, fix))
+    })
+}

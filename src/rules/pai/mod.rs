@@ -1,0 +1,3 @@
+//! Rules of the pai family.
+
+pub static RULES: &[&super::Rule] = &[];

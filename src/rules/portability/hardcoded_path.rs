@@ -1,0 +1,82 @@
+use crate::parse::source::Source;
+use crate::parse::words::{Needles, Words};
+use crate::rules::prelude::*;
+use crate::scan::Text;
+use rustc_hash::FxHashSet;
+
+pub static RULE: Rule = Rule {
+    id: "hardcoded-path",
+    family: Family::Portability,
+    severity: "Medium",
+    summary: "A path names someone's home folder",
+    advice: "Write `~/` or a relative path instead",
+    explanation: "The path works on one machine only. Fences and supporting files count. Placeholders such \
+        as `/Users/you/`, the accounts of CI runners and containers, and system folders are not \
+        reported.",
+    example: Example::new(
+        Sample::Body("Open `/Users/mbrandt/orchard/plan.md`."),
+        Sample::Body("Open `~/orchard/plan.md`."),
+    ),
+    check: Check::Text(check),
+};
+
+static HOMES: Needles = Needles::new(&["/Users/", "/home/", "\\Users\\", "\\users\\"]);
+static NOBODY: Words = Words::new(
+    "you me user users username name someone somebody person example foo bar test testuser demo dev developer alice bob \
+     carol john jane johndoe janedoe jdoe john.doe jane.doe me2 x xx xxx shared public default guest all admin runner runneradmin \
+     node app appuser ubuntu debian ec2-user vscode codespace gitpod circleci jenkins travis vagrant docker jovyan \
+     linuxbrew pi git www-data deploy nonroot claude agent sandbox coder oai runtime ci build builder worker postgres \
+     sagemaker-user site victim target attacker kali project projects index page dashboard login",
+);
+
+fn check(text: &Text) -> Vec<Fault> {
+    let mut seen = FxHashSet::default();
+    let homes =
+        HOMES.find_in(&text.source.text).filter_map(|(start, needle)| home(text.source, start, needle));
+    let fault = |(span, account): (Span, &str)| {
+        let written = span.of(&text.source.text);
+        // An example in a supporting document misleads less than an instruction or a script.
+        let severity = if text.is_main || text.document.is_none() { Medium } else { Low };
+        Fault::fact(
+            severity,
+            text.source.locate(span),
+            format!("{} is one person's home folder", code(written)),
+            format!("Replace {} with `~`", code(written)),
+        )
+        .about(account.to_lowercase())
+    };
+    homes.filter(|(_, account)| seen.insert(*account)).map(fault).collect()
+}
+
+/// The home folder at a match, and its account.
+fn home<'a>(source: &'a Source, start: usize, needle: &str) -> Option<(Span, &'a str)> {
+    let before = source.before(start);
+    let rest = source.after(start + needle.len()).trim_start_matches('\\');
+    let account =
+        rest.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)).next()?.trim_end_matches('.');
+    let after = &rest[account.len()..];
+    let unescaped = before.trim_end_matches('\\');
+    let drive = unescaped
+        .strip_suffix(':')
+        .filter(|rest| rest.ends_with(|c: char| c.is_ascii_alphabetic()))
+        .map(|rest| rest.len() - 1);
+    let mounted =
+        ["/mnt/c", "/c", "/mnt/d"].iter().find_map(|mount| before.strip_suffix(mount)).map(str::len);
+    let path_start = drive.or(mounted).unwrap_or(before.len());
+    let lead = &before[..path_start];
+    let is_absolute = !lead.ends_with(|c: char| c.is_ascii_alphanumeric() || "._-~})]*".contains(c))
+        && (drive.is_some() || needle.starts_with('/'));
+    let is_route = ["GET ", "POST ", "PUT ", "DELETE ", "PATCH ", "href=\"", "to=\""]
+        .iter()
+        .any(|mark| lead.ends_with(mark));
+    let lower = account.to_lowercase();
+    let is_nobody = NOBODY.contains(&lower)
+        || ["your", "user", "name", "xxx"].iter().any(|word| lower.contains(word))
+        || lower.starts_with("my")
+        || !account.starts_with(char::is_alphabetic)
+        || !account.is_ascii() && account.contains("用户")
+        || (!after.starts_with(['/', '\\']) && account.contains('.'));
+    let end = start + needle.len() + (source.after(start + needle.len()).len() - after.len());
+    (is_absolute && !is_route && !is_nobody && account.len() > 1)
+        .then(|| (Span::new(start - (before.len() - path_start), end), account))
+}

@@ -1,0 +1,8 @@
+//! Whether the skill works for anyone but its author.
+
+pub mod hardcoded_name;
+pub mod hardcoded_path;
+pub mod hardcoded_url;
+mod proper_nouns;
+
+pub static RULES: &[&super::Rule] = &[&hardcoded_path::RULE, &hardcoded_name::RULE, &hardcoded_url::RULE];

@@ -1,0 +1,171 @@
+use super::path_wording::Wording;
+use crate::environment::relative_between;
+use crate::finding::Severity;
+use crate::model::files::{FileLink, Target};
+use crate::model::pai;
+use crate::parse::Document;
+use crate::parse::paths::PathForm;
+use crate::parse::words::nearest;
+use crate::rules::prelude::*;
+use rustc_hash::FxHashSet;
+
+pub static RULE: Rule = Rule {
+    id: "file-missing",
+    family: Family::References,
+    severity: "High for a Markdown link or a skill-anchored path; Medium for a bundle path in code",
+    summary: "A file that is named does not exist",
+    advice: "Add each file, or remove the reference",
+    explanation: "The model will try to read or run the file, and fail. Supporting files that `SKILL.md` \
+        leads to are checked too, and so is letter case. Globs, placeholders, template links, \
+        outputs, the user's project files and another named skill's files are not reported.",
+    example: Example::new(
+        Sample::Body("Read [the guide](references/guide.md)."),
+        Sample::Body("Write `reports/summary.md`."),
+    ),
+    check: Check::Each(ANY_ENTRY, check),
+};
+
+fn check(case: &Case) -> Vec<Fault> {
+    let entry = case.entry;
+    let supporting = entry.bundle.files.iter().filter(|file| file.is_reachable && !is_template(&file.path));
+    let documents = [(&entry.document, &entry.bundle.links)]
+        .into_iter()
+        .chain(supporting.filter_map(|file| Some((file.document.as_deref()?, &file.links))));
+    let mut faults = Vec::new();
+    for (document, links) in documents {
+        let broken: Vec<_> = links
+            .iter()
+            .filter(|link| {
+                matches!(link.target, Target::Missing | Target::WrongCase { .. })
+                    && !is_route(case, document, link)
+            })
+            .collect();
+        if broken.is_empty() {
+            continue;
+        }
+        let wording = Wording::new(case, document);
+        // What one line shows to be an output, or another skill's, is so on every line.
+        let excused: FxHashSet<&str> =
+            broken.iter().filter(|link| wording.excuses_everywhere(link)).map(|link| &*link.path).collect();
+        faults.extend(broken.into_iter().filter_map(|link| {
+            match &link.target {
+                Target::WrongCase { correct, .. } => wrong_case(document, link, correct),
+                _ => (!excused.contains(&*link.path) && wording.expects_file(link))
+                    .then(|| missing(case, document, link))?,
+            }
+        }));
+    }
+    faults
+}
+
+/// A PAI route, which `route-dead` reports.
+fn is_route(case: &Case, document: &Document, link: &FileLink) -> bool {
+    std::ptr::eq(document, &case.entry.document)
+        && pai::is_dead_route(case.collection, case.entry, &link.path)
+}
+
+/// Links in a template lead from where its copy will be.
+fn is_template(path: &str) -> bool {
+    let path = path.to_lowercase();
+    ["template", "example", "sample", "assets/", "fixture", "changelog"]
+        .iter()
+        .any(|word| path.contains(word))
+}
+
+fn severity(form: PathForm) -> Severity {
+    if matches!(form, PathForm::Relative | PathForm::Bare) { Medium } else { High }
+}
+
+fn wrong_case(document: &Document, link: &FileLink, correct: &str) -> Option<Fault> {
+    // `readme.md` or `Design.md` alone is as likely to be a file of the user's.
+    if link.form == PathForm::Bare && !Wording::is_told_to_read(document, link) {
+        return None;
+    }
+    let at = link.span.of(document.text()).rfind(&*link.path);
+    let mend = at.map(|at| Mend::Replace {
+        span: Span::at(link.span.start() + at, &link.path),
+        text: correct.to_owned(),
+    });
+    let message = format!("{} differs from the file in letter case, which fails on Linux", code(&link.path));
+    Some(
+        Fault::fact(
+            severity(link.form),
+            document.source.locate(link.span),
+            message,
+            format!("Write {}", code(correct)),
+        )
+        .about(&*link.path)
+        .mended_by(mend),
+    )
+}
+
+fn missing(case: &Case, document: &Document, link: &FileLink) -> Option<Fault> {
+    let moved = moved_to(case, document, link);
+    let is_mapped_loosely =
+        link.form == PathForm::InSkillsRoot && !is_laid_out_as_installed(case, link.span.of(document.text()));
+    if is_mapped_loosely && moved.is_some() {
+        return None;
+    }
+    let written = if matches!(link.form, PathForm::Link | PathForm::Relative) {
+        &link.path
+    } else {
+        link.span.of(document.text())
+    };
+    let fix = moved.map_or_else(
+        || "Add the file, or remove the reference".to_owned(),
+        |path| format!("Change the path to {}", code(path)),
+    );
+    let raise = if severity(link.form) == High { Fault::fact } else { Fault::inference };
+    Some(
+        raise(
+            severity(link.form),
+            document.source.locate(link.span),
+            format!("{} does not exist", code(written)),
+            fix,
+        )
+        .about(&*link.path),
+    )
+}
+
+/// Whether the root is the very folder that a path such as `~/.claude/skills/…` names.
+fn is_laid_out_as_installed(case: &Case, written: &str) -> bool {
+    let names_own_host = case
+        .collection
+        .realm_of(case.entry)
+        .host
+        .is_some_and(|host| host.facts().folder_names.iter().any(|name| written.contains(name)));
+    names_own_host && case.collection.root_of(case.entry).plugin.is_none()
+}
+
+/// The path as it should be written, if the file is somewhere else.
+fn moved_to(case: &Case, document: &Document, link: &FileLink) -> Option<String> {
+    let Case { collection, entry, .. } = case;
+    let name = link.path.rsplit('/').next()?;
+    let in_named_skill = link.path.match_indices('/').find_map(|(slash, _)| {
+        let folder = link.path[..slash].rsplit('/').next()?;
+        let skill = collection.entry(collection.resolve(entry, folder, SKILLS).target()?);
+        let rest = &link.path[slash + 1..];
+        (rest == "SKILL.md" || skill.bundle.has_file(rest)).then(|| skill.folder().join(rest))
+    });
+    let in_own_bundle = || {
+        let files = || entry.bundle.files.iter().take(200);
+        let mut namesakes = files().filter(|file| file.name() == name);
+        let only = namesakes.next().filter(|_| namesakes.next().is_none()).map(|file| file.path.as_str());
+        let unreached = files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
+        Some(entry.folder().join(only.or_else(|| nearest(&link.path, unreached))?))
+    };
+    let file = in_named_skill.or_else(in_own_bundle)?;
+    let base = match link.form {
+        PathForm::Link => document.source.path.parent()?.to_owned(),
+        PathForm::InSkillsRoot => collection.root_of(entry).path.with_file_name("skills"),
+        PathForm::InPlugin => collection.root_of(entry).plugin.as_ref()?.folder.clone(),
+        _ => entry.folder().to_owned(),
+    };
+    let anchor = link
+        .span
+        .of(document.text())
+        .strip_suffix(&*link.path)
+        .filter(|_| link.form != PathForm::Link)
+        .unwrap_or_default();
+    Some(format!("{anchor}{}", relative_between(&base, &file)))
+}

@@ -1,0 +1,68 @@
+use crate::model::files::BundledFile;
+use crate::model::pai;
+use crate::parse::words::Words;
+use crate::phrase::some_of;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "file-unlinked",
+    family: Family::References,
+    severity: "Low",
+    summary: "Nothing leads to a supporting document",
+    advice: "Link each document from `SKILL.md`, or delete it",
+    explanation: "A model reads a supporting file only when told of it. Licences, read-me files, scripts, \
+        data and files under a folder that the skill names are not reported.",
+    example: Example::new(
+        Sample::Files(&[
+            (
+                ".claude/skills/demo/SKILL.md",
+                "---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds.",
+            ),
+            (".claude/skills/demo/references/soil.md", "# Soil"),
+        ]),
+        Sample::Files(&[
+            (
+                ".claude/skills/demo/SKILL.md",
+                "---\nname: demo\ndescription: Sorts seeds.\n---\nRead `references/soil.md`.",
+            ),
+            (".claude/skills/demo/references/soil.md", "# Soil"),
+        ]),
+    ),
+    check: Check::Once(SKILLS, check),
+};
+
+static HOUSEKEEPING: Words = Words::new(
+    "readme license licence notice copying changelog changes history contributing authors credits attribution security \
+     code_of_conduct third_party_notices description skill agents claude install todo",
+);
+static HOUSEKEEPING_FOLDERS: Words = Words::new("tests test evals fixtures agents commands");
+
+fn check(case: &Case) -> Option<Fault> {
+    let entry = case.entry;
+    let is_pai = pai::applies(case.collection, entry);
+    // There, `workflow-orphan` reports workflows.
+    let unlinked: Vec<_> = unlinked_documents(entry).filter(|file| !(is_pai && file.is_workflow())).collect();
+    let first = unlinked.first().filter(|_| entry.is_legible())?;
+    let message = format!("Nothing leads to {}", some_of(unlinked.iter().map(|file| code(&file.path)), 5));
+    let fix = if unlinked.len() == 1 {
+        "Link it from `SKILL.md`, or delete it"
+    } else {
+        "Link them from `SKILL.md`, or delete them"
+    };
+    Some(Fault::fact(Low, Location::file(&entry.folder().join(&first.path)), message, fix))
+}
+
+pub fn unlinked_documents(skill: &Entry) -> impl Iterator<Item = &BundledFile> {
+    let is_housekeeping = |file: &BundledFile| {
+        let first_folder = file.path.split_once('/').map_or("", |(folder, _)| folder);
+        let stem = file.name().split(['.', '-']).next().unwrap_or_default();
+        HOUSEKEEPING.contains_any_case(stem)
+            || HOUSEKEEPING_FOLDERS.contains(first_folder)
+            || file.path.starts_with('.')
+    };
+    skill
+        .bundle
+        .files
+        .iter()
+        .filter(move |file| !file.is_reachable && file.is_markdown() && !is_housekeeping(file))
+}

@@ -1,0 +1,62 @@
+use crate::model::graph::Dangling;
+use crate::model::names::Resolution;
+use crate::parse::mentions::Form;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "reference-missing",
+    family: Family::References,
+    severity: "Medium",
+    summary: "A skill or agent that is named does not exist",
+    advice: "Update each reference, or create the skill",
+    explanation: "A name that resolves to nothing is reported only with evidence that a skill was meant: a \
+        declared field, call syntax, wording that invokes it, a list of other skills, a section \
+        of related skills, a near miss or a family prefix. Built-in commands, routes, paths, \
+        placeholders, negations, the skill's own aliases and \"if installed\" are not reported. \
+        List skills that live elsewhere under `known-skills` in the config.",
+    example: Example::new(
+        Sample::Body("Run `/frost-watch` before sowing."),
+        Sample::Body("Poll `/ready`, then run `/compact`."),
+    ),
+    check: Check::Each(ANY_ENTRY, check),
+};
+
+fn check(case: &Case) -> Vec<Fault> {
+    let collection = case.collection;
+    // A broken link of that name is already reported, and mending it mends this.
+    let is_stray = |name: &str| collection.strays.iter().any(|stray| stray.path.ends_with(name));
+    let dangling = collection.graph.dangling(case.entry.id).iter();
+    dangling.filter(|dangling| !is_stray(&dangling.name)).map(|dangling| describe(case, dangling)).collect()
+}
+
+fn describe(case: &Case, dangling: &Dangling) -> Fault {
+    let collection = case.collection;
+    let spell =
+        |name: &str| code(if dangling.form == Form::Slash { format!("/{name}") } else { name.to_owned() });
+    let (name, noun) = (spell(&dangling.name), if dangling.form == Form::Agent { "agent" } else { "skill" });
+    let (message, fix) = match (dangling.resolution, &dangling.nearest) {
+        (Resolution::Disabled(_), _) => {
+            (format!("The {noun} {name} is switched off"), "Enable it, or remove the reference".to_owned())
+        }
+        (Resolution::Elsewhere(id), _) => {
+            let place = collection.display(&collection.root_of(collection.entry(id)).path);
+            let own = collection.display(&collection.root_of(case.entry).path.with_file_name("skills"));
+            (
+                format!("The {noun} {name} is only in {}, which is not read from here", code(place)),
+                format!("Link or copy it into {}", code(own)),
+            )
+        }
+        (_, Some(nearest)) => {
+            (format!("There is no {noun} {name}"), format!("Change it to {}", spell(nearest)))
+        }
+        (_, None) => {
+            (format!("There is no {noun} {name}"), format!("Remove the reference, or create the {noun}"))
+        }
+    };
+    let raise = if matches!(dangling.form, Form::Declared | Form::Call | Form::Agent) {
+        Fault::fact
+    } else {
+        Fault::inference
+    };
+    raise(Medium, case.entry.locate(dangling.span), message, fix).about(&dangling.name)
+}

@@ -1,0 +1,3 @@
+//! Rules of the upkeep family.
+
+pub static RULES: &[&super::Rule] = &[];

@@ -1,0 +1,264 @@
+//! Finds the entries in one root, and what lies there that should be one.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::read;
+use super::walk::{File, FileKind, Folder, Unlisted};
+use crate::hosts::Reach;
+use crate::model::files::is_markdown;
+use crate::model::layout::{Gap, Root, RootId, Scope, Stray, StrayKind};
+use crate::model::{Kind, Placement, Standing};
+use crate::parse::words::Words;
+
+/// Folders that sit among skills without being one.
+static SHARED_FOLDERS: Words = Words::new(
+    "shared common lib libs docs doc references reference resources templates template assets scripts examples \
+     tests test utils bin archive archived backup backups data notes config images",
+);
+static NOT_INSTRUCTIONS: Words = Words::new(
+    "readme.md description.md changelog.md license.md contributing.md index.md claude.md agents.md template.md _index.md",
+);
+
+/// An entry's file, not yet read.
+#[derive(Debug)]
+pub struct Candidate<'a> {
+    pub kind: Kind,
+    pub folder: &'a Folder,
+    pub file: &'a File,
+    pub placement: Placement,
+    pub reach: &'static Reach,
+    /// It is an entry only if it turns out to have an entry's frontmatter.
+    pub is_tentative: bool,
+}
+
+impl Candidate<'_> {
+    pub fn path(&self) -> PathBuf {
+        self.folder.path.join(&self.file.name)
+    }
+
+    pub fn identity(&self) -> PathBuf {
+        match &self.file.kind {
+            FileKind::Link { real } => real.clone(),
+            _ => self.folder.real.join(&self.file.name),
+        }
+    }
+
+    pub fn has_own_folder(&self) -> bool {
+        self.kind == Kind::Skill && self.placement.standing != Standing::Loose
+    }
+}
+
+pub struct Discovery<'a, 'b> {
+    id: RootId,
+    root: &'b Root,
+    reach: &'static Reach,
+    /// Every root's folder: each is searched as itself, not as part of another.
+    root_paths: &'b FxHashSet<&'b Path>,
+    pub candidates: Vec<Candidate<'a>>,
+    pub strays: Vec<Stray>,
+    pub gaps: Vec<Gap>,
+}
+
+/// What lies between a root and a folder.
+#[derive(Clone, Copy, Default)]
+struct Way<'a> {
+    depth: usize,
+    is_in_skill: bool,
+    hidden_folder: Option<&'a str>,
+}
+
+impl<'a, 'b> Discovery<'a, 'b> {
+    pub fn new(
+        id: RootId,
+        root: &'b Root,
+        reach: &'static Reach,
+        root_paths: &'b FxHashSet<&'b Path>,
+    ) -> Self {
+        Self { id, root, reach, root_paths, candidates: Vec::new(), strays: Vec::new(), gaps: Vec::new() }
+    }
+
+    /// Searches the root's folder or, if the root is one file, that file's folder.
+    pub fn search(&mut self, folder: &'a Folder) {
+        match self.root.kind {
+            Kind::Skill => self.skills(folder, Way::default()),
+            Kind::Agent | Kind::Command => self.markdown_files(folder),
+        }
+    }
+
+    fn add(&mut self, folder: &'a Folder, file: &'a File, standing: Standing, is_tentative: bool) {
+        let is_skill_folder = self.root.kind == Kind::Skill && standing != Standing::Loose;
+        let path = if is_skill_folder {
+            folder.path.clone()
+        } else {
+            folder.path.join(&file.name).with_extension("")
+        };
+        let relative =
+            path.strip_prefix(&self.root.path).ok().filter(|relative| !relative.as_os_str().is_empty());
+        let relative =
+            relative.map_or_else(|| crate::environment::file_name(&path), crate::environment::slashed);
+        let placement = Placement { root: self.id, relative, standing };
+        self.candidates.push(Candidate {
+            kind: self.root.kind,
+            folder,
+            file,
+            placement,
+            reach: self.reach,
+            is_tentative,
+        });
+    }
+
+    fn add_stray(&mut self, path: PathBuf, kind: StrayKind) {
+        self.strays.push(Stray { root: self.id, path, kind });
+    }
+
+    fn is_listed(&mut self, folder: &Folder) -> bool {
+        match folder.unlisted {
+            Some(Unlisted::TooDeep) => self.add_stray(folder.path.clone(), StrayKind::TooDeep),
+            Some(Unlisted::Failed(cause)) => {
+                self.gaps.push(Gap::file(&folder.path, format!("cannot be listed: {cause}")))
+            }
+            Some(Unlisted::Passed) | None => {}
+        }
+        folder.unlisted.is_none()
+    }
+
+    fn is_broken_link(&mut self, path: PathBuf, file: &File) -> bool {
+        let FileKind::BrokenLink { target, loops } = &file.kind else { return false };
+        self.add_stray(path, StrayKind::BrokenLink { target: target.clone(), loops: *loops });
+        true
+    }
+
+    fn markdown_files(&mut self, folder: &'a Folder) {
+        if !self.is_listed(folder) || (folder.skill_file().is_some() && self.root.scope == Scope::Folder) {
+            return;
+        }
+        for file in folder.files.iter().filter(|file| is_markdown(&file.name) && !file.name.starts_with('.'))
+        {
+            let path = folder.path.join(&file.name);
+            if path.starts_with(&self.root.path)
+                && !file.name.eq_ignore_ascii_case("README.md")
+                && !self.is_broken_link(path, file)
+            {
+                // Agents keep notes and templates in folders beside them.
+                let is_in_support =
+                    self.root.kind == Kind::Agent && folder.path != self.root.path && is_shared(&folder.name);
+                let is_tentative = self.root.scope == Scope::Folder || is_in_support || is_note(&file.name);
+                self.add(folder, file, Standing::Found, is_tentative);
+            }
+        }
+        for child in folder.folders.iter().filter(|child| child.path.starts_with(&self.root.path)) {
+            self.markdown_files(child);
+        }
+    }
+
+    fn skills(&mut self, folder: &'a Folder, way: Way<'a>) {
+        if !way.is_in_skill && !self.is_listed(folder) {
+            return;
+        }
+        let is_whole_root = way.depth == 0 && folder.name == "skills";
+        let skill_file = folder.skill_file().filter(|_| !is_whole_root || self.root.scope == Scope::Folder);
+        match skill_file {
+            Some(file) if !self.is_broken_link(folder.path.clone(), file) => {
+                self.add(folder, file, self.standing(file, way), false)
+            }
+            None if !way.is_in_skill && (self.root.scope != Scope::Folder || folder.name == "skills") => {
+                self.loose_files(folder, way)
+            }
+            _ => {}
+        }
+        for child in &folder.folders {
+            let name = child.name.as_str();
+            let is_sample = skill_file.is_some() && self.reach.sample_folders.contains(&name);
+            if is_sample || self.reach.ignored_folders.contains(&name) || self.is_another_root(child) {
+                continue;
+            }
+            let way = Way {
+                depth: way.depth + 1,
+                is_in_skill: way.is_in_skill || skill_file.is_some(),
+                hidden_folder: way.hidden_folder.or(Some(name).filter(|name| name.starts_with('.'))),
+            };
+            if way.is_in_skill
+                || child.unlisted.is_some()
+                || child.holds_skills()
+                || !self.lacks_skill_file(child)
+            {
+                self.skills(child, way);
+            }
+        }
+    }
+
+    fn is_another_root(&self, folder: &Folder) -> bool {
+        self.root_paths.contains(folder.path.as_path())
+            || (folder.folder(".claude-plugin").is_some()
+                && self.root_paths.contains(folder.path.join("skills").as_path()))
+    }
+
+    fn standing(&self, file: &File, way: Way) -> Standing {
+        match way.hidden_folder {
+            // With no host's layout round it, the folder that holds it could be installed as a root.
+            _ if self.root.scope == Scope::Folder => Standing::Found,
+            Some(folder) if !self.reach.enters_hidden_folders => {
+                Standing::Skipped { folder: folder.to_owned() }
+            }
+            _ if way.is_in_skill && !self.reach.enters_skills => Standing::Nested,
+            _ if way.depth > self.reach.depth => Standing::TooDeep,
+            _ if matches!(file.kind, FileKind::Link { .. }) && !self.reach.follows_linked_files => {
+                Standing::LinkIgnored
+            }
+            _ => Standing::Found,
+        }
+    }
+
+    fn loose_files(&mut self, folder: &'a Folder, way: Way) {
+        for file in folder.files.iter().filter(|file| !file.name.starts_with('.')) {
+            let path = folder.path.join(&file.name);
+            if self.is_broken_link(path.clone(), file) || way.depth > 0 {
+                continue;
+            }
+            if is_markdown(&file.name) && !is_note(&file.name) {
+                self.add(folder, file, Standing::Loose, true);
+            } else if let Some(target) =
+                link_in_text(&path).filter(|_| file.kind == FileKind::Regular && !file.name.contains('.'))
+            {
+                self.add_stray(path, StrayKind::LinkAsText { target });
+            }
+        }
+    }
+
+    /// Notes a folder with instructions and no `SKILL.md`.
+    fn lacks_skill_file(&mut self, folder: &Folder) -> bool {
+        let is_among_skills = self.root.scope != Scope::Folder
+            || folder.path.parent().is_some_and(|parent| parent.ends_with("skills"));
+        let is_instructions = |file: &&File| {
+            (is_markdown(&file.name) && !is_note(&file.name))
+                || file.name.to_lowercase().starts_with("skill.md")
+        };
+        let likeliest = folder
+            .files
+            .iter()
+            .filter(is_instructions)
+            .min_by_key(|file| !file.name.to_lowercase().contains("skill"));
+        let instructions = likeliest.filter(|_| is_among_skills && !is_shared(&folder.name));
+        if let Some(file) = instructions {
+            self.add_stray(folder.path.clone(), StrayKind::NoSkillFile { instructions: file.name.clone() });
+        }
+        instructions.is_some() || is_shared(&folder.name)
+    }
+}
+
+fn is_shared(folder: &str) -> bool {
+    folder.starts_with(['_', '.']) || SHARED_FOLDERS.contains_any_case(folder)
+}
+
+fn is_note(file: &str) -> bool {
+    let file = file.to_lowercase();
+    file.starts_with('_') || file.starts_with("readme") || NOT_INSTRUCTIONS.contains(&file)
+}
+
+/// Git without link support writes a link as a file that holds its target.
+fn link_in_text(path: &Path) -> Option<String> {
+    let text = read::text_within(path, 1024).ok()?.text;
+    (text.contains('/') && !text.trim_end().contains(['\n', ':', '#'])).then(|| text.trim_end().to_owned())
+}

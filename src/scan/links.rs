@@ -1,0 +1,268 @@
+//! Looks for the file behind each path that a document names.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::discover::Candidate;
+use crate::environment::normalize;
+use crate::model::Kind;
+use crate::model::files::{Bundle, FileLink, Target, is_bundle_folder};
+use crate::model::layout::Root;
+use crate::parse::paths::{PathForm, PathMention, extension, is_pattern, markdown_names};
+use crate::settings::Settings;
+
+/// How many folders above an entry may be the project that its paths start from.
+const LEVELS_UP: usize = 6;
+
+pub struct Linker<'a> {
+    settings: &'a Settings,
+    root: &'a Root,
+    candidate: &'a Candidate<'a>,
+    /// The folders above the entry that hold a folder of each name.
+    holders: FxHashMap<String, Vec<&'a Path>>,
+    /// The bundle's files by lower-case path and by name; built on first need.
+    index: Option<FxHashMap<String, usize>>,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(settings: &'a Settings, root: &'a Root, candidate: &'a Candidate<'a>) -> Self {
+        Self { settings, root, candidate, holders: FxHashMap::default(), index: None }
+    }
+
+    /// Resolves the paths in a bundled file or, with `None`, in the entry's own.
+    pub fn link(&mut self, bundle: &Bundle, from: Option<usize>, paths: &[PathMention]) -> Vec<FileLink> {
+        let base =
+            from.and_then(|index| bundle.files[index].path.rsplit_once('/')).map_or("", |(folder, _)| folder);
+        let link = |mention: &PathMention| {
+            let target = self.target(bundle, base, mention).filter(|target| {
+                from.is_none() || *target != Target::Missing || mention.form != PathForm::Bare
+            })?;
+            Some(FileLink { path: (*mention.path).into(), span: mention.span, form: mention.form, target })
+        };
+        paths.iter().filter_map(link).collect()
+    }
+
+    /// The documents that a script names, which it presumably loads.
+    pub fn link_script(&mut self, bundle: &Bundle, from: usize, text: &str) -> Vec<FileLink> {
+        let bare = |span: crate::parse::source::Span| PathMention {
+            path: span.of(text).rsplit('/').next().unwrap_or_default().into(),
+            span,
+            form: PathForm::Bare,
+        };
+        self.link(bundle, Some(from), &markdown_names(text).map(bare).collect::<Vec<_>>())
+    }
+
+    /// `None` for a path that is no concern of the skill's.
+    fn target(&mut self, bundle: &Bundle, base: &str, mention: &PathMention) -> Option<Target> {
+        let path = &*mention.path;
+        let has_bundle = self.candidate.has_own_folder();
+        match mention.form {
+            PathForm::InPlugin => {
+                let plugin = self.root.plugin.as_ref().filter(|_| !is_pattern(path))?;
+                Some(self.at(bundle, &plugin.folder.join(path)))
+            }
+            PathForm::InSkillsRoot => self.in_skills_root(bundle, path),
+            PathForm::InSkill if self.candidate.kind == Kind::Agent => None,
+            _ if !has_bundle => None,
+            _ if is_pattern(path) => pattern_folder(bundle, base, path),
+            PathForm::InSkill => Some(
+                self.inside(bundle, "", path)
+                    .unwrap_or_else(|| self.at(bundle, &self.candidate.folder.path.join(path))),
+            ),
+            PathForm::Bare => Some(
+                self.inside(bundle, base, path)
+                    .or_else(|| self.indexed(bundle, path).map(Target::File))
+                    .unwrap_or(Target::Missing),
+            ),
+            PathForm::Link | PathForm::Relative => self.relative(bundle, base, mention),
+        }
+    }
+
+    fn relative(&mut self, bundle: &Bundle, base: &str, mention: &PathMention) -> Option<Target> {
+        let path = &*mention.path;
+        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+        // Authors also write paths from the skill's root, or from the folder that holds the skill.
+        let from_above = Some(rest)
+            .filter(|_| first == self.candidate.folder.name)
+            .or_else(|| Some(path.split_once(&format!("/{}/", self.candidate.folder.name))?.1));
+        if let Some(found) = self.inside(bundle, base, path).or_else(|| self.inside(bundle, "", from_above?))
+        {
+            return Some(found);
+        }
+        let is_own = first == ".."
+            || bundle.has_folder(first)
+            || is_bundle_folder(first)
+            || path.ends_with("/SKILL.md");
+        if mention.form == PathForm::Relative && !(is_own && extension(path).is_some()) {
+            return None;
+        }
+        let folder = self.candidate.folder;
+        let is_unlisted = first == ".." || bundle.has_folder(first) || path.eq_ignore_ascii_case("SKILL.md");
+        let starts = [folder.path.join(base), folder.real.join(base), folder.path.clone()];
+        let exists = (is_unlisted && starts.iter().any(|start| normalize(&start.join(path)).exists()))
+            || (first != ".." && self.holders(first).iter().any(|holder| holder.join(path).exists()));
+        Some(if exists { Target::Outside } else { Target::Missing })
+    }
+
+    /// The target among the bundle's files, from the folder `base` or from the skill's root.
+    fn inside(&mut self, bundle: &Bundle, base: &str, path: &str) -> Option<Target> {
+        if bundle.folders.is_empty() && bundle.files.is_empty() {
+            return None;
+        }
+        let joined = [join(base, path), join("", path).filter(|_| !base.is_empty())];
+        let exact = joined.iter().flatten().find_map(|joined| {
+            let folder = || bundle.has_folder(joined).then(|| Target::Folder(joined.clone()));
+            bundle.position(joined).map(Target::File).or_else(folder)
+        });
+        exact.or_else(|| {
+            let file = joined
+                .iter()
+                .flatten()
+                .find_map(|joined| self.indexed(bundle, &format!("/{}", joined.to_lowercase())))?;
+            // Only the parts that the author wrote are respelt.
+            let mut actual = bundle.files[file].path.rsplit('/');
+            let mut parts: Vec<_> = path
+                .rsplit('/')
+                .map(|part| if part == ".." { part } else { actual.next().unwrap_or(part) })
+                .collect();
+            parts.reverse();
+            Some(Target::WrongCase { correct: parts.join("/"), file })
+        })
+    }
+
+    fn indexed(&mut self, bundle: &Bundle, key: &str) -> Option<usize> {
+        let index = self.index.get_or_insert_with(|| {
+            let keys = bundle.files.iter().enumerate().flat_map(|(at, file)| {
+                [(format!("/{}", file.path.to_lowercase()), at), (file.name().to_owned(), at)]
+            });
+            keys.collect()
+        });
+        index.get(key).copied()
+    }
+
+    fn at(&self, bundle: &Bundle, path: &Path) -> Target {
+        let path = normalize(path);
+        let own = path.strip_prefix(&self.candidate.folder.path).ok().map(crate::environment::slashed);
+        match own.as_deref().map(|own| (own, bundle.position(own))) {
+            Some((_, Some(file))) => Target::File(file),
+            Some((own, None)) if bundle.has_folder(own) => Target::Folder(own.to_owned()),
+            _ if path.exists() => Target::Outside,
+            _ => Target::Missing,
+        }
+    }
+
+    /// A path such as `~/.claude/skills/x/…`, mapped onto the root that holds the entry.
+    fn in_skills_root(&mut self, bundle: &Bundle, path: &str) -> Option<Target> {
+        let own_prefix = format!("{}/", self.candidate.folder.name);
+        let own = path
+            .match_indices(&own_prefix)
+            .find(|(at, _)| *at == 0 || path[..*at].ends_with('/'))
+            .map(|(at, _)| &path[at + own_prefix.len()..]);
+        if is_pattern(path) {
+            return pattern_folder(bundle, "", own?);
+        }
+        let skills_root = if self.root.kind == Kind::Skill {
+            self.root.path.clone()
+        } else {
+            self.root.path.with_file_name("skills")
+        };
+        let mapped = self.at(bundle, &skills_root.join(path));
+        if mapped != Target::Missing {
+            return Some(mapped);
+        }
+        let home = &self.settings.environment.home;
+        let installed =
+            [".claude", ".codex", ".agents", ".hermes"].map(|host| home.join(host).join("skills").join(path));
+        if self.settings.is_installed() && installed.iter().any(|path| path.exists()) {
+            return Some(Target::Outside);
+        }
+        Some(own.and_then(|own| self.inside(bundle, "", own)).unwrap_or(Target::Missing))
+    }
+
+    fn holders(&mut self, first: &str) -> &[&'a Path] {
+        let (folder, environment) = (self.candidate.folder, &self.settings.environment);
+        self.holders.entry(first.to_owned()).or_insert_with(|| {
+            let may_read = |path: &&Path| {
+                self.settings.is_installed()
+                    || !environment.home.starts_with(path)
+                    || self.settings.roots.iter().any(|root| path.starts_with(root))
+            };
+            let project = Some(environment.working_folder.as_path()).filter(|_| self.settings.is_installed());
+            let above = folder.path.ancestors().skip(1).take(LEVELS_UP).take_while(may_read);
+            above
+                .chain(project)
+                .filter(|holder| holder.parent().is_some() && holder.join(first).exists())
+                .collect()
+        })
+    }
+}
+
+/// `path` from the folder `base`, both relative to the skill; `None` if it leaves the skill.
+fn join(base: &str, path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in base.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+/// The folder that a pattern such as `references/<topic>.md` ranges over. `{lang}/README.md` ranges over all.
+fn pattern_folder(bundle: &Bundle, base: &str, path: &str) -> Option<Target> {
+    let fixed: Vec<_> = path.split('/').take_while(|part| !is_pattern(part)).collect();
+    let folder = [base, ""]
+        .into_iter()
+        .filter_map(|base| join(base, &fixed.join("/")))
+        .find(|folder| bundle.has_folder(folder));
+    let name = path.rsplit('/').next()?;
+    let is_named = || fixed.is_empty() && bundle.files.iter().take(2000).any(|file| file.name() == name);
+    folder.or_else(|| is_named().then(String::new)).map(Target::Folder)
+}
+
+/// Marks the files that `SKILL.md`, whose text is given, leads to.
+pub fn mark_reachable(bundle: &mut Bundle, text: &str) {
+    let mut pending: Vec<Target> = bundle.links.iter().map(|link| link.target.clone()).collect();
+    follow(bundle, &mut pending);
+    // Paths with blanks or without an extension, and folders named without a slash, are found in the text.
+    let is_marked = |name: &str| {
+        ["`", "\"", "*", "/"]
+            .iter()
+            .any(|mark| text.contains(&format!("{mark}{name}`")) || text.contains(&format!("*{name}*")))
+    };
+    let is_named_folder = |name: &str| {
+        is_marked(name) || [" folder", " director"].iter().any(|noun| text.contains(&format!("{name}{noun}")))
+    };
+    let unreached = || bundle.files.iter().enumerate().filter(|(_, file)| !file.is_reachable).take(500);
+    let mut folders: Vec<&str> =
+        unreached().filter_map(|(_, file)| Some(file.path.rsplit_once('/')?.0)).collect();
+    folders.dedup();
+    let named_folders =
+        folders.into_iter().filter(|folder| is_named_folder(folder.rsplit('/').next().unwrap_or_default()));
+    pending.extend(named_folders.map(|folder| Target::Folder(folder.to_owned())));
+    let is_named = |name: &str| {
+        text.contains(name)
+            || name.rsplit_once('.').is_some_and(|(stem, _)| !stem.is_empty() && is_marked(stem))
+    };
+    pending
+        .extend(unreached().filter(|(_, file)| is_named(file.name())).map(|(index, _)| Target::File(index)));
+    follow(bundle, &mut pending);
+}
+
+fn follow(bundle: &mut Bundle, pending: &mut Vec<Target>) {
+    let mut seen_folders = rustc_hash::FxHashSet::default();
+    while let Some(target) = pending.pop() {
+        let reached = match target {
+            Target::File(file) | Target::WrongCase { file, .. } => file..file + 1,
+            Target::Folder(folder) if seen_folders.insert(folder.clone()) => bundle.range_of(&folder),
+            _ => continue,
+        };
+        for file in bundle.files[reached].iter_mut().filter(|file| !file.is_reachable) {
+            file.is_reachable = true;
+            pending.extend(file.links.iter().map(|link| link.target.clone()));
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Reads one entry and its supporting files, each once.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::discover::Candidate;
+use super::links::{Linker, mark_reachable};
+use super::read::{self, ReadError, TextFile};
+use super::walk::{File, FileKind, Folder, Unlisted};
+use super::{Inspected, Text};
+use crate::environment::file_name;
+use crate::hosts::codex;
+use crate::model::files::{Bundle, BundledFile, FileMention, Target, is_markdown};
+use crate::model::layout::{Gap, Root};
+use crate::model::{Entry, EntryId, Kind, Placement};
+use crate::parse::decode::Encoding;
+use crate::parse::frontmatter::State;
+use crate::parse::mentions::Form;
+use crate::parse::source::Source;
+use crate::parse::words::Words;
+use crate::parse::{Document, data_paths, mentions, outline, paths};
+use crate::settings::Settings;
+
+static BINARY_EXTENSIONS: Words = Words::new(
+    "png jpg jpeg gif webp ico bmp tif tiff pdf zip gz tgz xz bz2 7z tar jar ttf otf woff woff2 eot mp3 mp4 mov wav \
+     ogg webm docx xlsx pptx db sqlite sqlite3 bin exe dll so dylib wasm pyc onnx pt safetensors npy parquet lockb",
+);
+
+pub struct Loader<'a, T> {
+    pub settings: &'a Settings,
+    pub root: &'a Root,
+    pub candidate: &'a Candidate<'a>,
+    pub inspect: &'a (dyn Fn(&Text) -> Vec<T> + Sync),
+    pub is_audited: bool,
+    pub inspected: Inspected<T>,
+}
+
+impl<T> Loader<'_, T> {
+    /// `None` if the file was only perhaps an entry, and is not.
+    pub fn load(&mut self, placements: Vec<Placement>) -> Option<Entry> {
+        let candidate = self.candidate;
+        let path = candidate.path();
+        let mut bundle = Bundle::default();
+        let file = self.read_own_file(&path, &mut bundle);
+        let is_read = file.is_some();
+        let TextFile { text, encoding, bytes, modified } = file.unwrap_or_default();
+        let document = Document::parse(Source::new(path.as_path().into(), text));
+        let frontmatter = &document.frontmatter;
+        if candidate.is_tentative
+            && frontmatter.get("description").is_none()
+            && (candidate.kind == Kind::Command || frontmatter.get("name").is_none())
+        {
+            return None;
+        }
+
+        let code_spans = outline::code_spans(document.text(), &document.outline);
+        let named_paths = paths::find(&document, &code_spans);
+        self.inspect(Text { source: &document.source, document: Some(&document), is_main: true });
+        let mut sources = Vec::new();
+        if candidate.has_own_folder() {
+            self.list(candidate.folder, "", &mut bundle, &mut sources);
+            sources.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            bundle.folders.sort_unstable();
+            bundle.files = sources.iter().map(|(path, _)| BundledFile::new(path.clone())).collect();
+        }
+        let mut linker = Linker::new(self.settings, self.root, candidate);
+        bundle.links = linker.link(&bundle, None, &named_paths);
+        if self.is_audited {
+            for (index, (_, file)) in sources.iter().enumerate() {
+                self.read_supporting(index, file, &mut bundle, &mut linker);
+            }
+            mark_reachable(&mut bundle, document.text());
+        }
+
+        let folder_name = if candidate.has_own_folder() {
+            candidate.folder.name.clone()
+        } else {
+            file_name(&path.with_extension(""))
+        };
+        let declared = frontmatter.text("name").filter(|_| candidate.kind != Kind::Command);
+        let declared =
+            declared.filter(|name| !name.contains(['\n', '“', '‘']) && name.chars().count() <= 256);
+        Some(Entry {
+            id: EntryId::new(0),
+            kind: candidate.kind,
+            name: declared.map_or_else(|| folder_name.clone(), str::to_owned),
+            folder_name,
+            placements,
+            is_audited: self.is_audited,
+            is_read,
+            encoding,
+            bytes,
+            modified,
+            mentions: mentions::find(&document, &code_spans, &named_paths, true),
+            data_paths: data_paths::find(&document, &named_paths),
+            bundle,
+            document,
+        })
+    }
+
+    fn inspect(&mut self, text: Text) {
+        if self.is_audited {
+            self.inspected.results.extend((self.inspect)(&text));
+        }
+    }
+
+    fn add_gap(&mut self, path: &Path, why: impl ToString) {
+        self.inspected.gaps.push(Gap::file(path, why));
+    }
+
+    fn read(&mut self, path: &Path, bundle: &mut Bundle) -> Option<TextFile> {
+        read::text(path)
+            .map_err(|error| {
+                if let ReadError::TooLarge { bytes, .. } = error {
+                    bundle.oversized.push((path.to_owned(), bytes));
+                }
+                self.add_gap(path, error);
+            })
+            .ok()
+    }
+
+    /// A link may lead anywhere, so its text is kept only if it is plainly an entry's.
+    fn read_own_file(&mut self, path: &Path, bundle: &mut Bundle) -> Option<TextFile> {
+        let mut file = self.read(path, bundle)?;
+        let is_foreign = |real: &PathBuf| {
+            let is_plain_command = self.candidate.kind == Kind::Command && is_markdown(&file_name(real));
+            !real.starts_with(&self.candidate.folder.real)
+                && !is_plain_command
+                && crate::parse::frontmatter::Frontmatter::parse(&file.text).state == State::Missing
+        };
+        if matches!(&self.candidate.file.kind, FileKind::Link { real } if is_foreign(real)) {
+            self.add_gap(path, "it links to a file elsewhere that has no frontmatter, which is not quoted");
+            file.text.clear();
+        } else if file.encoding == Encoding::Binary {
+            self.add_gap(path, "not a text file");
+        }
+        Some(file)
+    }
+
+    fn list<'f>(
+        &mut self,
+        folder: &'f Folder,
+        prefix: &str,
+        bundle: &mut Bundle,
+        files: &mut Vec<(String, &'f File)>,
+    ) {
+        let others = folder.files.iter().filter(|file| {
+            !std::ptr::eq(*file, self.candidate.file) && !matches!(file.kind, FileKind::BrokenLink { .. })
+        });
+        files.extend(others.map(|file| (format!("{prefix}{}", file.name), file)));
+        for child in &folder.folders {
+            let path = format!("{prefix}{}", child.name);
+            let is_sample =
+                self.candidate.reach.sample_folders.contains(&path.split('/').next().unwrap_or_default());
+            match child.unlisted {
+                Some(Unlisted::TooDeep) => bundle.too_deep = Some(child.path.clone()),
+                Some(Unlisted::Failed(cause)) => {
+                    self.add_gap(&child.path, format!("cannot be listed: {cause}"))
+                }
+                Some(Unlisted::Passed) => {}
+                None if child.skill_file().is_some() && !is_sample => {}
+                None => self.list(child, &format!("{path}/"), bundle, files),
+            }
+            bundle.folders.push(path);
+        }
+    }
+
+    fn read_supporting(&mut self, index: usize, file: &File, bundle: &mut Bundle, linker: &mut Linker) {
+        let path = self.candidate.folder.path.join(&bundle.files[index].path);
+        let is_binary = paths::extension(&file.name)
+            .is_some_and(|extension| BINARY_EXTENSIONS.contains_any_case(extension));
+        if is_binary {
+            return bundle.files[index].bytes = fs::metadata(&path).map_or(0, |metadata| metadata.len());
+        }
+        if matches!(&file.kind, FileKind::Link { real } if !real.starts_with(&self.candidate.folder.real)) {
+            return self.add_gap(&path, "a link that leaves the skill's folder is not followed");
+        }
+        let Some(read) = self.read(&path, bundle) else {
+            return bundle.files[index].bytes = fs::metadata(&path).map_or(0, |metadata| metadata.len());
+        };
+        bundle.files[index].bytes = read.bytes;
+        let source = Source::new(path.into(), read.text);
+        if !is_markdown(&file.name) {
+            self.inspect(Text { source: &source, document: None, is_main: false });
+            if bundle.files[index].path == codex::SIDECAR {
+                bundle.sidecar = Some(super::records::parse_yaml(&source.text).map(Box::new));
+            }
+            return bundle.files[index].links = linker.link_script(bundle, index, &source.text);
+        }
+        let document = Document::parse(source);
+        self.inspect(Text { source: &document.source, document: Some(&document), is_main: false });
+        let code_spans = outline::code_spans(document.text(), &document.outline);
+        let named_paths = paths::find(&document, &code_spans);
+        let links = linker.link(bundle, Some(index), &named_paths);
+        let mentions = mentions::find(&document, &code_spans, &named_paths, false).into_iter();
+        let is_telling = |mention: &mentions::Mention| {
+            mention.name.contains(['-', ':'])
+                || !matches!(mention.form, Form::Slash | Form::Phrase)
+                || document.source.before(mention.span.start()).ends_with(['`', '/'])
+                    && document.outline.fence_at(mention.span.start()).is_none()
+        };
+        let supporting = &mut bundle.files[index];
+        supporting.mentions = (mentions.filter(is_telling))
+            .map(|mention| FileMention {
+                line: document.source.line(mention.span.start()),
+                name: mention.name,
+                form: mention.form,
+            })
+            .collect();
+        supporting.mentions.shrink_to_fit();
+        let has_broken_link =
+            links.iter().any(|link| matches!(link.target, Target::Missing | Target::WrongCase { .. }));
+        supporting.links = links;
+        if has_broken_link || supporting.is_workflow() {
+            supporting.document = Some(Box::new(document));
+        }
+    }
+}

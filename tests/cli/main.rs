@@ -1,0 +1,14 @@
+//! Tests through the built binary, each in a scratch home and project.
+
+#![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
+
+mod agents;
+mod cases;
+mod config;
+mod formats;
+mod history;
+mod inventory;
+mod overlap;
+mod patch;
+mod sandbox;
+mod scores;
