@@ -1,3 +1,5 @@
 //! Rules of the upkeep family.
 
-pub static RULES: &[&super::Rule] = &[];
+mod overlap;
+
+pub static RULES: &[&super::Rule] = &[&overlap::RULE];
