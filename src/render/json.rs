@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::Output;
+use crate::analysis::history::fingerprints;
 use crate::date::Date;
 use crate::finding::{Basis, Finding, Severity};
 use crate::model::graph::EdgeKind;
@@ -51,6 +52,7 @@ struct JsonFinding<'a> {
     message: &'a str,
     fix: &'a str,
     third_party: bool,
+    fingerprint: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     related: Vec<Place>,
 }
@@ -85,8 +87,10 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         envelope.skills = collection.skills().map(|entry| named(collection, entry)).collect();
         envelope.agents = collection.agents().map(|entry| named(collection, entry)).collect();
         envelope.edges = collection.audited().flat_map(|entry| edges(collection, entry)).collect();
-        envelope.findings =
-            output.report.findings.iter().map(|finding| json_finding(collection, finding)).collect();
+        let findings = &output.report.findings;
+        envelope.findings = (findings.iter().zip(fingerprints(collection, findings)))
+            .map(|(finding, fingerprint)| json_finding(collection, finding, fingerprint))
+            .collect();
         let gaps = output.report.not_verified.iter();
         envelope.not_verified = gaps
             .map(|gap| NotVerified { what: gap.subject(|path| environment.portable(path)), why: &gap.why })
@@ -110,7 +114,7 @@ fn edges<'a>(collection: &'a Collection, entry: &'a Entry) -> impl Iterator<Item
     pairs.map(|same| Edge { from: &entry.name, to: &collection.entry(same[0].to).name, kind: same[0].kind })
 }
 
-fn json_finding<'a>(collection: &Collection, finding: &'a Finding) -> JsonFinding<'a> {
+fn json_finding<'a>(collection: &Collection, finding: &'a Finding, fingerprint: String) -> JsonFinding<'a> {
     let (fault, environment) = (&finding.fault, &collection.settings.environment);
     JsonFinding {
         rule: finding.rule.id,
@@ -122,6 +126,7 @@ fn json_finding<'a>(collection: &Collection, finding: &'a Finding) -> JsonFindin
         message: &fault.message,
         fix: &fault.fix,
         third_party: finding.is_third_party,
+        fingerprint,
         related: fault
             .related
             .iter()

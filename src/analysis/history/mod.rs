@@ -1,1 +1,5 @@
-//! Not built yet.
+//! Change over time.
+
+mod fingerprint;
+
+pub use fingerprint::fingerprints;
