@@ -4,11 +4,16 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{Claim, Clash, Facts, Flaw, Host, Identity, Reach, Reaction, Refusal, Shape, field, reacts};
+use super::listing::{Cap, Listing, Overflow, Unit, plain_description};
+use super::{
+    Claim, Clash, Facts, Flaw, Host, Identity, Reach, Reaction, Refusal, Shape, Site, field, is_misnamed,
+    reacts,
+};
 use crate::environment::Environment;
 use crate::finding::Severity::{High, Low, Medium};
 use crate::model::layout::{Layout, Realm, RealmId, Root, Scope, Switch, SwitchTarget, Visibility};
 use crate::model::{Entry, Kind};
+use crate::parse::decode::Encoding;
 use crate::parse::frontmatter::State;
 use crate::parse::words::Words;
 use crate::parse::yaml::{Oddity, Value};
@@ -34,7 +39,9 @@ pub static FACTS: Facts = Facts {
     clash: Clash::BothLoad,
     reaction,
     refusal,
-    refuses_name: |name| (name.chars().count() > 64).then_some("is over 64 characters"),
+    refuses_name,
+    skips,
+    listing: LISTING,
     skill_fields: &[
         field("name", Shape::Text),
         field("description", Shape::Text),
@@ -44,6 +51,27 @@ pub static FACTS: Facts = Facts {
     description_fields: &["description"],
     built_in_commands: &BUILT_IN_COMMANDS,
     ceiling: High,
+};
+
+const LISTING: Listing = Listing {
+    unit: Unit::Tokens,
+    line: |name, description, path| format!("- {name}: {description} (file: {path})"),
+    description: plain_description,
+    cut_mark: "...",
+    opt_out,
+    cap: Some(Cap {
+        share_of_window: 0.02,
+        overflow: Overflow::ShortensEvenly,
+        fixed_by: "skills.max_context_tokens",
+        raise_to: |total| {
+            (total <= MOST_LISTING_TOKENS).then(|| {
+                format!("set `max_context_tokens = {total}` under `[skills]` in Codex's `config.toml`")
+            })
+        },
+        hide: "Set `policy.allow_implicit_invocation: false` in its `agents/openai.yaml`",
+        switch_off: "Disable it under `[[skills.config]]` in `config.toml`",
+        unseen: None,
+    }),
 };
 
 /// Slash commands and bundled skills.
@@ -68,6 +96,33 @@ fn reaction(flaw: Flaw) -> Option<Reaction> {
         Flaw::DescriptionTooLong => reacts(Medium, "cuts it"),
         Flaw::UnknownField | Flaw::Substitution => None,
     }
+}
+
+fn refuses_name(name: &str) -> Option<&'static str> {
+    (name.chars().count() > 64).then_some("is over 64 characters")
+}
+
+fn skips(skill: &Entry, _: Site) -> Option<String> {
+    let frontmatter = skill.frontmatter();
+    let is_past_repair = matches!(&frontmatter.state, State::Unquoted(values)
+        if values.iter().any(|value| value.of(skill.text()).starts_with(['*', '%', '&', '!', '|', '>', ','])));
+    let cause = if is_misnamed(skill) {
+        "its file is not named `SKILL.md`"
+    } else if skill.encoding != Encoding::Utf8 {
+        "its file is not UTF-8 without a byte order mark"
+    } else if !frontmatter.is_readable() || is_past_repair || refusal(skill).is_some() {
+        "its frontmatter is missing or broken"
+    } else if skill.description().is_none() {
+        "it has no `description`"
+    } else {
+        return refuses_name(&skill.name).map(|cause| format!("its name {cause}"));
+    };
+    Some(cause.to_owned())
+}
+
+fn opt_out(skill: &Entry) -> Option<&'static str> {
+    let policy = skill.bundle.sidecar.as_ref()?.as_ref().ok()?.policy.as_ref()?;
+    (policy.allow_implicit_invocation == Some(false)).then_some("`allow_implicit_invocation: false`")
 }
 
 /// Reads the frontmatter into the types that Codex uses, with the library that it uses.

@@ -3,6 +3,7 @@
 pub mod claude;
 pub mod codex;
 pub mod hermes;
+pub mod listing;
 pub mod spec;
 
 use clap::ValueEnum;
@@ -15,6 +16,7 @@ use crate::model::layout::Layout;
 use crate::parse::source::Span;
 use crate::parse::words::Words;
 use crate::scan::walk::Folder;
+use listing::Listing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -65,6 +67,9 @@ pub struct Facts {
     pub refusal: fn(&Entry) -> Option<Refusal>,
     /// Why it refuses a name.
     pub refuses_name: fn(&str) -> Option<&'static str>,
+    /// Why it does not load a file that its scan reaches, as a clause.
+    pub skips: fn(&Entry, Site) -> Option<String>,
+    pub listing: Listing,
     pub skill_fields: &'static [FieldRule],
     /// The characters of a description that it keeps.
     pub description_limit: usize,
@@ -73,6 +78,19 @@ pub struct Facts {
     pub built_in_commands: &'static Words,
     /// The worst that a fault outside loading and safety can be.
     pub ceiling: Severity,
+}
+
+/// What bears on whether an entry loads, besides its own files.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub is_in_plugin: bool,
+    /// Whether the host would run on this machine. A tree may be meant for any system.
+    pub is_installed: bool,
+}
+
+/// Whether a skill's file is `SKILL.md` only if letter case is ignored.
+fn is_misnamed(skill: &Entry) -> bool {
+    skill.path().file_name().is_some_and(|name| name != "SKILL.md" && name.eq_ignore_ascii_case("SKILL.md"))
 }
 
 /// How much of a folder belongs to the host that recognised it.

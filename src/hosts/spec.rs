@@ -2,6 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::listing::{Listing, Unit, plain_description, plain_line};
 use super::{Claim, Clash, Facts, Flaw, Identity, Reach, Reaction, Refusal, Shape, field, reacts};
 use crate::finding::Severity::{High, Low, Medium};
 use crate::model::Entry;
@@ -20,6 +21,18 @@ pub static FACTS: Facts = Facts {
     reaction,
     refusal,
     refuses_name,
+    skips: |skill, _| {
+        (!skill.has_proper_frontmatter())
+            .then(|| "it needs valid frontmatter with a name and a description".to_owned())
+    },
+    listing: Listing {
+        unit: Unit::Tokens,
+        line: plain_line,
+        description: plain_description,
+        cut_mark: "",
+        opt_out: |_| None,
+        cap: None,
+    },
     skill_fields: &[
         field("name", Shape::Text),
         field("description", Shape::Text),

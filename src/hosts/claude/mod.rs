@@ -1,7 +1,9 @@
 //! Claude Code.
 
+mod listing;
 mod plugins;
 mod roots;
+pub mod tools;
 
 use super::{Clash, Facts, FieldRule, Flaw, Identity, Reach, Reaction, SAMPLE_FOLDERS, Shape, field, reacts};
 use crate::finding::Severity::{High, Low, Medium};
@@ -29,6 +31,8 @@ pub static FACTS: Facts = Facts {
     reaction,
     refusal: |_| None,
     refuses_name: |_| None,
+    skips: listing::skips,
+    listing: listing::LISTING,
     skill_fields: SKILL_FIELDS,
     description_limit: 1536,
     description_fields: &["description", "when_to_use"],
@@ -133,6 +137,7 @@ pub const AGENT_FIELDS: &[FieldRule] = &[
     field("experimental", Shape::Any),
 ];
 
+#[derive(serde::Serialize)]
 pub struct BuiltInAgent {
     pub name: &'static str,
     pub model: &'static str,
@@ -177,6 +182,19 @@ pub const BUILT_IN_AGENTS: [BuiltInAgent; 6] = [
 pub fn is_built_in_agent(name: &str) -> bool {
     BUILT_IN_AGENTS.iter().any(|agent| agent.name.eq_ignore_ascii_case(name))
 }
+
+/// An agent is given the first this many distinct names in its `skills` field.
+pub const MOST_PRELOADS: usize = 32;
+
+/// The one bundled skill that an agent cannot preload.
+pub const MANUAL_BUNDLED_SKILL: &str = "verify";
+
+/// Skills that come with the program, and so are in no root.
+pub static BUNDLED_SKILLS: Words = Words::new(
+    "artifact-capabilities artifact-diagramming batch claude-api claude-in-chrome code-review dataviz debug \
+     deep-research design design-sync doctor fewer-permission-prompts loop plugin-authoring run \
+     run-skill-generator ship simplify slides steward update-config verify workflow-authoring",
+);
 
 /// Commands, bundled skills and their aliases.
 pub(super) static BUILT_IN_COMMANDS: Words = Words::new(

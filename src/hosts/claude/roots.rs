@@ -26,7 +26,7 @@ struct SettingsFile {
 /// Whether each `plugin@marketplace` is on, and the file that says so.
 pub(super) type PluginSwitches = BTreeMap<String, (bool, PathBuf)>;
 
-const BUDGET_VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
+pub(super) const BUDGET_VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
 
 pub fn user_folder(environment: &Environment) -> PathBuf {
     environment.path_variable("CLAUDE_CONFIG_DIR").unwrap_or_else(|| environment.home.join(".claude"))

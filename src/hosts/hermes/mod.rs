@@ -1,5 +1,7 @@
 //! Hermes Agent.
 
+mod listing;
+
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -36,6 +38,8 @@ pub static FACTS: Facts = Facts {
             .all(|byte| byte.is_ascii_digit())
             .then_some("is a number, which drops the skill from its list")
     },
+    skips: listing::skips,
+    listing: listing::LISTING,
     skill_fields: &[
         field("name", Shape::Text),
         field("description", Shape::Text),
