@@ -1,1 +1,3 @@
 //! Not built yet.
+
+pub mod prose;

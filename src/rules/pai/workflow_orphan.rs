@@ -1,0 +1,57 @@
+use rustc_hash::FxHashMap;
+
+use super::garden;
+use crate::model::files::{BundledFile, Target};
+use crate::model::pai::{self, Style};
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "workflow-orphan",
+    family: Family::Pai,
+    severity: "High",
+    summary: "No route leads to a workflow",
+    advice: "Route each workflow, or delete it",
+    explanation: "PAI requires a route to every file under `workflows/`. A path or a name in the Workflow \
+        Routing section counts, in any syntax, as does a table of triggers and workflows; a mention \
+        elsewhere does not. With no routing section, `routing-missing` reports the cause instead.",
+    example: Example::new(
+        garden!("## Workflow Routing\nAsk what to do."),
+        garden!("## Workflow Routing\n- \"sow seeds\" → `Workflows/Sow.md`"),
+    ),
+    check: Check::Each(SKILLS, check),
+};
+
+fn check(case: &Case) -> Vec<Fault> {
+    let Some((style, routing)) = super::routing(case).filter(|(_, routing)| routing.section.is_some()) else {
+        return Vec::new();
+    };
+    let skill = case.entry;
+    let mut mentions = FxHashMap::default();
+    for link in &skill.bundle.links {
+        if let Target::File(file) = link.target {
+            mentions.entry(skill.bundle.files[file].path.as_str()).or_insert(link.span);
+        }
+    }
+    let fault = |file: &&BundledFile| {
+        let mention = mentions.get(file.path.as_str()).map_or_else(String::new, |span| {
+            format!(
+                "; line {} of `SKILL.md` names it, outside Workflow Routing",
+                skill.document.source.line(span.start())
+            )
+        });
+        let message = format!("No route leads to {}{mention}", code(&file.path));
+        let fix = format!("Add {} to Workflow Routing, or delete the file", route_to(skill, file, style));
+        Fault::fact(High, Location::file(&skill.folder().join(&file.path)), message, fix).about(&file.path)
+    };
+    routing.orphans.iter().map(fault).collect()
+}
+
+fn route_to(skill: &Entry, file: &BundledFile, style: Style) -> String {
+    match style {
+        Style::Classic => {
+            let path = format!("${{PAI_DIR}}/skills/{}/{}", skill.placement().relative, file.path);
+            format!("a block with {}", code(format!("→ **READ:** {path}")))
+        }
+        Style::TitleCase => format!("a row for {} with its trigger and its path", code(pai::stem(file))),
+    }
+}
