@@ -1,0 +1,150 @@
+//! Near-copies: skills whose bodies are the same, or mostly so once the template is set aside.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::index::Key;
+use super::passages::{Passage, Passages};
+use super::{Cluster, purpose, quote, terms};
+use crate::model::Entry;
+
+/// With fewer terms than this, two bodies may be the same by chance.
+const FEWEST_TERMS: usize = 20;
+/// Of two bodies' text, the share that makes them near-copies when their descriptions agree.
+const MOSTLY: f32 = 0.7;
+/// The share that does so whatever the descriptions say.
+const WHOLLY: f32 = 0.95;
+const LEAST_AGREEMENT: f32 = 0.35;
+/// Below this agreement, one body under two descriptions may be a template.
+const SAME_PURPOSE: f32 = 0.9;
+/// Shared code alone is a translation, or two uses of one tool.
+const LEAST_PROSE: f32 = 0.5;
+const RUN_TERMS: usize = 3;
+/// Two bodies are compared if they share this many lines, or a quarter of them.
+const ENOUGH_LINES: usize = 12;
+const MOST_TRIES: usize = 3;
+
+/// A skill with all its copies.
+pub struct Family<'a> {
+    /// The first is the head.
+    members: Vec<&'a Entry>,
+    /// A member that differs from the head, and the least share by which a member joined.
+    edited: Option<(&'a Entry, f32)>,
+}
+
+impl<'a> Family<'a> {
+    pub fn head(&self) -> &'a Entry {
+        self.members[0]
+    }
+
+    pub fn cluster(&self, passages: &Passages) -> Option<Cluster> {
+        let (other, share) = self.edited.or(self.members.get(1).map(|&twin| (twin, 1.0)))?;
+        Some(Cluster {
+            members: self.members.iter().map(|member| member.id).collect(),
+            is_near_copy: true,
+            evidence: quote::copy(self.head(), other, share, passages),
+        })
+    }
+}
+
+/// Groups skills by their whole bodies, so that all later work is done once for each text.
+pub fn identical<'a>(skills: &[&'a Entry]) -> Vec<Vec<&'a Entry>> {
+    let mut groups: Vec<Vec<&Entry>> = Vec::new();
+    let mut places: FxHashMap<&str, usize> = FxHashMap::default();
+    places.reserve(skills.len());
+    for &skill in skills {
+        let body = skill.document.body().trim_ascii();
+        let place = *places.entry(body).or_insert(groups.len());
+        let is_twin = |group: &&mut Vec<&Entry>| {
+            (group.len() > 1 || terms::all(body).nth(FEWEST_TERMS - 1).is_some())
+                && (group[0].description() == skill.description()
+                    || purpose::agreement(group[0], skill) >= SAME_PURPOSE)
+        };
+        match groups.get_mut(place).filter(is_twin) {
+            Some(group) => group.push(skill),
+            None => groups.push(vec![skill]),
+        }
+    }
+    groups
+}
+
+/// Joins each group of identical skills to the first earlier one that it nearly copies.
+pub fn families<'a>(twins: Vec<Vec<&'a Entry>>, passages: &Passages) -> Vec<Family<'a>> {
+    let original_of = |number: usize| {
+        let is_likely = |&(other, shared): &(usize, usize)| {
+            shared >= ENOUGH_LINES || shared * 4 >= passages.sizes[number].max(passages.sizes[other])
+        };
+        let mut likely = passages.index.partners(number, 1).into_iter().filter(is_likely).take(MOST_TRIES);
+        likely
+            .find_map(|(other, _)| Some((other, copied_share(twins[other][0], twins[number][0], passages)?)))
+    };
+    let originals: Vec<Option<(usize, f32)>> = (0..twins.len()).into_par_iter().map(original_of).collect();
+
+    let mut families: Vec<Family> = Vec::new();
+    let mut family_of: Vec<usize> = Vec::with_capacity(twins.len());
+    for (members, original) in twins.into_iter().zip(originals) {
+        family_of.push(original.map_or(families.len(), |(other, _)| family_of[other]));
+        let Some((other, share)) = original else {
+            families.push(Family { members, edited: None });
+            continue;
+        };
+        let family = &mut families[family_of[other]];
+        let (first, least) = family.edited.unwrap_or((members[0], share));
+        family.edited = Some((first, least.min(share)));
+        family.members.extend(members);
+    }
+    families
+}
+
+/// The share of their text that is the same, if that makes them near-copies.
+pub fn copied_share(a: &Entry, b: &Entry, passages: &Passages) -> Option<f32> {
+    let texts = [a, b].map(|skill| passages.own(skill).collect::<Vec<_>>());
+    let do_agree = purpose::agreement(a, b) >= LEAST_AGREEMENT;
+    let needed = if do_agree { MOSTLY } else { WHOLLY };
+    let measure = |split: fn(&[Passage]) -> Vec<Piece>| {
+        let pieces = [split(&texts[0]), split(&texts[1])];
+        let is_prose_shared =
+            shared_weight(&pieces, |piece| !piece.is_code).is_none_or(|share| share >= LEAST_PROSE);
+        shared_weight(&pieces, |_| true).filter(|&share| share >= needed && is_prose_shared)
+    };
+    let is_long_enough = |text: &Vec<Passage>| {
+        text.iter().flat_map(|passage| terms::all(passage.text)).nth(FEWEST_TERMS - 1).is_some()
+    };
+    // Whole lines are quick to compare; runs of words also survive rewrapping and small edits.
+    let share = measure(whole_lines).or_else(|| measure(word_runs))?;
+    let is_one_job = (do_agree || purpose::is_carried_out(a) || purpose::is_carried_out(b))
+        && !purpose::are_counterparts(a, b);
+    (texts.iter().all(is_long_enough) && is_one_job).then_some(share)
+}
+
+struct Piece {
+    key: Key,
+    weight: usize,
+    is_code: bool,
+}
+
+fn whole_lines(text: &[Passage]) -> Vec<Piece> {
+    text.iter()
+        .map(|line| Piece { key: line.key(), weight: line.text.len(), is_code: line.is_code })
+        .collect()
+}
+
+fn word_runs(text: &[Passage]) -> Vec<Piece> {
+    let words = text.iter().flat_map(|line| terms::all(line.text).map(|term| (term, line.is_code)));
+    let (words, in_code): (Vec<_>, Vec<_>) = words.unzip();
+    let runs = words.windows(RUN_TERMS).zip(in_code);
+    runs.map(|(run, is_code)| Piece { key: terms::run_key(run), weight: 1, is_code }).collect()
+}
+
+/// Of the counted pieces of both texts, the share by weight that the other text also has.
+fn shared_weight(texts: &[Vec<Piece>; 2], counts: impl Fn(&Piece) -> bool) -> Option<f32> {
+    let (mut shared, mut total) = (0, 0);
+    for (own, other) in [(&texts[0], &texts[1]), (&texts[1], &texts[0])] {
+        let others: FxHashSet<Key> = other.iter().map(|piece| piece.key).collect();
+        for piece in own.iter().filter(|piece| counts(piece)) {
+            total += piece.weight;
+            shared += if others.contains(&piece.key) { piece.weight } else { 0 };
+        }
+    }
+    (total > 0).then(|| shared as f32 / total as f32)
+}
