@@ -1,5 +1,7 @@
 //! Whether a name that resolves to nothing was meant as a skill. Most are routes, flags and prose.
 
+use rustc_hash::FxHashMap;
+
 use super::names::Resolution;
 use super::{Collection, Entry, Kind};
 use crate::parse::mentions::{Form, Mention};
@@ -22,12 +24,12 @@ static NEGATIONS: Cues = Cues::new(
 static RETIREMENTS: Cues = Cues::new(
     "formerly|previously|replace*|renamed|deprecated|retired|removed|absorb*|merged|supersede*|legacy|archived|\
      consolidat*|adapted from|ported from|based on|inspired by|derived from|no longer|obsolete|ancien*|\
-     已归档|已合并|已废弃|已删除|合并|吸收|替代|取代|原",
+     已归档|已合并|已废弃|已删除|合并|吸收|替代|取代",
 );
 static CONDITIONS: Cues = Cues::new(
     "if installed|if available|if present|if exists|if it exists|if you have|if they have|if the user has|is installed|\
      are installed|is available|are available|when available|when installed|where available|if enabled|optional*|planned|future|futur*|\
-     coming soon|not yet|to be created|upcoming|proposed|todo|tbd|roadmap|backlog|hypothetical|does not exist|doesn't exist|\
+     coming soon|new skill|nouveau|propos*|not yet|to be created|upcoming|proposed|todo|tbd|roadmap|backlog|hypothetical|does not exist|doesn't exist|\
      install|external|third-party|separate plugin|à venir|à créer|如果已安装|若已安装|已安装|如已|可选|未安装|可用时|待建",
 );
 static ILLUSTRATIONS: Cues =
@@ -35,7 +37,7 @@ static ILLUSTRATIONS: Cues =
 static INVOKING: Cues = Cues::new(
     "run|runs|running|rerun|re-run|invoke|invokes|invoking|call|calls|calling|execute|executes|use|uses|using|load|loads|loading|\
      launch|trigger|try|see|consult|follow|apply|activate|hand off to|hands off to|handoff to|hand over to|delegate to|delegates to|\
-     defer to|route to|routes to|switch to|escalate to|reports to|owned by|continue with|start with|followed by|refer to|pair with|\
+     defer to|route to|routes to|switch to|escalate to|reports to|owned by|continue with|start with|followed by|refer to|references|referenced by|via|lives in|pair with|\
      lance|lancer|utilise|utiliser|invoquer|运行|执行|调用|使用|加载|转|交给|参见|详见",
 );
 static ARTICLES: Cues = Cues::new("the|our|your|le|la");
@@ -57,6 +59,18 @@ pub struct Witness<'a> {
     entry: &'a Entry,
     resolutions: &'a [Resolution],
     related: &'a [Span],
+    /// How many different hyphenated names in it are skills or agents.
+    resolved_in_code: usize,
+    /// Whether most are.
+    writes_skills_in_code: bool,
+}
+
+/// How much of its start a name shares with the skills beside it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kinship {
+    None,
+    Loose,
+    Close,
 }
 
 impl<'a> Witness<'a> {
@@ -66,7 +80,14 @@ impl<'a> Witness<'a> {
         resolutions: &'a [Resolution],
         related: &'a [Span],
     ) -> Self {
-        Self { collection, entry, resolutions, related }
+        let in_code = entry.mentions.iter().zip(resolutions).filter(|(mention, _)| {
+            mention.form != Form::Word && is_skill_shaped(&mention.name) && *mention.name != entry.name
+        });
+        let names: FxHashMap<&str, bool> =
+            in_code.map(|(mention, resolution)| (&*mention.name, resolution.target().is_some())).collect();
+        let resolved_in_code = names.values().filter(|&&is_resolved| is_resolved).count();
+        let writes_skills_in_code = resolved_in_code >= 2 && resolved_in_code * 2 >= names.len();
+        Self { collection, entry, resolutions, related, resolved_in_code, writes_skills_in_code }
     }
 
     fn source(&self) -> &Source {
@@ -109,19 +130,26 @@ impl<'a> Witness<'a> {
 
     pub fn nearest(&self, mention: &Mention) -> Option<String> {
         if mention.form == Form::Agent {
-            return nearest(&mention.name, self.collection.agents().map(|agent| agent.name.as_str()))
-                .map(str::to_owned);
+            return nearest(
+                mention.name.rsplit(':').next().unwrap_or_default(),
+                self.collection.agents().map(|agent| agent.name.as_str()),
+            )
+            .map(str::to_owned);
         }
         let bare = mention.name.rsplit([':', '/']).next().unwrap_or_default();
         let is_visible = |name: &&str| {
             *name != &*mention.name
                 && matches!(self.collection.resolve(self.entry, name, super::graph::INVOCABLE), Resolution::Found(id) if id != self.entry.id)
         };
-        [Some(bare), self.collection.names.near_miss(bare), self.longer_name(bare)]
-            .into_iter()
-            .flatten()
-            .find(is_visible)
-            .map(str::to_owned)
+        [
+            Some(bare),
+            self.collection.names.near_miss(bare),
+            self.longer_name(bare).filter(|longer| is_reissue(longer)),
+        ]
+        .into_iter()
+        .flatten()
+        .find(is_visible)
+        .map(str::to_owned)
     }
 
     /// The one skill whose name is this name with a word added, as a rename leaves it.
@@ -153,6 +181,8 @@ impl<'a> Witness<'a> {
         });
         is_built_in
             || is_unknown_plugin
+            || (mention.form == Form::Code && self.collection.names.has_plugin(&name))
+            || ["agenttype", "agentname", "skillname"].contains(&name.as_str())
             || name.starts_with("mcp-") && mention.name.contains("__")
             || !name.contains(char::is_alphabetic)
             || name.split(['-', ':', '/']).all(|word| PLACEHOLDER_WORDS.contains(word))
@@ -369,9 +399,16 @@ impl<'a> Witness<'a> {
                     && !name.contains(char::is_uppercase)
                     && self.is_invoked(mention)
                     && !is_adjective(name)
+                    && !self.is_short_for_a_skill(name)
             }
             (false, false) => is_definite && self.is_invoked(mention) && self.is_near_a_skill(mention),
         }
+    }
+
+    /// "the best-practices skill" may mean `acme-best-practices`.
+    fn is_short_for_a_skill(&self, name: &str) -> bool {
+        let ending = format!("-{name}");
+        self.collection.entries.iter().take(500).any(|other| other.name.ends_with(&ending))
     }
 
     fn is_listed_skill(&self, index: usize) -> bool {
@@ -397,29 +434,100 @@ impl<'a> Witness<'a> {
             && (is_for_skills || self.is_among_skills(index))
     }
 
+    /// Backticks hold packages, flags and services too, so no one sign is enough.
     fn is_skill_in_code(&self, index: usize) -> bool {
         let mention = &self.entry.mentions[index];
         let name = &*mention.name;
-        if !is_compound(name)
-            || name.contains(|c: char| c.is_uppercase() || c == '_')
-            || self.entry.document.is_in_frontmatter(mention.span.start())
-        {
+        if !is_skill_shaped(name) || self.entry.document.is_in_frontmatter(mention.span.start()) {
             return false;
         }
         if let Some((plugin, _)) = name.split_once(':') {
             return self.collection.names.has_plugin(plugin) && self.is_invoked(mention);
         }
-        let is_elsewhere = self.resolutions[index] != Resolution::Missing;
+        let is_in_use_elsewhere = self.resolutions[index] != Resolution::Missing
+            || self.longer_name(name).is_some_and(|longer| longer != self.entry.name && is_reissue(longer));
         let is_pointed_to = || self.is_invoked(mention) || self.is_in_related_section(mention);
-        self.is_among_skills(index)
-            || self.is_near_a_skill(mention)
-            || ((is_elsewhere || self.longer_name(name).is_some_and(|longer| longer != self.entry.name))
-                && is_pointed_to())
+        let kinship = self.kinship(name);
+        if kinship == Kinship::None && self.resolved_in_code == 0 {
+            return (is_in_use_elsewhere || self.is_near_a_skill(mention)) && is_pointed_to();
+        }
+        let is_beside_a_skill = self.is_beside_a_skill(index);
+        let likeness = match kinship {
+            Kinship::Close => 2,
+            Kinship::Loose => 1,
+            Kinship::None => 0,
+        } + 2 * usize::from(is_in_use_elsewhere || self.is_near_a_skill(mention))
+            + usize::from(self.writes_skills_in_code)
+            + usize::from(is_beside_a_skill);
+        let placing = usize::from(is_pointed_to()) + usize::from(self.heads_an_entry(mention));
+        !self.is_among_agents(mention)
+            && ((likeness > 0 && likeness + placing >= 3) || self.is_among_skills(index))
     }
+
+    fn kinship(&self, name: &str) -> Kinship {
+        let root = self.entry.placement().root;
+        let family = self.collection.names.family(name).iter().take(64).map(|&id| self.collection.entry(id));
+        let relatives: Vec<_> = family.filter(|relative| relative.placement().root == root).collect();
+        let two_words = name.match_indices('-').nth(1).map(|(end, _)| &name[..=end]);
+        let is_house_prefix = relatives.len() >= 5
+            && relatives.iter().any(|relative| relative.id == self.entry.id)
+            && two_words.is_some();
+        if is_house_prefix
+            || two_words
+                .is_some_and(|start| relatives.iter().any(|relative| relative.name.starts_with(start)))
+        {
+            Kinship::Close
+        } else if relatives.len() >= 2 {
+            Kinship::Loose
+        } else {
+            Kinship::None
+        }
+    }
+
+    /// Whether its sentence names a skill in backticks too.
+    fn is_beside_a_skill(&self, index: usize) -> bool {
+        let mentions = &self.entry.mentions;
+        let (before, after) = self.source().sentence(mentions[index].span);
+        let sentence =
+            Span::new(mentions[index].span.start() - before.len(), mentions[index].span.end() + after.len());
+        let near = index.saturating_sub(6)..mentions.len().min(index + 7);
+        near.into_iter().any(|at| {
+            let is_skill = self.resolutions[at]
+                .target()
+                .is_some_and(|id| id != self.entry.id && self.collection.entry(id).is_skill());
+            is_skill && is_compound(&mentions[at].name) && sentence.contains(mentions[at].span.start())
+        })
+    }
+
+    /// Whether it opens a list item or a table cell, or stands in a heading.
+    fn heads_an_entry(&self, mention: &Mention) -> bool {
+        let before = self.source().before(mention.span.start());
+        let lead = before.trim_end_matches(['`', '*', ' ']);
+        before.starts_with('#')
+            || lead.ends_with('|')
+            || list_item(before).is_some_and(|item| !item.contains(char::is_alphanumeric))
+    }
+
+    fn is_among_agents(&self, mention: &Mention) -> bool {
+        static AGENTS: Cues = Cues::new("agent|agents|subagent*");
+        let heading = self.entry.document.outline.headings_over(mention.span.start()).next();
+        heading.is_some_and(|heading| heading.level > 1 && AGENTS.any_in(heading.title.of(self.entry.text())))
+    }
+}
+
+fn is_skill_shaped(name: &str) -> bool {
+    is_compound(name) && !name.contains(|c: char| c.is_uppercase() || c == '_')
 }
 
 fn is_compound(name: &str) -> bool {
     name.contains(['-', ':'])
+}
+
+/// Whether a name's last word only marks a new edition.
+fn is_reissue(name: &str) -> bool {
+    let last = name.rsplit('-').next().unwrap_or_default();
+    last.trim_start_matches('v').bytes().all(|byte| byte.is_ascii_digit())
+        || ["new", "old", "renamed", "skill"].contains(&last)
 }
 
 /// "the language-specific skill" describes a skill without naming it.

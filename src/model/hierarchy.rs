@@ -125,7 +125,7 @@ impl Hierarchy {
                 .count();
             let shown: Vec<bool> = members
                 .iter()
-                .map(|skill| shows_convention(skill, self.role(skill.id), foreign > 0))
+                .map(|skill| shows_convention(collection, skill, self.role(skill.id), foreign > 0))
                 .collect();
             let is_adopted = shown.iter().filter(|&&shows| shows).count() * 5 >= members.len();
             for (skill, shows) in members.iter().zip(shown) {
@@ -208,7 +208,12 @@ fn declared_role(collection: &Collection, entry: &Entry) -> Role {
     Role { declared, parent, ..Role::default() }
 }
 
-fn shows_convention(skill: &Entry, role: &Role, has_foreign_neighbours: bool) -> bool {
+fn shows_convention(
+    collection: &Collection,
+    skill: &Entry,
+    role: &Role,
+    has_foreign_neighbours: bool,
+) -> bool {
     let has_its_sections = || {
         let titles = || skill.document.outline.sections().map(|heading| heading.title.of(skill.text()));
         let is_named = |title: &str, name: &str| title.to_lowercase().contains(&name.to_lowercase());
@@ -222,7 +227,8 @@ fn shows_convention(skill: &Entry, role: &Role, has_foreign_neighbours: bool) ->
     match role.declared_type() {
         Some(SkillType::Executor | SkillType::Utility) => true,
         Some(SkillType::Orchestrator) if !has_foreign_neighbours => true,
-        _ => role.parent.is_some() || has_its_sections(),
+        // PAI's skills have the same headings without meaning this by them.
+        _ => role.parent.is_some() || (has_its_sections() && !super::pai::applies(collection, skill)),
     }
 }
 

@@ -29,7 +29,7 @@ static DATA_EXTENSIONS: Words = Words::new("json jsonl csv tsv");
 pub static WRITING: Cues = Cues::new(
     "write|writes|writing|written|save*|store|stores|stored|persist*|append*|update|updates|create|creates|\
      created|generate|generates|generated|output|outputs|export|exports|produce*|emit*|record to|log to|\
-     -o|--out*|>|>>|touch|写入|保存|生成|创建|输出",
+     -o|--out*|touch|写入|新建|保存|生成|创建|输出",
 );
 static READING: Cues = Cues::new(
     "read*|load*|check*|see|use|uses|using|from|open|import*|pull*|consult|input*|context|run|follow|读取|参见|详见",

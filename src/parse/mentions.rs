@@ -40,7 +40,7 @@ pub struct Mention {
 
 static RELATED_TITLES: Cues = Cues::new(
     "related skill*|other skills|companion skill*|complementary skill*|sibling skill*|sub-skills|subskills|\
-     child skills|required skills|dependent skills|skill dependenc*|skills used|see also|works well with|\
+     child skills|required skills|dependent skills|skill dependenc*|skills used|see also|cross-references|cross references|works well with|\
      pairs well with|pairs with|works with|related|skill relationship*|skill integration*|with skills|\
      相关技能|关联技能|相关 skill*|相关skill*|関連スキル|skills liés|skills connexes",
 );
@@ -66,7 +66,7 @@ fn is_about_skills(title: &str) -> bool {
     let title = title.to_lowercase();
     let words = title.trim_matches(|c: char| !c.is_alphabetic());
     ["skill", "技能", "スキル"].iter().any(|word| words.contains(word))
-        || ["related", "see also", "works with"].contains(&words)
+        || ["related", "see also", "works with", "cross-references", "cross references"].contains(&words)
         || words.ends_with("well with")
         || words == "pairs with"
 }
@@ -236,7 +236,11 @@ impl Finder<'_> {
             .unwrap_or_default();
         if quoted > start && rest[path.len()..].starts_with(['"', '\'', '`', '”', ' ']) {
             self.add(quoted, path, Form::Call);
-        } else if first.contains('-') {
+        } else if first.contains('-')
+            && !self.text[..after_bracket]
+                .trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '(')
+                .ends_with(char::is_alphabetic)
+        {
             self.add_at(start, Form::Call);
         }
     }

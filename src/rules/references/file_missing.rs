@@ -49,6 +49,7 @@ fn check(case: &Case) -> Vec<Fault> {
             broken.iter().filter(|link| wording.excuses_everywhere(link)).map(|link| &*link.path).collect();
         faults.extend(broken.into_iter().filter_map(|link| {
             match &link.target {
+                Target::WrongCase { .. } if wording.is_illustration(link) => None,
                 Target::WrongCase { correct, .. } => wrong_case(document, link, correct),
                 _ => (!excused.contains(&*link.path) && wording.expects_file(link))
                     .then(|| missing(case, document, link))?,
@@ -149,7 +150,8 @@ fn moved_to(case: &Case, document: &Document, link: &FileLink) -> Option<String>
     });
     let in_own_bundle = || {
         let files = || entry.bundle.files.iter().take(200);
-        let mut namesakes = files().filter(|file| file.name() == name);
+        let mut namesakes =
+            files().filter(|file| file.name() == name && !["README.md", "SKILL.md"].contains(&name));
         let only = namesakes.next().filter(|_| namesakes.next().is_none()).map(|file| file.path.as_str());
         let unreached = files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
         Some(entry.folder().join(only.or_else(|| nearest(&link.path, unreached))?))

@@ -2,10 +2,11 @@
 
 use std::cell::OnceCell;
 
-use crate::model::files::{FileLink, Target};
+use crate::model::files::{FileLink, Target, is_bundle_folder};
 use crate::model::{Entry, Kind};
 use crate::parse::Document;
 use crate::parse::data_paths::WRITING;
+use crate::parse::outline::list_item;
 use crate::parse::paths::{PathForm, extension};
 use crate::parse::words::{Cues, Words};
 use crate::rules::Case;
@@ -14,18 +15,20 @@ use crate::rules::Case;
 const NEARBY: usize = 160;
 
 static PLACEHOLDER_WORDS: Words = Words::new(
-    "foo bar baz x y z xx xxx nn nnn nnnn yyyy mm dd filename file name path to your my some other topic url link skillname workflowname toolname",
+    "foo bar baz x y z xx xxx nn nnn nnnn yyyy mm dd filename file name path to your my some other topic url link example skillname workflowname toolname",
 );
+/// Ordinary alone, made up in company: `related-skill`, `old_script`.
+static FILLER_WORDS: Words = Words::new("related another skill old new script one two workflow name");
 static PROJECT_FILES: Words = Words::new(
     "readme claude agents gemini skill changelog contributing license memory soul user todo plan spec design architecture \
      roadmap security notes context tasks prd state project requirements progress index report summary",
 );
 static DOUBTS: Cues = Cues::new(
     "if present|if it exists|if exists|if available|if any|if there is|if one exists|when present|when it exists|exists|exist|optional*|\
-     planned|future|coming soon|not yet|to be|todo|tbd|removed|deleted|deprecated|formerly|moved|no longer|如果存在|若存在|如有|可选|已删除|不存在|待",
+     planned|future|coming soon|not yet|to be|todo|tbd|removed|deleted|deprecated|formerly|no longer|ported from|migrated from|extracted from|the original|retired|test -f|[ -f|2>/dev/null|如果存在|若存在|如有|可选|已删除|不存在|待",
 );
 static ILLUSTRATIONS: Cues =
-    Cues::new("e.g|for example|for instance|such as|like|would|could|might|例如|比如");
+    Cues::new("e.g|for example|for instance|such as|like|would|could|might|good:|bad:|wrong:|例如|比如");
 static EXAMPLE_TITLES: Cues =
     Cues::new("example*|template*|sample*|bad|good|wrong|incorrect|anti-pattern*|output*");
 static READ_VERBS: Cues =
@@ -34,23 +37,26 @@ static BUNDLE_WORDING: Cues = Cues::new(
     "bundled|this skill|skill's|skill directory|skill folder|included|ships with|helper script*|resources|assets|scripts|\
      reference*|supporting|files|templates|tools",
 );
+static RUNNERS: Cues = Cues::new("run|python*|node|bash|sh|bun|use");
+static COMMON_FOLDERS: Words = Words::new("src data docs tests test lib config output state cache logs");
 static OTHER_PLACES: Cues = Cues::new(
-    "repo|repository|project|project's|codebase|workspace|checkout|upstream|monorepo|source tree|项目|仓库",
+    "repo|repository|project|project's|repo's|repository's|codebase|workspace|checkout|upstream|monorepo|source tree|项目|仓库",
 );
 static ELSEWHERE_SIGNS: Cues = Cues::new(
     "cd|git clone|repo|repository|project root|the project|your project|codebase|workspace|checkout|npm run|package.json|\
-     github actions|.github|仓库|项目",
+     github actions|.github|git+https|仓库|项目",
 );
 
 pub struct Wording<'a> {
     case: &'a Case<'a>,
     document: &'a Document,
     works_elsewhere: OnceCell<bool>,
+    teaches_skills: OnceCell<bool>,
 }
 
 impl<'a> Wording<'a> {
     pub fn new(case: &'a Case<'a>, document: &'a Document) -> Self {
-        Self { case, document, works_elsewhere: OnceCell::new() }
+        Self { case, document, works_elsewhere: OnceCell::new(), teaches_skills: OnceCell::new() }
     }
 
     fn is_main(&self) -> bool {
@@ -78,29 +84,64 @@ impl<'a> Wording<'a> {
     pub fn expects_file(&self, link: &FileLink) -> bool {
         let (document, at) = (self.document, link.span.start());
         let (before, after) = document.source.sentence(link.span);
-        let fence = document.outline.fence_at(at);
-        let is_shown_as_markup = fence.is_some_and(|fence| fence.is_markdown(document.text()))
-            || (link.form != PathForm::Link && before.ends_with("]("));
-        if is_placeholder(&link.path)
-            || is_shown_as_markup
-            || document.outline.is_in_comment(at)
-            || ILLUSTRATIONS.any_in(last_words(before))
-        {
+        if is_placeholder(&link.path) || self.is_illustration(link) {
             return false;
         }
         match link.form {
             PathForm::Link => self.is_real_link(link, before, after),
             PathForm::InSkill | PathForm::InPlugin => {
-                extension(&link.path).is_some() || (link.path.contains('/') && !link.path.ends_with('/'))
+                let names_a_file =
+                    extension(&link.path).is_some() || (link.path.contains('/') && !link.path.ends_with('/'));
+                names_a_file && (self.is_main() || !self.is_in_program(link))
             }
-            PathForm::InSkillsRoot => self.is_in_known_skill(link),
+            PathForm::InSkillsRoot => {
+                self.is_in_known_skill(link) && (self.is_main() || !self.is_in_program(link))
+            }
             PathForm::Relative => {
                 !document.is_in_frontmatter(at)
-                    && !OTHER_PLACES.any_in(last_words(before))
+                    && !OTHER_PLACES.ends(before.trim_end_matches(['`', ' ', '(']))
                     && self.is_bundle_path(link)
             }
-            PathForm::Bare => fence.is_none() && self.is_sibling_document(link),
+            PathForm::Bare => document.outline.fence_at(at).is_none() && self.is_sibling_document(link),
         }
+    }
+
+    /// Whether the path only shows what a path could look like.
+    pub fn is_illustration(&self, link: &FileLink) -> bool {
+        let (document, at) = (self.document, link.span.start());
+        let before = document.source.sentence(link.span).0;
+        let fence = document.outline.fence_at(at);
+        let is_markup = fence.is_some_and(|fence| fence.is_markdown(document.text()))
+            || ((fence.is_some() || before.matches('`').count() % 2 == 1)
+                && (before.ends_with("](") || before.ends_with('[')));
+        let is_lesson = || {
+            let is_used = Self::is_told_to_read(document, link)
+                || RUNNERS.any_in(last_words(before))
+                || list_item(before) == Some("`");
+            matches!(link.form, PathForm::Relative | PathForm::Bare)
+                && !(is_used && self.is_main())
+                && self.teaches_skills()
+        };
+        is_markup
+            || document.outline.is_in_comment(at)
+            || ILLUSTRATIONS.ends(before.trim_end_matches(['`', ' ', ',', '.', '(', '/']))
+            || ILLUSTRATIONS.starts(list_item(before).unwrap_or(before))
+            || is_lesson()
+    }
+
+    /// A guide to writing skills is full of the paths of skills that do not exist.
+    fn teaches_skills(&self) -> bool {
+        let text = self.document.body();
+        let mentions = text.match_indices("SKILL.md").filter(|(at, _)| !text[..*at].ends_with('/'));
+        *self.teaches_skills.get_or_init(|| mentions.count() >= 6)
+    }
+
+    fn is_in_program(&self, link: &FileLink) -> bool {
+        let text = self.document.text();
+        self.document
+            .outline
+            .fence_at(link.span.start())
+            .is_some_and(|fence| !fence.is_text(text) && !fence.is_shell(text))
     }
 
     fn is_real_link(&self, link: &FileLink, before: &str, after: &str) -> bool {
@@ -110,8 +151,8 @@ impl<'a> Wording<'a> {
             .path
             .split_once('/')
             .is_some_and(|(first, _)| first.contains('.') && !first.starts_with('.'));
-        let is_own_folder = link.path.ends_with('/')
-            && link.path.split('/').next().is_some_and(crate::model::files::is_bundle_folder);
+        let is_own_folder =
+            link.path.ends_with('/') && link.path.split('/').next().is_some_and(is_bundle_folder);
         let is_quoted = before.matches('"').count() % 2 == 1 && after.contains('"');
         let is_indented_code = self.document.source.before(link.span.start()).starts_with("    [");
         (names_a_file || is_own_folder)
@@ -127,76 +168,101 @@ impl<'a> Wording<'a> {
         let mut folders = link.path.split('/').rev().skip(1);
         let is_in_a_skill =
             folders.any(|folder| collection.resolve(entry, folder, &[Kind::Skill]).target().is_some());
-        let is_state = extension(&link.path).is_none_or(|extension| {
-            ["json", "jsonl", "log", "db", "txt", "yaml", "yml", "env", "csv"].contains(&extension)
-        });
-        is_in_a_skill
-            && (!is_state
-                || crate::model::files::is_bundle_folder(link.path.rsplit('/').nth(1).unwrap_or_default()))
+        let Some(extension) = extension(&link.path) else { return false };
+        let is_state =
+            { ["json", "jsonl", "log", "db", "txt", "yaml", "yml", "env", "csv"].contains(&extension) };
+        is_in_a_skill && (!is_state || is_bundle_folder(link.path.rsplit('/').nth(1).unwrap_or_default()))
     }
 
     fn is_bundle_path(&self, link: &FileLink) -> bool {
         let (document, at) = (self.document, link.span.start());
-        let text = document.text();
         let bundle = &self.case.entry.bundle;
         let first = link.path.split('/').next().unwrap_or_default();
         let fence = document.outline.fence_at(at);
-        let line = document.source.before(at);
-        let is_reading = first.eq_ignore_ascii_case("references") || first == "reference";
-        let is_in_program = fence.is_some_and(|fence| !fence.is_text(text) && !fence.is_shell(text));
-        if link.path.ends_with("/SKILL.md") || (is_in_program && !Self::is_told_to_read(document, link)) {
+        let has_folder = link.path.rsplit_once('/').is_some_and(|(folder, _)| bundle.has_folder(folder));
+        if link.path.ends_with("/SKILL.md")
+            || (self.is_in_program(link) && !has_folder && !Self::is_told_to_read(document, link))
+        {
             return false;
         }
         if first == ".." {
             return fence.is_none() && link.path.ends_with(".md") && self.is_main();
         }
-        if is_reading {
+        if first.eq_ignore_ascii_case("references") || first == "reference" {
             return self.is_main() || fence.is_none();
         }
-        let has_moved_away = fence
-            .map_or(line, |fence| document.source.slice(fence.span.start().max(at.saturating_sub(2000)), at))
-            .contains("cd ");
+        let commands_before = fence.map_or(document.source.before(at), |fence| {
+            document.source.slice(fence.span.start().max(at.saturating_sub(2000)), at)
+        });
+        let has_moved_away = commands_before.split("cd ").skip(1).last().is_some_and(|target| {
+            let target = target.split_whitespace().next().unwrap_or_default().to_lowercase();
+            !target.contains("skill") && !target.contains(&self.case.entry.folder_name)
+        });
         if has_moved_away || !(self.is_main() || fence.is_none() && link.path.ends_with(".md")) {
             return false;
         }
-        let is_conventional = crate::model::files::is_bundle_folder(first);
-        if bundle.has_folder(first) {
-            // A skill's own `src/` or `data/` shares its name with the user's.
-            let folder = link.path.rsplit_once('/').map_or(first, |(folder, _)| folder);
-            let is_common = ["src", "data", "docs", "tests", "test", "lib", "config", "output"]
-                .contains(&first)
-                || first.starts_with('.');
-            return !is_common
-                && (is_conventional || bundle.has_folder(folder))
-                && !self.is_project_folder(link, first);
+        if !bundle.has_folder(first) {
+            return self.is_in_absent_folder(link, first);
         }
-        let is_listed_as_bundled = || {
-            fence.is_none()
-                && document
-                    .outline
-                    .headings_over(at)
-                    .next()
-                    .is_some_and(|heading| BUNDLE_WORDING.any_in(heading.title.of(text)))
-        };
-        let is_told_to_read = Self::is_told_to_read(document, link);
-        let is_example = document.outline.is_under(text, at, &EXAMPLE_TITLES) && !is_told_to_read;
-        let is_asset = ["assets", "templates"].contains(&first);
-        !is_example
-            && !self.is_shared_with_others(link, first)
-            && ((is_asset && (is_told_to_read || is_listed_as_bundled())) || !self.works_elsewhere())
+        // A skill's own `src/` or `data/` shares its name with the user's.
+        let is_common = COMMON_FOLDERS.contains_any_case(first) || first.starts_with('.');
+        (is_bundle_folder(first) || has_folder)
+            && (!is_common || (has_folder && self.is_presented_as_bundled(link)))
+            && !self.is_another_folder(link, first)
     }
 
-    /// Whether the skill's other paths in this folder, too, mostly lead nowhere: then it means another folder.
-    fn is_project_folder(&self, link: &FileLink, first: &str) -> bool {
-        let siblings = self.case.entry.bundle.links.iter().take(400).filter(|other| {
+    fn is_presented_as_bundled(&self, link: &FileLink) -> bool {
+        let (document, at) = (self.document, link.span.start());
+        let heading =
+            document.outline.headings_over(at).next().filter(|_| document.outline.fence_at(at).is_none());
+        Self::is_told_to_read(document, link)
+            || heading.is_some_and(|heading| BUNDLE_WORDING.any_in(heading.title.of(document.text())))
+    }
+
+    /// With no such folder in the skill, `scripts/x.py` is more often a project's.
+    fn is_in_absent_folder(&self, link: &FileLink, first: &str) -> bool {
+        let document = self.document;
+        if document.outline.is_under(document.text(), link.span.start(), &EXAMPLE_TITLES)
+            && !Self::is_told_to_read(document, link)
+        {
+            return false;
+        }
+        match first {
+            "assets" => self.is_presented_as_bundled(link) || !self.works_elsewhere(),
+            _ if self.is_shared_with_others(first) => false,
+            "templates" if self.is_presented_as_bundled(link) => true,
+            "scripts" | "templates" => !self.works_elsewhere(),
+            _ => self.is_presented_as_bundled(link) && !self.works_elsewhere(),
+        }
+    }
+
+    /// Whether the skill also has another folder of this name in view, such as `~/.hermes/scripts`.
+    fn is_another_folder(&self, link: &FileLink, first: &str) -> bool {
+        let entry = self.case.entry;
+        let in_folder = |other: &&FileLink| {
             other.form == PathForm::Relative
                 && other.path != link.path
                 && other.path.split('/').next() == Some(first)
-        });
-        let (found, missing) = siblings.fold((0, 0), |(found, missing), other| {
-            if other.target == Target::Missing { (found, missing + 1) } else { (found + 1, missing) }
-        });
-        first == "scripts" && missing > found && self.works_elsewhere()
+        };
+        let (missing, found): (Vec<_>, Vec<_>) = entry
+            .bundle
+            .links
+            .iter()
+            .take(400)
+            .filter(in_folder)
+            .partition(|other| other.target == Target::Missing);
+        let is_named_elsewhere = || {
+            let uses = self.document.text().match_indices(&*link.path).take(50);
+            uses.map(|(at, _)| self.document.source.before(at)).any(|before| {
+                before.ends_with('/')
+                    && before
+                        .rsplit([' ', '`', '"'])
+                        .next()
+                        .is_some_and(|prefix| prefix.starts_with(['~', '/']) && !prefix.contains("skill"))
+            })
+        };
+        first == "scripts"
+            && (is_named_elsewhere() || (missing.len() > found.len() && self.works_elsewhere()))
     }
 
     /// Whether the skill shows signs of running in some project, whose files these may be.
@@ -208,21 +274,26 @@ impl<'a> Wording<'a> {
         })
     }
 
-    /// A folder that neighbouring skills also name, and lack, is their project's.
-    fn is_shared_with_others(&self, link: &FileLink, first: &str) -> bool {
+    /// A folder that several neighbouring skills also name, and lack, is their project's.
+    fn is_shared_with_others(&self, first: &str) -> bool {
+        const SEVERAL: usize = 3;
         let Case { collection, entry, .. } = self.case;
-        let position = entry.id.index();
-        let neighbours = collection.entries[position.saturating_sub(100)..]
-            .iter()
-            .take(200)
-            .filter(|other| other.placement().root == entry.placement().root);
-        let names_it = |other: &&Entry| {
-            other.id != entry.id
-                && other.description() != entry.description()
-                && other.bundle.links.iter().take(100).any(|same| same.path == link.path)
+        let neighbours = collection.entries[entry.id.index().saturating_sub(100)..].iter().take(200);
+        let names_it = |other: &Entry| {
+            other
+                .bundle
+                .links
+                .iter()
+                .take(100)
+                .any(|link| link.form == PathForm::Relative && link.path.split('/').next() == Some(first))
         };
-        first != "assets"
-            && neighbours.into_iter().any(|other| names_it(&other) && !other.bundle.has_folder(first))
+        let is_unlike = |other: &Entry| {
+            other.placement().root == entry.placement().root && other.description() != entry.description()
+        };
+        neighbours
+            .filter(|other| is_unlike(other) && !other.bundle.has_folder(first) && names_it(other))
+            .count()
+            >= SEVERAL
     }
 
     /// `FORMS.md` alone, where the skill keeps such documents beside `SKILL.md` or says that it does.
@@ -261,6 +332,7 @@ impl<'a> Wording<'a> {
             .source
             .slice(link.span.start().saturating_sub(NEARBY), link.span.end() + NEARBY / 2);
         let is_distinctive = name.contains(['-', '_'])
+            && list_item(self.document.source.before(link.span.start())).is_none_or(|lead| lead.len() > 3)
             && !entry
                 .bundle
                 .links
@@ -303,18 +375,22 @@ fn is_output(before: &str, after: &str) -> bool {
                 && !SOURCES.any_in(rest)
                 && !rest.contains(['|', ':', '：', '(']))
     };
-    made.is_some_and(is_object) || MADE.any_in(clause(after))
+    let is_redirected =
+        [" > ", " >> "].iter().any(|mark| lead.trim_end_matches(['.', '/', '"']).ends_with(mark));
+    made.is_some_and(is_object) || is_redirected || MADE.any_in(clause(after))
 }
 
 fn is_placeholder(path: &str) -> bool {
-    let path = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    let stem = path.strip_suffix("/SKILL.md").or_else(|| Some(path.rsplit_once('.')?.0)).unwrap_or(path);
     let is_made_up = |part: &str| {
-        let mut words = part.split(['-', '_', '.']).filter(|word| !word.is_empty()).peekable();
-        let first = words.peek().map(|word| word.to_lowercase());
-        first.is_some_and(|first| {
-            ["your", "my", "yyyy", "xxx", "nnnn"].contains(&first.as_str())
-                || words.all(|word| PLACEHOLDER_WORDS.contains_any_case(word) && word.len() > 1)
-        })
+        let spaced = part.replace("One", "-one").replace("Two", "-two").to_lowercase();
+        let words: Vec<_> = spaced.split(['-', '_', '.']).filter(|word| !word.is_empty()).collect();
+        match words[..] {
+            [] => false,
+            ["your" | "my" | "xxx" | "nnnn", ..] => true,
+            [word] => word.len() > 1 && PLACEHOLDER_WORDS.contains(word),
+            _ => words.iter().all(|word| PLACEHOLDER_WORDS.contains(word) || FILLER_WORDS.contains(word)),
+        }
     };
-    path.split('/').any(is_made_up)
+    stem.contains("YYYY") || stem.split('/').any(is_made_up)
 }

@@ -1,0 +1,157 @@
+//! Times every command on generated trees, beside any of agnix, skill-check and rg that is on `PATH`.
+//!
+//! `cargo bench --bench speed -- TREE` copies the skills of TREE, in turn and under new names.
+
+#![expect(clippy::print_stdout, reason = "the result is printed")]
+
+mod support;
+
+use std::fs;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+
+const SIZES: [usize; 3] = [221, 1_000, 10_000];
+const COMMANDS: [&str; 11] = [
+    "audit",
+    "lint FIRST",
+    "lint",
+    "hierarchy",
+    "health",
+    "agents",
+    "inventory",
+    "score",
+    "validate",
+    "why FIRST",
+    "budget",
+];
+/// Each peer's command line, and the most skills that it finishes in reasonable time.
+const PEERS: [(&str, usize); 3] = [
+    ("agnix --format json --max-files 0 .", 1_000),
+    ("skill-check check . --format json --no-security-scan --no-installs", usize::MAX),
+    ("rg -c --hidden skill .", usize::MAX),
+];
+/// Runs are repeated for about this long, and the fastest counts.
+const PATIENCE: Duration = Duration::from_secs(2);
+const TRANSCRIPT_BYTES: usize = 1_000_000_000;
+
+struct Site {
+    tree: PathBuf,
+    home: PathBuf,
+    skills: usize,
+}
+
+fn main() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let is_skill = |file: &PathBuf| file.ends_with("SKILL.md");
+    let sources: Vec<PathBuf> = support::trees()
+        .iter()
+        .flat_map(|tree| support::files(tree))
+        .filter(is_skill)
+        .filter_map(|file| Some(file.parent()?.to_owned()))
+        .collect();
+    ensure!(!sources.is_empty(), "the tree holds no SKILL.md");
+    let first = folder_name(&sources[0]);
+    let sites =
+        SIZES.iter().map(|&skills| generate(&sources, skills, scratch.path())).collect::<Result<Vec<_>>>()?;
+
+    println!("| Command | 221 skills | 1,000 | 10,000 | Peak MB at 10,000 |\n|---|---|---|---|---|");
+    for command in COMMANDS.iter().chain(&["patch"]) {
+        let line = format!("{} --root .", command.replace("FIRST", &first));
+        print_row(&command.replace("FIRST", "SKILL"), support::BINARY, &line, &sites);
+    }
+    for (line, most) in PEERS {
+        let (program, arguments) = line.split_once(' ').unwrap_or_default();
+        print_row(program, program, arguments, &sites[..sites.partition_point(|site| site.skills <= most)]);
+    }
+
+    write_transcripts(&sites[0].home, &first)?;
+    let peak = peak_megabytes(support::BINARY, "inventory", &sites[0]);
+    println!(
+        "\n`inventory` with 1 GB of transcripts: {} MB at peak",
+        peak.map_or("?".to_owned(), |peak| peak.to_string())
+    );
+    Ok(())
+}
+
+fn folder_name(folder: &Path) -> String {
+    folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn generate(sources: &[PathBuf], skills: usize, scratch: &Path) -> Result<Site> {
+    let site = Site {
+        tree: scratch.join(format!("tree-{skills}")),
+        home: scratch.join(format!("home-{skills}")),
+        skills,
+    };
+    fs::create_dir_all(&site.home)?;
+    for (number, source) in sources.iter().cycle().take(skills).enumerate() {
+        let root = site.tree.join(".claude/skills");
+        let original = folder_name(source);
+        let name = if root.join(&original).exists() { format!("{original}-{number}") } else { original };
+        support::copy_tree(source, &root.join(&name))?;
+        fs::write(
+            root.join(&name).join("SKILL.md"),
+            support::with_name(&fs::read_to_string(source.join("SKILL.md"))?, &name),
+        )?;
+    }
+    Ok(site)
+}
+
+fn print_row(label: &str, program: &str, arguments: &str, sites: &[Site]) {
+    let times: Option<Vec<Duration>> = sites.iter().map(|site| fastest(program, arguments, site)).collect();
+    let Some(times) = times else { return println!("| {label} | not installed | | | |") };
+    let seconds = |index: usize| {
+        times.get(index).map(|time| format!("{:.3} s", time.as_secs_f64())).unwrap_or_default()
+    };
+    let peak =
+        sites.get(2).and_then(|site| peak_megabytes(program, arguments, site)).map(|peak| peak.to_string());
+    println!("| {label} | {} | {} | {} | {} |", seconds(0), seconds(1), seconds(2), peak.unwrap_or_default());
+}
+
+fn fastest(program: &str, arguments: &str, site: &Site) -> Option<Duration> {
+    let began = Instant::now();
+    let mut times = Vec::new();
+    while times.len() < 2 || began.elapsed() < PATIENCE {
+        let start = Instant::now();
+        support::isolated(program, &site.tree, &site.home)
+            .args(arguments.split(' '))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status()
+            .ok()?;
+        times.push(start.elapsed());
+    }
+    times.into_iter().min()
+}
+
+/// Needs GNU `time` on `PATH`.
+fn peak_megabytes(program: &str, arguments: &str, site: &Site) -> Option<u64> {
+    let mut command = support::isolated("time", &site.tree, &site.home);
+    let output =
+        command.args(["-f", "%M", program]).args(arguments.split(' ')).stdout(Stdio::null()).output().ok()?;
+    let kibibytes: u64 = String::from_utf8_lossy(&output.stderr).lines().last()?.parse().ok()?;
+    Some(kibibytes * 1024 / 1_000_000)
+}
+
+fn write_transcripts(home: &Path, skill: &str) -> Result<()> {
+    const FILES: usize = 20;
+    let chat = format!(
+        r#"{{"type":"user","timestamp":"2026-12-01T10:00:00Z","message":{{"content":"{}"}}}}"#,
+        "more words ".repeat(400)
+    );
+    let call = format!(
+        r#"{{"type":"assistant","timestamp":"2026-12-01T10:00:01Z","message":{{"content":[{{"type":"tool_use","name":"Skill","input":{{"skill":"{skill}"}}}}]}}}}"#
+    );
+    let folder = home.join(".claude/projects/bench");
+    fs::create_dir_all(&folder)?;
+    for number in 0..FILES {
+        let mut file = BufWriter::new(fs::File::create(folder.join(format!("{number}.jsonl")))?);
+        (0..TRANSCRIPT_BYTES / FILES / (chat.len() + call.len()))
+            .try_for_each(|_| writeln!(file, "{chat}\n{call}"))?;
+    }
+    Ok(())
+}
