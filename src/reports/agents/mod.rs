@@ -1,7 +1,104 @@
-//! `agents`: not built yet.
+//! `agents`: each agent, the skills that it loads, and the context that they take.
 
+mod data;
+mod references;
+mod sections;
+
+use rustc_hash::FxHashSet;
+
+use super::Report;
+use crate::analysis::context_size::preload::AGENT_HOST;
+use crate::document::{Block, Document};
+use crate::finding::Finding;
+use crate::model::layout::Gap;
+use crate::model::{Collection, EntryId, Kind};
+use crate::parse::mentions::Form;
+use crate::phrase::{code, count};
 use crate::pipeline::Audit;
+use crate::rules::references::reference_missing;
+use data::AgentsData;
 
-pub fn build<'a>(_: &'a Audit) -> anyhow::Result<super::Report<'a>> {
-    anyhow::bail!("`agents` is not built yet")
+pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
+    let collection = &audit.collection;
+    let data = AgentsData::gather(collection);
+    let preloaded: FxHashSet<EntryId> =
+        data.agents.iter().flat_map(|agent| &agent.breakdown).map(|part| part.id).collect();
+    let is_in_scope = |id: EntryId| collection.entry(id).kind == Kind::Agent || preloaded.contains(&id);
+    let findings: Vec<&Finding> = (audit.findings.iter())
+        .filter(|finding| {
+            finding.entry.is_some_and(is_in_scope) || is_about_absent_agent(collection, finding)
+        })
+        .collect();
+
+    let mut document = Document::default();
+    document.heading(1, format!("Agent Audit - {}", collection.settings.today));
+    sections::add_all(&mut document, collection, &data);
+    add_issues(&mut document, collection, &findings);
+
+    let mut report = Report { findings, ..Report::new(audit, document, &data) };
+    report.not_verified.retain(|gap| gap.entry.is_none_or(is_in_scope));
+    report.not_verified.extend(gaps(collection, &data, &preloaded));
+    Ok(report)
+}
+
+/// A broken link among the agents, or a skill that hands work to an agent that does not exist.
+fn is_about_absent_agent(collection: &Collection, finding: &Finding) -> bool {
+    let Some(id) = finding.entry else {
+        let mut strays = collection.strays.iter();
+        return strays.any(|stray| {
+            collection.layout.root(stray.root).kind == Kind::Agent
+                && *stray.path == *finding.fault.location.path
+        });
+    };
+    finding.rule.is(&reference_missing::RULE)
+        && (collection.graph.dangling(id).iter()).any(|dangling| {
+            dangling.form == Form::Agent && finding.fault.value.as_ref() == Some(&dangling.name)
+        })
+}
+
+fn add_issues(document: &mut Document, collection: &Collection, findings: &[&Finding]) {
+    let lists_all = collection.settings.lists_all;
+    let (shown, apart): (Vec<&Finding>, Vec<_>) =
+        findings.iter().partition(|finding| lists_all || finding.affects_exit_status());
+    document.heading(2, "Issues");
+    let start = document.blocks.len();
+    super::issues::add_table(document, collection, &shown);
+    if let Some(Block::Table { headers, .. }) = document.blocks.get_mut(start) {
+        headers.iter_mut().filter(|header| **header == "Skill").for_each(|header| *header = "Agent or Skill");
+    }
+    if !apart.is_empty() {
+        document.paragraph(format!(
+            "Installed plugins have {}; `--all` lists them.",
+            count(apart.len(), "finding")
+        ));
+    }
+}
+
+fn gaps(collection: &Collection, data: &AgentsData, preloaded: &FxHashSet<EntryId>) -> Vec<Gap> {
+    let mut gaps = Vec::new();
+    if !collection.settings.is_installed() && !data.summary.missing_skills.is_empty() {
+        gaps.push(Gap::check(
+            "User skills",
+            "the home folder is not read for a tree, so a missing skill may be installed there",
+        ));
+    }
+    let mut unread: Vec<_> = preloaded.iter().map(|&id| collection.entry(id)).collect();
+    unread.retain(|skill| !skill.is_audited && !skill.bundle.files.is_empty());
+    unread.sort_by_key(|skill| skill.id);
+    gaps.extend(unread.iter().map(|skill| {
+        Gap::file(
+            skill.folder(),
+            "it is outside what was audited, so only its `SKILL.md` counts towards sizes",
+        )
+    }));
+    let mut unmeasured: Vec<_> = data.agents.iter().flat_map(|agent| &agent.preloaded).collect();
+    unmeasured.retain(|skill| skill.is_off_disk());
+    let names: std::collections::BTreeSet<_> = unmeasured.iter().map(|skill| code(&skill.name)).collect();
+    gaps.extend(names.into_iter().map(|name| {
+        Gap::check(
+            name,
+            format!("it is in none of {}'s roots, so its size is not counted", AGENT_HOST.title()),
+        )
+    }));
+    gaps
 }

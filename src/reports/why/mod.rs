@@ -1,7 +1,89 @@
-//! `why`: not built yet.
+//! `why`: which copy of a skill each host loads, what it costs, what it needs and what needs it.
 
+mod links;
+mod loading;
+mod sections;
+mod target;
+
+use serde::Serialize;
+
+use super::Report;
+use crate::date::Date;
+use crate::finding::Finding;
+use crate::model::layout::Gap;
+use crate::model::{Collection, Entry};
+use crate::parse::words::slug;
 use crate::pipeline::Audit;
+use links::{Link, Need};
+use loading::{Cost, Verdict};
+use target::Target;
 
-pub fn build<'a>(_: &'a Audit, _: &str) -> anyhow::Result<super::Report<'a>> {
-    anyhow::bail!("`why` is not built yet")
+#[derive(Serialize)]
+struct WhyData {
+    name: String,
+    /// False for a name that is only referenced.
+    exists: bool,
+    /// For such a name, the skill that was most likely meant.
+    nearest: Option<String>,
+    hosts: Vec<Verdict>,
+    costs: Vec<Cost>,
+    /// `None` where no host has a record, which does not mean unused.
+    usage: Option<Usage>,
+    needs: Vec<Need>,
+    direct_dependants: Vec<Link>,
+    indirect_dependants: Vec<Link>,
+}
+
+#[derive(Serialize)]
+struct Usage {
+    count: u64,
+    last_used: Option<Date>,
+}
+
+pub fn build<'a>(audit: &'a Audit, argument: &str) -> anyhow::Result<Report<'a>> {
+    let collection = &audit.collection;
+    let target = Target::find(collection, argument)?;
+    let direct = links::direct(collection, &target);
+    let is_absent = target.copies.is_empty() && target.strays.is_empty();
+    if is_absent && direct.is_empty() {
+        anyhow::bail!(super::selection::unknown(collection, argument));
+    }
+    let data = WhyData {
+        name: target.name.clone(),
+        exists: !is_absent,
+        nearest: collection.names.near_miss(&target.name).filter(|_| is_absent).map(str::to_owned),
+        hosts: loading::verdicts(collection, &target),
+        costs: loading::costs(collection, &target.copies),
+        usage: usage(collection, &target.copies),
+        needs: links::needs(collection, &target.copies),
+        indirect_dependants: links::indirect(collection, &target, &direct),
+        direct_dependants: direct,
+    };
+    let findings: Vec<_> = audit.findings.iter().filter(|finding| concerns(finding, &target)).collect();
+    let document = sections::write(collection, &data, &findings);
+    let mut report = Report { findings, ..Report::new(audit, document, &data).about(&target.copies) };
+    if collection.entries.iter().any(|entry| !entry.is_audited && !entry.is_disabled()) {
+        report.not_verified.push(Gap::check(
+            "Neighbouring skills' supporting files",
+            "only their `SKILL.md` was searched for dependants; give their folder with `--root` to search all",
+        ));
+    }
+    Ok(report)
+}
+
+fn concerns(finding: &Finding, target: &Target) -> bool {
+    let is_about_name =
+        || finding.fault.value.as_ref().is_some_and(|value| slug(value) == slug(&target.name));
+    target.copies.iter().any(|copy| finding.concerns(copy))
+        || target.strays.iter().any(|stray| *stray.path == *finding.fault.location.path)
+        || (target.copies.is_empty() && is_about_name())
+}
+
+/// Copies of one name may share one record, so the counts are not added up.
+fn usage(collection: &Collection, copies: &[&Entry]) -> Option<Usage> {
+    let records = copies.iter().filter_map(|copy| collection.upkeep.usage.get(&copy.id));
+    Some(Usage {
+        count: records.clone().map(|record| record.count).max()?,
+        last_used: records.filter_map(|record| record.last_used).max(),
+    })
 }

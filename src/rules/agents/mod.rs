@@ -1,5 +1,32 @@
 //! Whether an agent gets the skills and tools that its file asks for, and what they cost.
 
+pub mod agent_context_heavy;
+pub mod agent_skill_missing;
+pub mod agent_skill_unloadable;
+pub mod agent_tools_ignored;
 pub mod listing_over_budget;
+pub mod tool_unknown;
 
-pub static RULES: &[&super::Rule] = &[&listing_over_budget::RULE];
+pub static RULES: &[&super::Rule] = &[
+    &agent_skill_missing::RULE,
+    &agent_skill_unloadable::RULE,
+    &agent_tools_ignored::RULE,
+    &tool_unknown::RULE,
+    &agent_context_heavy::RULE,
+    &listing_over_budget::RULE,
+];
+
+use crate::model::{Entry, Kind};
+use crate::parse::source::{Location, Span};
+
+const AGENTS: &[Kind] = &[Kind::Agent];
+
+/// The place of one word in a field's value, which may be a string of several.
+fn locate_word(entry: &Entry, value: Span, word: &str) -> Location {
+    let text = value.of(entry.text());
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+    let stands_alone =
+        |at: &usize| !text[..*at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word);
+    let at = text.match_indices(word).map(|(at, _)| at).find(stands_alone);
+    entry.locate(at.map_or(value, |at| Span::at(value.start() + at, word)))
+}

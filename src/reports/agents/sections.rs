@@ -1,0 +1,208 @@
+//! The agent report's headings and tables.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::data::{Agent, AgentsData, Available, Summary, as_project};
+use super::references::{Reference, Status};
+use crate::analysis::context_size::{Band, kilobytes, with_tokens};
+use crate::document::{Document, Text, Tone};
+use crate::model::Collection;
+use crate::model::layout::Scope;
+use crate::parse::secrets::mask;
+use crate::phrase::{code, count, list, shorten, thousands};
+use crate::reports::names;
+
+const LONGEST_DESCRIPTION: usize = 70;
+/// Without `--all`, only this many of the largest agents are broken down.
+const MOST_BREAKDOWNS: usize = 10;
+
+pub fn add_all(document: &mut Document, collection: &Collection, data: &AgentsData) {
+    add_built_in(document, data);
+    for &scope in data.summary.agents_by_scope.keys() {
+        document.heading(2, format!("{} Agents", scope.label()));
+        let agents = data.agents.iter().filter(|agent| agent.scope == scope);
+        document.table(
+            ["Agent", "Description", "Skills (Frontmatter)", "Context Size", "Status", "Loaded at Start"],
+            agents.map(|agent| agent_row(collection, agent)),
+        );
+    }
+    if !data.agents.is_empty() {
+        document.paragraph(
+            "Context Size is the agent's file plus every `*.md` at the top of its preloaded skills. Of those, \
+             only `SKILL.md` is loaded at start. Tokens are an estimate: bytes / 4.",
+        );
+        add_breakdowns(document, collection, &data.agents);
+        add_not_loaded(document, &data.agents);
+        add_configurations(document, collection, &data.agents);
+        add_by_context(document, collection, &data.agents);
+    }
+    document.heading(2, "All Referenced Skills - Validation");
+    document.table(["Skill", "Location", "Status"], data.referenced_skills.iter().map(reference_row));
+    document.heading(2, "Skills Available");
+    data.available_skills.iter().for_each(|available| add_available(document, collection, available));
+    add_summary(document, collection, &data.summary);
+}
+
+fn add_built_in(document: &mut Document, data: &AgentsData) {
+    document.heading(2, "Built-in Agents");
+    let rows = data.built_in_agents.iter().map(|agent| [agent.name, agent.model, agent.tools, agent.purpose]);
+    document.table(["Agent", "Model", "Tools", "Purpose"], rows.map(|row| row.map(Text::from)));
+    let replacements: Vec<_> =
+        data.agents.iter().filter(|agent| agent.replaces_built_in).map(|agent| code(&agent.name)).collect();
+    let replaced = match replacements.as_slice() {
+        [] => String::new(),
+        names => format!(" Replaced by an agent below: {}.", list(names)),
+    };
+    document.paragraph(format!("Source: {}.{replaced}", data.built_in_source));
+}
+
+fn agent_row(collection: &Collection, agent: &Agent) -> [Text; 6] {
+    let words: Vec<_> = agent.description.as_deref().unwrap_or("-").split_whitespace().collect();
+    let longest = if collection.settings.lists_all { usize::MAX } else { LONGEST_DESCRIPTION };
+    let status = match agent.band {
+        _ if agent.not_loaded.is_some() => Text::from("✗ Not loaded").toned(Tone::Bad),
+        Band::Good => Text::from("✓ Good").toned(Tone::Good),
+        Band::Moderate => Text::from("⚠️ Moderate").toned(Tone::Warning),
+        Band::Heavy => Text::from("⚠️ Heavy").toned(Tone::Warning),
+        Band::TooMuch => Text::from("❌ Too much").toned(Tone::Bad),
+    };
+    [
+        Text::verbatim(&agent.label),
+        // Masked first: a secret that is cut short is no longer recognised.
+        Text::verbatim(shorten(&mask(&words.join(" ")), longest)),
+        skill_list(collection, &agent.preloaded),
+        with_tokens(agent.context_bytes).into(),
+        status,
+        kilobytes(agent.bytes_at_start).into(),
+    ]
+}
+
+fn skill_list(collection: &Collection, skills: &[Reference]) -> Text {
+    let marked = |skill: &Reference| {
+        format!("{}{}", code(&skill.name), if skill.status == Status::Found { "" } else { " ✗" })
+    };
+    if skills.is_empty() { "-".into() } else { names(collection, skills.iter().map(marked)).into() }
+}
+
+fn add_breakdowns(document: &mut Document, collection: &Collection, agents: &[Agent]) {
+    let mut large: Vec<_> = agents.iter().filter(|agent| agent.band > Band::Good).collect();
+    large.sort_by_key(|agent| Reverse(agent.context_bytes));
+    document.heading(3, "Context Size Details");
+    if large.is_empty() {
+        return document.paragraph("Every agent is under 20KB.");
+    }
+    let shown = if collection.settings.lists_all { large.len() } else { large.len().min(MOST_BREAKDOWNS) };
+    let mut rows = Vec::new();
+    for agent in &large[..shown] {
+        let row =
+            |part: &str, bytes| [Text::verbatim(&agent.label), Text::verbatim(part), kilobytes(bytes).into()];
+        rows.push(row("(its own file)", agent.own_bytes));
+        rows.extend(agent.breakdown.iter().map(|part| row(&part.skill, part.bytes)));
+        rows.push([Text::strong("Total"), Text::default(), Text::strong(kilobytes(agent.context_bytes))]);
+    }
+    document.table(["Agent", "Skill", "Size"], rows);
+    if shown < large.len() {
+        document.paragraph(format!(
+            "These are the largest {shown} of {}; `--all` shows each.",
+            count(large.len(), "agent")
+        ));
+    }
+}
+
+fn add_not_loaded(document: &mut Document, agents: &[Agent]) {
+    let row = |agent: &Agent| Some([Text::verbatim(&agent.label), agent.not_loaded.as_ref()?.into()]);
+    let rows: Vec<_> = agents.iter().filter_map(row).collect();
+    if !rows.is_empty() {
+        document.heading(3, "Agents That Do Not Load");
+        document.table(["Agent", "Reason"], rows);
+    }
+}
+
+/// Agents that are set up alike share a row.
+fn add_configurations(document: &mut Document, collection: &Collection, agents: &[Agent]) {
+    let mut alike = BTreeMap::<_, Vec<&str>>::new();
+    for agent in agents.iter().filter(|agent| agent.not_loaded.is_none()) {
+        let model = agent.model.as_deref().filter(|model| *model != "inherit");
+        alike.entry((model, agent.tools.as_deref(), &agent.disallowed_tools)).or_default().push(&agent.label);
+    }
+    let mut groups: Vec<_> = alike.into_iter().collect();
+    groups.sort_by_key(|(_, agents)| agents[0]);
+    let tool_list = |tools: &[String]| {
+        Text::verbatim(if tools.is_empty() { "-".to_owned() } else { names(collection, tools) })
+    };
+    document.heading(3, "Models and Tools");
+    document.table(
+        ["Agents", "Model", "Tools", "Disallowed Tools"],
+        groups.into_iter().map(|((model, tools, disallowed), agents)| {
+            [
+                Text::verbatim(names(collection, agents)),
+                Text::verbatim(model.unwrap_or("Inherited")),
+                tools.map_or_else(|| "All tools".into(), tool_list),
+                tool_list(disallowed),
+            ]
+        }),
+    );
+}
+
+fn add_by_context(document: &mut Document, collection: &Collection, agents: &[Agent]) {
+    document.heading(3, "Skills Loaded by Context");
+    let naming = agents.iter().filter(|agent| !agent.by_context.is_empty());
+    document.table(
+        ["Agent", "Skills (Named in the Body)"],
+        naming.map(|agent| [Text::verbatim(&agent.label), skill_list(collection, &agent.by_context)]),
+    );
+}
+
+fn reference_row(reference: &Reference) -> [Text; 3] {
+    let location = match (reference.scope, &reference.plugin) {
+        (_, Some(plugin)) => format!("Plugin {plugin}"),
+        (Some(scope), None) => as_project(scope).label().to_owned(),
+        (None, None) => "-".to_owned(),
+    };
+    let status = match reference.status {
+        Status::Found => Text::from("✓").toned(Tone::Good),
+        Status::Disabled => Text::from("✗ Disabled").toned(Tone::Bad),
+        Status::NotPreloadable => Text::from("✗ Cannot be preloaded").toned(Tone::Bad),
+        Status::Missing => Text::from("✗ Missing").toned(Tone::Bad),
+    };
+    [Text::verbatim(&reference.name), Text::verbatim(location), status]
+}
+
+fn add_available(document: &mut Document, collection: &Collection, available: &Available) {
+    let folder = match available.folders.as_slice() {
+        [folder] => format!(" ({})", code(format!("{folder}/"))),
+        _ => String::new(),
+    };
+    document.heading(3, format!("{} Skills{folder}", available.scope.label()));
+    document.paragraph(match available.skills.as_slice() {
+        [] if available.scope == Scope::User && !collection.settings.is_installed() => {
+            "Not read: a tree is audited without the home folder.".to_owned()
+        }
+        [] => "None.".to_owned(),
+        skills => format!("{}: {}", count(skills.len(), "skill"), names(collection, skills.iter().map(code))),
+    });
+}
+
+fn add_summary(document: &mut Document, collection: &Collection, summary: &Summary) {
+    let line = |label: &str, value: String| Text::strong(label).then(": ").then(value);
+    let counted = |items: &[String]| match items.len() {
+        0 => "0".to_owned(),
+        number => format!("{} ({})", thousands(number), names(collection, items.iter().map(code))),
+    };
+    let totals = summary.agents_by_scope.iter().map(|(scope, &number)| {
+        line(&format!("Total {} agents", scope.label().to_lowercase()), thousands(number))
+    });
+    let referenced = format!(
+        "{} ({} unique)",
+        thousands(summary.skills_referenced),
+        thousands(summary.unique_skills_referenced)
+    );
+    document.heading(2, "Validation Summary");
+    document.bullets(totals.chain([
+        line("Total skills referenced", referenced),
+        line("Missing skills", counted(&summary.missing_skills)),
+        line("Skills never referenced", counted(&summary.skills_never_referenced)),
+        line("Agents with heavy context", counted(&summary.heavy_agents)),
+    ]));
+}

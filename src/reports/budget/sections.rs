@@ -1,0 +1,222 @@
+//! The budget report's headings, tables and chart.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::data::{Listed, ListingData, Load, Overrun};
+use crate::analysis::budget::{ASSUMED_HOST, LimitSource};
+use crate::analysis::context_size::{kilobytes, with_tokens};
+use crate::document::{Document, Text, Tone};
+use crate::model::Collection;
+use crate::parse::secrets::mask;
+use crate::phrase::{code, count, list, shorten, thousands};
+use crate::reports::names;
+
+/// Without `--all`, a chart or table stops here.
+const MOST_ROWS: usize = 10;
+const BAR_WIDTH: usize = 30;
+const LONGEST_LABEL: usize = 44;
+/// Of a longer kept description, only the end is shown: that is where the cut falls.
+const LONGEST_KEPT: usize = 100;
+/// Descriptions shorter than this say too little to be worth suggesting.
+const SHORTEST_DESCRIPTION: usize = 30;
+
+pub fn add_overview(document: &mut Document, collection: &Collection, listings: &[ListingData]) {
+    document.table(["Host", "Listed", "Listing", "Limit", "Status"], listings.iter().map(overview_row));
+    let mut notes = vec!["Tokens are an estimate: bytes / 4.".to_owned()];
+    let is_assumed = |listing: &ListingData| {
+        listing
+            .limit
+            .is_some_and(|limit| matches!(limit.source, LimitSource::Window { is_assumed: true, .. }))
+    };
+    if listings.iter().any(is_assumed) {
+        notes.push("`--context-window TOKENS` gives your model's window.".to_owned());
+    }
+    if !collection.settings.is_installed() {
+        notes.push(
+            "A tree's plugins and plain folders are measured as if all were installed together.".to_owned(),
+        );
+    }
+    if listings.iter().any(|listing| listing.is_host_assumed) {
+        notes.push(format!(
+            "{} is assumed for folders of no one host; `--host` picks another.",
+            ASSUMED_HOST.title()
+        ));
+    }
+    document.paragraph(notes.join(" "));
+}
+
+fn overview_row(listing: &ListingData) -> [Text; 5] {
+    let noun = listing.unit.noun();
+    let status = match (listing.limit, &listing.overrun) {
+        (_, Some(overrun)) => Text::from(format!("✗ Over by {}", thousands(overrun.excess))).toned(Tone::Bad),
+        (Some(limit), None) => {
+            Text::from(format!("✓ {}% used", listing.total * 100 / limit.amount)).toned(Tone::Good)
+        }
+        (None, None) => "-".into(),
+    };
+    let limit = listing.limit.map(|limit| format!("{} ({})", thousands(limit.amount), limit.source));
+    [
+        Text::verbatim(&listing.title),
+        thousands(listing.skills.len()).into(),
+        count(listing.total, noun).into(),
+        limit.unwrap_or_else(|| "None".to_owned()).into(),
+        status,
+    ]
+}
+
+pub fn add_listing(document: &mut Document, collection: &Collection, listing: &ListingData) {
+    document.heading(2, Text::verbatim(&listing.title));
+    add_loads(document, listing);
+    if !listing.unlisted.is_empty() {
+        let unlisted = names(collection, listing.unlisted.iter().map(code));
+        document.paragraph(format!("Not listed, since only the user can call them: {unlisted}."));
+    }
+    if !listing.skills.is_empty() {
+        document.heading(3, format!("Largest Contributors ({}s)", listing.unit.noun()));
+        document.preformatted("text", chart(&listing.skills, shown(collection, &listing.skills).len()));
+        add_cuts(document, collection, listing);
+    }
+    if let Some(overrun) = &listing.overrun {
+        add_remedies(document, collection, listing, overrun);
+    }
+}
+
+fn shown<'a, T>(collection: &Collection, rows: &'a [T]) -> &'a [T] {
+    if collection.settings.lists_all { rows } else { &rows[..rows.len().min(MOST_ROWS)] }
+}
+
+fn add_loads(document: &mut Document, listing: &ListingData) {
+    let tokens = match listing.unit.per_token() {
+        1 => String::new(),
+        per_token => format!(" (~{})", count(listing.total.div_ceil(per_token), "token")),
+    };
+    let spread = |load: &Load| match load.files {
+        0 | 1 => with_tokens(load.bytes),
+        _ => format!("{}; the largest is {}", with_tokens(load.bytes), kilobytes(load.largest_bytes)),
+    };
+    let lines = count(listing.skills.len(), "line");
+    let mut rows = vec![(
+        "Always",
+        format!("The listing: {lines}"),
+        count(listing.total, listing.unit.noun()) + &tokens,
+    )];
+    let agents = &listing.agent_descriptions;
+    if agents.files > 0 {
+        let what = format!("{}, outside this limit", count(agents.files, "agent description"));
+        rows.push(("Always", what, with_tokens(agents.bytes)));
+    }
+    rows.push(("On use", count(listing.on_use.files, "skill file"), spread(&listing.on_use)));
+    rows.push((
+        "On demand",
+        count(listing.on_demand.files, "supporting document"),
+        spread(&listing.on_demand),
+    ));
+    let rows = rows.into_iter().map(|(when, what, size)| [when.into(), what.into(), size.into()]);
+    document.table(["Loaded", "What", "Size"], rows);
+}
+
+/// A bar for each of the first `bars` skills, and the sum of the rest.
+fn chart(skills: &[Listed], bars: usize) -> String {
+    let (drawn, rest) = skills.split_at(bars);
+    let label = |skill: &Listed| shorten(&mask(&skill.name), LONGEST_LABEL).replace(['\n', '\r'], " ");
+    let labels: Vec<_> = drawn.iter().map(label).collect();
+    let width = labels.iter().map(|label| label.width()).max().unwrap_or(0);
+    let largest = drawn.first().map_or(1, |skill| skill.size.max(1));
+    let mut chart = String::new();
+    for (skill, label) in drawn.iter().zip(labels) {
+        let (padding, bar) =
+            (" ".repeat(width - label.width()), "█".repeat((skill.size * BAR_WIDTH).div_ceil(largest)));
+        _ = writeln!(chart, "{label}{padding}  {bar} {}", thousands(skill.size));
+    }
+    if !rest.is_empty() {
+        let size = rest.iter().map(|skill| skill.size).sum();
+        _ = writeln!(chart, "and {} more, {} in all", thousands(rest.len()), thousands(size));
+    }
+    chart
+}
+
+fn add_cuts(document: &mut Document, collection: &Collection, listing: &ListingData) {
+    document.heading(3, "Descriptions Cut");
+    if let Some(overrun) = &listing.overrun {
+        document.paragraph(Text::from(loss(listing, overrun)).toned(Tone::Warning));
+        if listing.cuts.is_empty() {
+            return;
+        }
+    }
+    let cuts = shown(collection, &listing.cuts);
+    let rows = cuts.iter().map(|cut| {
+        let left = match cut.kept.chars().count().saturating_sub(LONGEST_KEPT) {
+            _ if cut.kept.is_empty() => "(nothing)".to_owned(),
+            skipped if skipped > 0 && !collection.settings.lists_all => {
+                std::iter::once('…').chain(cut.kept.chars().skip(skipped)).collect()
+            }
+            _ => cut.kept.clone(),
+        };
+        let kept = format!("{} of {}", thousands(cut.kept_characters), thousands(cut.written_characters));
+        [Text::verbatim(&cut.skill), kept.into(), Text::verbatim(left)]
+    });
+    document.table(["Skill", "Characters Kept", "What Is Left"], rows);
+    add_rest(document, listing.cuts.len() - cuts.len());
+}
+
+/// What the host does to meet its limit.
+fn loss(listing: &ListingData, overrun: &Overrun) -> String {
+    let host = listing.host.title();
+    match (overrun.even_share, overrun.descriptions_dropped) {
+        (None, _) => format!(
+            "Even with no descriptions the listing is over its limit; {host} {}.",
+            overrun.overflow.effect()
+        ),
+        (_, Some(dropped)) => format!(
+            "{host} lists about {} of the {} by name alone. Which ones depends on use: the least used go first.",
+            thousands(dropped),
+            count(listing.skills.len(), "skill")
+        ),
+        (Some(share), None) => {
+            format!("{host} cuts each description to about {}.", count(share.characters, "character"))
+        }
+    }
+}
+
+fn add_remedies(document: &mut Document, collection: &Collection, listing: &ListingData, overrun: &Overrun) {
+    let changes = &overrun.fewest_changes;
+    let mut ways = Vec::new();
+    ways.extend(overrun.raise_limit.as_ref().map(|how| format!("Raise the limit: {how}.")));
+    ways.extend(overrun.even_share.filter(|share| share.characters >= SHORTEST_DESCRIPTION).map(|share| {
+        let (longer, most) = (count(share.longer_descriptions, "description"), share.characters);
+        format!("Shorten {longer} to {}.", count(most, "character"))
+    }));
+    if !changes.is_empty() {
+        let skills = count(changes.iter().map(|change| change.skills).sum(), "skill");
+        ways.push(format!(
+            "Take {skills} out of the listing with the {} below.",
+            count(changes.len(), "change")
+        ));
+    }
+    document.heading(3, "Fewest Changes That Fit");
+    if ways.is_empty() {
+        let largest = list(listing.skills.iter().take(3).map(|skill| code(&skill.name)));
+        return document.paragraph(format!("Remove skills, starting with {largest}."));
+    }
+    document.paragraph("Any one of these is enough.");
+    document.numbered(ways);
+    if !changes.is_empty() {
+        let rows = shown(collection, changes).iter().map(|change| {
+            let saves = count(change.saves, listing.unit.noun());
+            let named_by =
+                if change.named_by == 0 { "-".to_owned() } else { count(change.named_by, "other") };
+            [Text::verbatim(&change.target), change.action.into(), saves.into(), named_by.into()]
+        });
+        let rest = changes.len() - rows.len();
+        document.table(["Skill", "Change", "Saves", "Named By"], rows);
+        add_rest(document, rest);
+    }
+}
+
+fn add_rest(document: &mut Document, rest: usize) {
+    if rest > 0 {
+        document.paragraph(format!("`--all` lists {} more.", thousands(rest)));
+    }
+}

@@ -1,0 +1,171 @@
+//! The headings and tables of `why`.
+
+use super::links::{Link, Need, Tie};
+use super::loading::{Cost, Verdict};
+use super::{Usage, WhyData};
+use crate::analysis::context_size::with_tokens;
+use crate::document::{Document, Text, Tone};
+use crate::finding::Finding;
+use crate::model::Collection;
+use crate::phrase::{code, code_span, count, some_of, thousands};
+use crate::reports::issues;
+
+/// Without `--all`, each table and each row's list of places stop here.
+const MOST_DIRECT: usize = 40;
+const MOST_ROWS: usize = 15;
+const MOST_PLACES: usize = 3;
+
+pub fn write(collection: &Collection, data: &WhyData, findings: &[&Finding]) -> Document {
+    let mut page = Page { document: Document::default(), lists_all: collection.settings.lists_all };
+    page.document.heading(1, format!("Why {}", code(&data.name)));
+    page.document.paragraph(headline(data));
+    if data.exists {
+        page.document.heading(2, "Loading");
+        page.table(["Host", "Loads", "Copy", "Reason"], &data.hosts, MOST_DIRECT, verdict_row);
+        page.add_cost(data);
+        page.document.heading(2, "Needs");
+        let places = page.most_places();
+        page.table(["Name", "Kind", "How", "Where"], &data.needs, MOST_ROWS, |need| need_row(need, places));
+    }
+    page.add_dependants(data);
+    page.document.heading(2, "Issues");
+    issues::add_table(&mut page.document, collection, findings);
+    page.document
+}
+
+fn headline(data: &WhyData) -> Text {
+    let mut loading: Vec<_> =
+        data.hosts.iter().filter(|verdict| verdict.loads).map(|verdict| verdict.host.title()).collect();
+    loading.dedup();
+    let state = match (data.exists, &data.nearest) {
+        (false, Some(nearest)) => format!("No skill has this name; the nearest is {}.", code(nearest)),
+        (false, None) => "No skill has this name.".to_owned(),
+        _ if loading.is_empty() => "No host loads it.".to_owned(),
+        _ => format!("It loads in {}.", some_of(&loading, 4)),
+    };
+    let dependants = match (data.direct_dependants.len(), data.indirect_dependants.len()) {
+        (0, _) => "Nothing that was audited depends on it.".to_owned(),
+        (direct, indirect) => {
+            format!("It has {} and {} indirect.", count(direct, "direct dependant"), thousands(indirect))
+        }
+    };
+    let text = Text::from(format!("{state} {dependants}"));
+    if loading.is_empty() { text.toned(Tone::Warning) } else { text }
+}
+
+struct Page {
+    document: Document,
+    lists_all: bool,
+}
+
+impl Page {
+    fn most_places(&self) -> usize {
+        if self.lists_all { usize::MAX } else { MOST_PLACES }
+    }
+
+    fn table<T, const COLUMNS: usize>(
+        &mut self,
+        headers: [&'static str; COLUMNS],
+        items: &[T],
+        most: usize,
+        row: impl Fn(&T) -> [Text; COLUMNS],
+    ) {
+        let shown = if self.lists_all { items.len() } else { items.len().min(most) };
+        self.document.table(headers, items[..shown].iter().map(row));
+        if shown < items.len() {
+            self.document.paragraph(format!("`--all` lists {} more.", thousands(items.len() - shown)));
+        }
+    }
+
+    fn add_cost(&mut self, data: &WhyData) {
+        self.document.heading(2, "Cost and Usage");
+        if data.costs.is_empty() {
+            self.document.paragraph("It costs nothing while it does not load.");
+        } else {
+            self.table(["Host", "Always", "On Use", "On Demand"], &data.costs, MOST_ROWS, cost_row);
+        }
+        let usage = match data.usage {
+            Some(Usage { count: uses, last_used: Some(date) }) => {
+                format!("{}, the last on {date}", count(uses as usize, "recorded use"))
+            }
+            Some(Usage { count: uses, last_used: None }) => count(uses as usize, "recorded use"),
+            None => "unknown, since no host has a record of it".to_owned(),
+        };
+        self.document.paragraph(Text::labelled("Usage", usage));
+    }
+
+    fn add_dependants(&mut self, data: &WhyData) {
+        let most = self.most_places();
+        self.document
+            .heading(2, if data.exists { "If It Is Renamed or Removed" } else { "Broken Without It" });
+        self.document.heading(3, "Direct Dependants");
+        self.table(["Dependant", "Kind", "How", "Where"], &data.direct_dependants, MOST_DIRECT, |link| {
+            link_row(link, "it", most)
+        });
+        self.document.heading(3, "Indirect Dependants");
+        self.table(
+            ["Dependant", "Kind", "How", "Where", "Steps"],
+            &data.indirect_dependants,
+            MOST_ROWS,
+            |link| {
+                let through = code(link.through.as_deref().unwrap_or_default());
+                let [name, kind, how, places] =
+                    link_row(link, &through, if most == MOST_PLACES { 1 } else { most });
+                [name, kind, how, places, link.steps.to_string().into()]
+            },
+        );
+    }
+}
+
+fn verdict_row(verdict: &Verdict) -> [Text; 4] {
+    let loads = match (verdict.loads, &verdict.copy) {
+        (true, _) => Text::from("✓").toned(Tone::Good),
+        (false, Some(_)) => Text::from("✗").toned(Tone::Bad),
+        (false, None) => Text::from("✗").toned(Tone::Quiet),
+    };
+    let copy = verdict.copy.as_deref().map_or_else(|| "-".to_owned(), code_span);
+    [Text::verbatim(&verdict.title), loads, copy.into(), (&verdict.reason).into()]
+}
+
+fn cost_row(cost: &Cost) -> [Text; 4] {
+    let always = cost.always.map_or_else(|| "Not listed".to_owned(), |size| count(size, cost.unit.noun()));
+    let on_demand = match cost.on_demand_files {
+        0 => "-".to_owned(),
+        files => format!("{} in {}", with_tokens(cost.on_demand_bytes), count(files, "document")),
+    };
+    [Text::verbatim(&cost.title), always.into(), with_tokens(cost.on_use_bytes).into(), on_demand.into()]
+}
+
+fn need_row(need: &Need, most_places: usize) -> [Text; 4] {
+    let kind = match need.kind {
+        None => Text::from("✗ missing").toned(Tone::Bad),
+        Some(kind) if need.is_disabled => Text::from(format!("✗ disabled {kind}")).toned(Tone::Bad),
+        Some(kind) => kind.into(),
+    };
+    [Text::verbatim(&need.name), kind, how(need.tie, "it").into(), places(&need.places, most_places)]
+}
+
+fn link_row(link: &Link, object: &str, most_places: usize) -> [Text; 4] {
+    [
+        Text::verbatim(&link.name),
+        (&link.kind).into(),
+        how(link.tie, object).into(),
+        places(&link.places, most_places),
+    ]
+}
+
+fn how(tie: Tie, object: &str) -> String {
+    match tie {
+        Tie::Preloads => format!("preloads {object}"),
+        Tie::Loads => format!("loads {object}"),
+        Tie::Parent => format!("has {object} as parent"),
+        Tie::Delegates => format!("hands work to {object}"),
+        Tie::Data => format!("reads data that {object} writes"),
+        Tie::Names => format!("names {object}"),
+        Tie::Lists => format!("lists {object} as related"),
+    }
+}
+
+fn places(places: &[String], most: usize) -> Text {
+    some_of(places.iter().map(|place| code_span(place)), most).into()
+}

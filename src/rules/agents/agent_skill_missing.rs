@@ -1,0 +1,82 @@
+use crate::analysis::context_size::preload::{Outcome, Preload, preloads};
+use crate::model::graph::INVOCABLE;
+use crate::model::names::Resolution;
+use crate::rules::prelude::*;
+
+const AGENT: (&str, &str) = (
+    ".claude/agents/sower.md",
+    "---\nname: sower\ndescription: Sows the beds.\nskills: [demo]\n---\nSow the beds.",
+);
+
+pub static RULE: Rule = Rule {
+    id: "agent-skill-missing",
+    family: Family::Agents,
+    severity: "High; Medium in a tree, where the home folder is unknown",
+    summary: "An agent preloads a skill that does not exist",
+    advice: "Correct each name in `skills`, or install the skill",
+    explanation: "Claude Code skips a name in `skills` that it cannot find, and says so only in its debug \
+        log, so the agent starts without those instructions. Bundled skills, command files and \
+        the names under `known-skills` in the config are not reported.",
+    example: Example::new(
+        Sample::Files(&[AGENT]),
+        Sample::Files(&[
+            AGENT,
+            (
+                ".claude/skills/demo/SKILL.md",
+                "---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds.",
+            ),
+        ]),
+    ),
+    check: Check::Each(super::AGENTS, check),
+};
+
+fn check(case: &Case) -> Vec<Fault> {
+    preloads(case.collection, case.entry).iter().filter_map(|preload| describe(case, preload)).collect()
+}
+
+fn describe(case: &Case, preload: &Preload) -> Option<Fault> {
+    let Case { collection, entry: agent, .. } = case;
+    let is_complete = collection.realm_of(agent).is_complete;
+    let name = code(preload.name);
+    let (message, fix) = match preload.outcome {
+        Outcome::Missing if is_complete => {
+            (format!("It preloads {name}, and there is no such skill"), fix_for_missing(case, preload.name))
+        }
+        Outcome::Missing => (
+            format!("It preloads {name}, and this tree has no such skill"),
+            fix_for_missing(case, preload.name),
+        ),
+        Outcome::Misspelt(id) => {
+            let correct = code(&collection.entry(id).name);
+            (
+                format!("It preloads {name}, but the skill is spelt {correct}"),
+                format!("Change it to {correct}"),
+            )
+        }
+        Outcome::Elsewhere(id) => {
+            let place = code(collection.display(&collection.root_of(collection.entry(id)).path));
+            let own = code(collection.display(&collection.root_of(agent).path.with_file_name("skills")));
+            (
+                format!("It preloads {name}, which is only in {place}, where Claude Code does not look"),
+                format!("Link or copy it into {own}"),
+            )
+        }
+        Outcome::Loads(_) | Outcome::Bundled | Outcome::Known | Outcome::Unloadable { .. } => return None,
+    };
+    let location = super::locate_word(agent, preload.span, preload.name);
+    Some(Fault::fact(if is_complete { High } else { Medium }, location, message, fix).about(preload.name))
+}
+
+fn fix_for_missing(case: &Case, name: &str) -> String {
+    let exists =
+        |name: &str| matches!(case.collection.resolve(case.entry, name, INVOCABLE), Resolution::Found(_));
+    if name.contains(' ') && name.split_whitespace().all(exists) {
+        return "Put commas between the names".to_owned();
+    }
+    let bare = name.rsplit([':', '/']).next().unwrap_or(name);
+    match [Some(bare), case.collection.names.near_miss(bare)].into_iter().flatten().find(|name| exists(name))
+    {
+        Some(nearest) => format!("Change it to {}", code(nearest)),
+        None => "Remove it from `skills`, or install the skill".to_owned(),
+    }
+}

@@ -1,0 +1,40 @@
+use crate::analysis::context_size::preload::has_parsed_fields;
+use crate::parse::frontmatter::bare_key;
+use crate::parse::yaml::Field;
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "agent-tools-ignored",
+    family: Family::Agents,
+    severity: "High",
+    summary: "An agent's list of tools is ignored, so it gets every tool",
+    advice: "Rename `allowed-tools` to `tools`",
+    explanation: "`allowed-tools` is a field of skills. An agent is limited by `tools`, and with none it \
+        inherits every tool. An agent that has both fields is not reported.",
+    example: Example::new(
+        Sample::Files(&[(
+            ".claude/agents/sower.md",
+            "---\nname: sower\ndescription: Plans the beds.\nallowed-tools: Read, Grep\n---\nPlan the beds.",
+        )]),
+        Sample::Files(&[(
+            ".claude/agents/sower.md",
+            "---\nname: sower\ndescription: Plans the beds.\ntools: Read, Grep\n---\nPlan the beds.",
+        )]),
+    ),
+    check: Check::Once(super::AGENTS, check),
+};
+
+fn check(case: &Case) -> Option<Fault> {
+    let frontmatter = case.entry.frontmatter();
+    if !has_parsed_fields(case.entry) || frontmatter.get("tools").is_some() {
+        return None;
+    }
+    let is_allow_list = |field: &&Field| {
+        let key: String = bare_key(&field.key).collect();
+        ["allowedtools", "allowedtool", "allowtools", "toolsallowed"].contains(&key.as_str())
+    };
+    let field = frontmatter.fields.iter().find(is_allow_list)?;
+    let message = format!("{} is not a field of agents, so this agent gets every tool", code(&field.key));
+    let fault = Fault::fact(High, case.entry.locate(field.key_span), message, "Rename it to `tools`");
+    Some(fault.mended_by([Mend::Replace { span: field.key_span, text: "tools".to_owned() }]))
+}
