@@ -9,10 +9,10 @@ use serde::{Deserialize, Deserializer};
 use super::read;
 use crate::model::layout::Gap;
 use crate::parse::decode::Encoding;
-use crate::parse::yaml::{self, Oddity, YamlError};
+use crate::parse::yaml::{self, Oddity, Yaml, YamlError};
 
 /// Some of these files hold years of history.
-const MAX_JSON_BYTES: u64 = 64 * 1024 * 1024;
+pub const MAX_JSON_BYTES: u64 = 64 * 1024 * 1024;
 const MOST_ANCHORS: usize = 8;
 
 pub fn json<T: DeserializeOwned>(path: &Path, gaps: &mut Vec<Gap>) -> Option<T> {
@@ -54,14 +54,19 @@ pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
         .map_err(|error| format!("invalid JSON: {}", without_values(&error.to_string())))
 }
 
-/// serde_yaml is slow on deep nesting and expands aliases, so the text is vetted first.
-pub fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    let vetted = yaml::parse(text, 0).map_err(|error| match error {
+/// YAML with the place of every value, and its aliases unexpanded.
+pub fn parse_yaml_tree(text: &str) -> Result<Yaml, String> {
+    yaml::parse(text, 0).map_err(|error| match error {
         YamlError::TooDeep => format!("nested more than {} levels deep", yaml::MAX_DEPTH),
         YamlError::Syntax { offset, reason } => {
             format!("invalid YAML at line {}: {reason}", line_of(text, offset))
         }
-    })?;
+    })
+}
+
+/// serde_yaml is slow on deep nesting and expands aliases, so the text is vetted first.
+pub fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let vetted = parse_yaml_tree(text)?;
     let anchors = vetted.oddities.iter().filter(|(oddity, _)| *oddity == Oddity::AnchorOrTag).count();
     if anchors > MOST_ANCHORS && text.matches('*').count() > 8 * MOST_ANCHORS {
         return Err("too many YAML aliases to expand safely".to_owned());

@@ -1,0 +1,223 @@
+//! Works out what Hermes would load for each name that a job lists.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use walkdir::WalkDir;
+
+use super::ledger::Ledger;
+use super::sources::Home;
+use crate::environment::{file_name, slashed};
+use crate::hosts::Host;
+use crate::model::layout::{Gap, RealmId};
+use crate::model::names::Resolution;
+use crate::model::upkeep::{Job, JobKind, JobSkill, Obstacle};
+use crate::model::{Collection, Entry, EntryId, Kind, Placement, Standing};
+use crate::parse::source::Location;
+use crate::parse::words::slug;
+use crate::phrase::code;
+
+/// A job as its file gives it.
+pub struct Draft {
+    pub name: String,
+    pub kind: JobKind,
+    pub is_active: bool,
+    /// The skills that it asks the host to load.
+    pub listed: Vec<(String, Location)>,
+    /// Words that may name a skill. They count only if one does.
+    pub mentioned: Vec<(String, Location)>,
+}
+
+impl Draft {
+    pub fn new(name: String, kind: JobKind, listed: Vec<(String, Location)>) -> Self {
+        Self { name, kind, is_active: true, listed, mentioned: Vec::new() }
+    }
+}
+
+/// The skills of one profile that answer to a name. Unlike a slash command, it must be exact.
+pub fn answering<'a>(
+    collection: &'a Collection,
+    realm: RealmId,
+    name: &str,
+) -> Vec<(&'a Entry, &'a Placement)> {
+    let answers = |entry: &'a Entry| {
+        let mut places = entry.placements.iter();
+        let place = places.find(|place| collection.layout.root(place.root).realm == realm)?;
+        let is_named = entry.name == name || entry.folder_name == name || place.relative == name;
+        (entry.is_skill() && is_named).then_some((entry, place))
+    };
+    collection.names.all(name).iter().filter_map(|&id| answers(collection.entry(id))).collect()
+}
+
+pub fn resolve(ledger: &mut Ledger, home: &Home, drafts: &[Draft]) {
+    if drafts.is_empty() {
+        return;
+    }
+    let resolver = Resolver::new(ledger.collection, home, drafts);
+    let bundles: FxHashMap<String, &Draft> = (drafts.iter())
+        .filter(|draft| draft.kind == JobKind::Bundle)
+        .map(|bundle| (slug(&bundle.name), bundle))
+        .collect();
+    for draft in drafts {
+        let mut skills = Vec::new();
+        for (name, location) in &draft.listed {
+            // A scheduled job tries each name as a bundle first. The bundle answers for its own faults.
+            if let Some(bundle) = bundles.get(&slug(name)).filter(|_| draft.kind == JobKind::Scheduled) {
+                skills
+                    .extend(bundle.listed.iter().filter_map(|(name, _)| resolver.mentioned(name, location)));
+                continue;
+            }
+            let skill = resolver.listed(name, location);
+            if skill.targets.is_empty() && name.contains(':') {
+                let what = format!("{} in the {} {}", code(name), draft.kind.noun(), code(&draft.name));
+                ledger
+                    .gaps
+                    .push(Gap::check(what, "a Hermes plugin registers its skills in code, not in files"));
+            } else {
+                skills.push(skill);
+            }
+        }
+        skills
+            .extend(draft.mentioned.iter().filter_map(|(name, location)| resolver.mentioned(name, location)));
+        let mut seen = FxHashSet::default();
+        skills.retain(|skill| seen.insert(skill.name.clone()));
+        let Draft { kind, is_active, .. } = *draft;
+        ledger.upkeep.jobs.push(Job { name: draft.name.clone(), kind, is_active, realm: home.realm, skills });
+    }
+}
+
+struct Resolver<'a> {
+    collection: &'a Collection<'a>,
+    home: &'a Home<'a>,
+    /// Hermes takes any `x.md` outside the support folders for a skill `x`.
+    namesakes: FxHashMap<&'a str, Vec<String>>,
+    /// Listed only once a name is missing.
+    archive: std::cell::OnceCell<FxHashMap<String, PathBuf>>,
+}
+
+impl<'a> Resolver<'a> {
+    fn new(collection: &'a Collection<'a>, home: &'a Home<'a>, drafts: &'a [Draft]) -> Self {
+        let listed = drafts.iter().flat_map(|draft| &draft.listed);
+        let mut namesakes: FxHashMap<_, Vec<_>> =
+            listed.map(|(name, _)| (name.as_str(), Vec::new())).collect();
+        let support = Host::Hermes.facts().reach.sample_folders;
+        for (skill, place) in &home.skills {
+            for file in &skill.bundle.files {
+                let is_support = file.path.split_once('/').is_some_and(|(top, _)| support.contains(&top));
+                let stem = file.name().strip_suffix(".md").filter(|_| !is_support);
+                if let Some(paths) = stem.and_then(|stem| namesakes.get_mut(stem)) {
+                    paths.push(format!("{}/{}", place.relative, file.path));
+                }
+            }
+        }
+        Self { collection, home, namesakes, archive: std::cell::OnceCell::new() }
+    }
+
+    fn mentioned(&self, name: &str, location: &Location) -> Option<JobSkill> {
+        let found = self.find(name);
+        (!found.is_empty()).then(|| self.describe(name, location, &found))
+    }
+
+    fn listed(&self, name: &str, location: &Location) -> JobSkill {
+        let found = self.find(name);
+        JobSkill { obstacle: self.obstacle(name, &found), ..self.describe(name, location, &found) }
+    }
+
+    fn describe(&self, name: &str, location: &Location, found: &[(&Entry, &Placement)]) -> JobSkill {
+        let resolution = match found.first() {
+            Some((skill, place)) if matches!(place.standing, Standing::Disabled { .. }) => {
+                Resolution::Disabled(skill.id)
+            }
+            Some((skill, _)) => Resolution::Found(skill.id),
+            None => self.in_other_profile(name).map_or(Resolution::Missing, Resolution::Elsewhere),
+        };
+        let targets = found.iter().map(|(skill, _)| skill.id).collect();
+        JobSkill { name: name.to_owned(), location: location.clone(), resolution, targets, obstacle: None }
+    }
+
+    fn find(&self, written: &str) -> Vec<(&'a Entry, &'a Placement)> {
+        answering(self.collection, self.home.realm, &self.below_root(written).replace(':', "/"))
+    }
+
+    /// A name without its leading `/`, or a full path without the root that it is in.
+    fn below_root(&self, written: &str) -> String {
+        let settings = self.collection.settings;
+        let path = settings.environment.expand(written);
+        let mut roots = self.collection.layout.roots.iter().filter(|root| root.realm == self.home.realm);
+        let below = roots.find_map(|root| path.strip_prefix(&root.path).ok()).map(slashed);
+        // A copy of a home keeps the paths of the machine that it came from.
+        let in_copy =
+            || written.split_once("/skills/").filter(|_| path.has_root() && !settings.is_installed());
+        let name = below.as_deref().or_else(|| Some(in_copy()?.1)).unwrap_or(written);
+        name.trim_end_matches("/SKILL.md").trim_matches('/').to_owned()
+    }
+
+    fn obstacle(&self, name: &str, found: &[(&Entry, &Placement)]) -> Option<Obstacle> {
+        let namesakes = self.namesakes.get(name).map_or(&[][..], Vec::as_slice);
+        match (found, namesakes) {
+            ([], []) => Some(self.absence(name)),
+            ([], [_]) => None,
+            ([(skill, place)], []) => match &place.standing {
+                Standing::Disabled { by } => Some(Obstacle::Disabled { by: by.clone() }),
+                _ => self.is_for_other_platform(skill).then_some(Obstacle::OtherPlatform),
+            },
+            _ => {
+                let skills = found.iter().map(|(_, place)| place.relative.clone());
+                Some(Obstacle::Ambiguous { paths: skills.chain(namesakes.iter().cloned()).collect() })
+            }
+        }
+    }
+
+    fn absence(&self, written: &str) -> Obstacle {
+        let name = file_name(Path::new(&self.below_root(written)));
+        if let Some(folder) = self.archive.get_or_init(|| list_archive(self.home)).get(&name) {
+            return Obstacle::Archived { folder: folder.clone() };
+        }
+        if let Some(skill) = self.in_other_profile(written) {
+            return Obstacle::OtherProfile { skill };
+        }
+        // The same name in another spelling or category is a likelier meaning than a near miss.
+        let meant = [Some(name.as_str()), self.collection.names.near_miss(&name)].into_iter().flatten();
+        let mut found = meant
+            .filter_map(|name| self.collection.resolve_in(self.home.realm, name, &[Kind::Skill]).target());
+        Obstacle::Missing { nearest: found.next().map(|id| self.collection.entry(id).name.clone()) }
+    }
+
+    fn in_other_profile(&self, name: &str) -> Option<EntryId> {
+        match self.collection.resolve_in(self.home.realm, name, &[Kind::Skill]) {
+            Resolution::Elsewhere(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// A tree may be meant for any system, so only installed skills are held to this one.
+    fn is_for_other_platform(&self, skill: &Entry) -> bool {
+        let platforms =
+            skill.frontmatter().get("platforms").map(|field| field.node.items()).unwrap_or_default();
+        let is_this = |platform: &str| match platform.to_lowercase().as_str() {
+            "darwin" => cfg!(target_os = "macos"),
+            "win32" => cfg!(windows),
+            other => other == std::env::consts::OS,
+        };
+        self.collection.settings.is_installed()
+            && !platforms.is_empty()
+            && !platforms.iter().any(|(platform, _)| is_this(platform))
+    }
+}
+
+/// Archived skills by their former folder names.
+fn list_archive(home: &Home) -> FxHashMap<String, PathBuf> {
+    const STAMP_DIGITS: usize = 14;
+    let files = WalkDir::new(home.folder.join("skills/.archive")).max_depth(5).sort_by_file_name();
+    let mut archive = FxHashMap::default();
+    for file in files.into_iter().flatten().filter(|file| file.file_name() == "SKILL.md") {
+        let Some(folder) = file.path().parent() else { continue };
+        let name = file_name(folder);
+        let is_stamp =
+            |tail: &str| tail.len() == STAMP_DIGITS && tail.bytes().all(|byte| byte.is_ascii_digit());
+        let former =
+            name.rsplit_once('-').filter(|(_, tail)| is_stamp(tail)).map_or(&*name, |(head, _)| head);
+        archive.insert(former.to_owned(), folder.to_owned());
+    }
+    archive
+}

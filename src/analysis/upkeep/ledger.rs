@@ -1,0 +1,123 @@
+//! What has been gathered so far, with a note of every file that it came from.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::drift::{Baseline, Remote};
+use crate::date::Date;
+use crate::model::layout::{Gap, RealmId};
+use crate::model::upkeep::{Origin, Period, Record, RecordKind, RecordState, Upkeep, Usage};
+use crate::model::{Collection, EntryId};
+use crate::scan::records;
+
+pub struct Ledger<'a> {
+    pub collection: &'a Collection<'a>,
+    pub upkeep: Upkeep,
+    pub installs: FxHashMap<EntryId, Install>,
+    /// Shown by every command.
+    pub gaps: Vec<Gap>,
+    /// The realms that have a record of each skill's use.
+    pub recorded_in: FxHashMap<EntryId, Vec<RealmId>>,
+}
+
+/// What an installer left to compare a skill with.
+#[derive(Default)]
+pub struct Install {
+    pub baseline: Option<Baseline>,
+    /// Folders on this machine, somewhere below which its source may be.
+    pub shelves: Vec<PathBuf>,
+    pub remote: Option<Remote>,
+}
+
+/// A host's file that may be read.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub path: &'a Path,
+    pub kind: RecordKind,
+    pub realm: RealmId,
+    /// Whether its absence is worth a line under Not Verified.
+    pub is_expected: bool,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn optional(path: &'a Path, kind: RecordKind, realm: RealmId) -> Self {
+        Self { path, kind, realm, is_expected: false }
+    }
+
+    pub fn expected(path: &'a Path, kind: RecordKind, realm: RealmId) -> Self {
+        Self { path, kind, realm, is_expected: true }
+    }
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(collection: &'a Collection<'a>) -> Self {
+        Self {
+            collection,
+            upkeep: Upkeep::default(),
+            installs: FxHashMap::default(),
+            gaps: Vec::new(),
+            recorded_in: FxHashMap::default(),
+        }
+    }
+
+    pub fn read<T>(&mut self, wanted: Wanted, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
+        let known_gaps = self.gaps.len();
+        let parsed = records::load(wanted.path, records::MAX_JSON_BYTES, &mut self.gaps, parse);
+        match parsed {
+            Some(_) => self.note(wanted, RecordState::Read),
+            None if self.gaps.len() > known_gaps => self.note(wanted, RecordState::Unreadable),
+            None => self.note(wanted, RecordState::Absent),
+        }
+        parsed
+    }
+
+    pub fn note(&mut self, wanted: Wanted, state: RecordState) {
+        let Wanted { path, kind, realm, is_expected } = wanted;
+        if is_expected || state != RecordState::Absent {
+            self.upkeep.records.push(Record { path: path.to_owned(), kind, realm, state });
+        }
+    }
+
+    /// Notes a file that was read only in part, or not at all.
+    pub fn note_unreadable(&mut self, wanted: Wanted, why: impl ToString) {
+        self.gaps.push(Gap::file(wanted.path, why));
+        self.note(wanted, RecordState::Unreadable);
+    }
+
+    /// On a tree, the user's own records stay unread unless the tree holds them.
+    pub fn is_in_scope(&self, path: &Path) -> bool {
+        let settings = self.collection.settings;
+        settings.is_installed() || settings.roots.iter().any(|root| path.starts_with(root))
+    }
+
+    /// The first source to claim a skill keeps it.
+    pub fn claim(&mut self, id: EntryId, origin: Origin, install: Install) {
+        if let std::collections::hash_map::Entry::Vacant(slot) = self.upkeep.origins.entry(id) {
+            slot.insert(origin);
+            self.installs.insert(id, install);
+        }
+    }
+
+    /// Sources overlap, so their counts are not added up: the highest stands.
+    pub fn add_usage(&mut self, id: EntryId, realm: RealmId, more: &Usage) {
+        let usage = self.upkeep.usage.entry(id).or_default();
+        usage.last_used = usage.last_used.max(more.last_used);
+        usage.quiet_since = usage.quiet_since.max(more.quiet_since);
+        usage.count = usage.count.max(more.count);
+        usage.is_pinned |= more.is_pinned;
+        usage.is_shared |= more.is_shared;
+        self.recorded_in.entry(id).or_default().push(realm);
+    }
+
+    pub fn add_period(&mut self, wanted: Wanted, dates: impl Iterator<Item = Date> + Clone) {
+        if let (Some(first), Some(last)) = (dates.clone().min(), dates.max()) {
+            self.upkeep.periods.push(Period {
+                source: wanted.path.to_owned(),
+                realm: wanted.realm,
+                first,
+                last,
+            });
+        }
+    }
+}
