@@ -248,3 +248,7 @@ fn restore(node: &mut Node, text: &str, values: &[Span]) {
         _ => {}
     }
 }
+
+#[cfg(test)]
+#[path = "properties.rs"]
+mod properties;

@@ -57,7 +57,16 @@ pub fn inline(text: &Text) -> String {
 }
 
 pub fn cell(text: &Text) -> String {
-    join(text, true)
+    // A table trims its cells, so a blank at either end is written as a character reference.
+    let mut cell = join(text, true);
+    let reference = |blank: char| format!("&#{};", u32::from(blank));
+    if let Some(blank) = cell.chars().next_back().filter(|last| last.is_whitespace()) {
+        cell.replace_range(cell.len() - blank.len_utf8().., &reference(blank));
+    }
+    if let Some(blank) = cell.chars().next().filter(|first| first.is_whitespace()) {
+        cell.replace_range(..blank.len_utf8(), &reference(blank));
+    }
+    cell
 }
 
 /// Text at the start of a line, where more characters have a meaning.
@@ -83,6 +92,7 @@ fn join(text: &Text, is_cell: bool) -> String {
                 escape(printable::line(strong).trim(), is_cell, &mut joined);
                 joined.push_str("**");
             }
+            Piece::Code(code) if code.is_empty() => {}
             // Two spans cannot touch, and in a table no span can hold a backslash before a pipe.
             Piece::Code(code) if joined.ends_with('`') || (is_cell && code.contains("\\|")) => {
                 escape(&printable::line(code), is_cell, &mut joined)
@@ -125,5 +135,70 @@ fn escape(text: &str, is_cell: bool, out: &mut String) {
             out.push('\\');
         }
         out.push(character);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+    use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+    use super::*;
+
+    /// Markup of every kind, between `¦`.
+    const FRAGMENTS: &str = "|¦\\¦`¦``¦*¦**¦_¦~¦~~¦[¦]¦(¦)¦!¦<¦>¦<b>¦&¦&amp;¦&#35;¦amp;¦#¦$¦=¦%¦@¦:¦-¦/¦.¦ ¦  ¦\
+        \u{a0}¦\u{3000}¦a¦1¦中¦🌱¦www¦https://a.invalid¦[a](b)";
+
+    fn markup() -> impl Strategy<Value = String> {
+        let fragment = prop::sample::select(FRAGMENTS.split('¦').collect::<Vec<_>>());
+        prop::collection::vec(fragment, 0..10).prop_map(|fragments| fragments.concat())
+    }
+
+    /// The text of a cell as a reader sees it. Any markup but a code span is a failure.
+    fn read_back(pieces: Vec<Piece>) -> String {
+        let row = vec![Text { pieces, tone: None }, Text::verbatim("next")];
+        let mut written = Vec::new();
+        write_block(&Block::Table { headers: vec!["A", "B"], rows: vec![row] }, &mut written).unwrap();
+        let written = String::from_utf8(written).unwrap();
+        let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
+        let mut cells: Vec<String> = Vec::new();
+        for event in Parser::new_ext(&written, options) {
+            match event {
+                Event::Start(Tag::TableCell) => cells.push(String::new()),
+                Event::Text(text) | Event::Code(text) => cells.last_mut().unwrap().push_str(&text),
+                Event::Start(Tag::Table(_) | Tag::TableHead | Tag::TableRow)
+                | Event::End(TagEnd::Table | TagEnd::TableHead | TagEnd::TableRow | TagEnd::TableCell) => {}
+                other => panic!("{other:?} in {written:?}"),
+            }
+        }
+        assert_eq!(cells[3..], ["next"], "in {written:?}");
+        cells.swap_remove(2)
+    }
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 3000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        })]
+
+        #[test]
+        fn a_cell_reads_back_as_its_text(pieces in prop::collection::vec((markup(), any::<bool>()), 1..4)) {
+            let expected: String = pieces.iter().map(|(text, _)| text.as_str()).collect();
+            let piece = |(text, is_code)| if is_code { Piece::Code(text) } else { Piece::Plain(text) };
+            prop_assert_eq!(read_back(pieces.into_iter().map(piece).collect()), expected);
+        }
+
+        #[test]
+        fn a_cell_reads_back_with_unprintable_characters_spelt_out(
+            text in prop::collection::vec(any::<char>(), 0..12).prop_map(String::from_iter),
+        ) {
+            let shown = printable::line(&text);
+            prop_assert!(!shown.contains(crate::parse::invisible::is_unsafe_to_print));
+            prop_assert_eq!(&read_back(vec![Piece::Plain(text.clone())]), &shown);
+            prop_assert_eq!(&read_back(vec![Piece::Code(text.clone())]), &shown);
+        }
     }
 }
