@@ -186,6 +186,16 @@ impl Usage {
     pub fn idle_days(&self, today: Date) -> Option<i64> {
         Some(today.days_since(self.quiet_since?)).filter(|&days| days >= IDLE_DAYS)
     }
+
+    /// For an idle skill: how long, and since what.
+    pub fn idle_evidence(&self, today: Date) -> Option<String> {
+        let (days, since) = (self.idle_days(today)?, self.quiet_since?);
+        Some(match self.last_used {
+            Some(used) if used == since => format!("idle {days} days, last used {used}"),
+            Some(used) => format!("idle {days} days, last used {used} and edited {since}"),
+            None => format!("idle {days} days, with no use on record since {since}"),
+        })
+    }
 }
 
 #[derive(Debug)]

@@ -1,0 +1,108 @@
+//! Which skills are idle, and what stands in the way of archiving each.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Survey;
+use crate::model::layout::RealmId;
+use crate::model::upkeep::{RecordKind, RecordState};
+use crate::model::{Entry, EntryId};
+use crate::phrase::code;
+
+pub struct Idle {
+    pub evidence: String,
+    /// With none, the skill is unneeded.
+    pub blockers: Vec<String>,
+}
+
+pub type IdleSkills = BTreeMap<EntryId, Idle>;
+
+pub fn idle_skills(survey: &Survey) -> IdleSkills {
+    let collection = survey.collection;
+    let unread = unread_sources(survey);
+    let assess = |skill: &Entry| {
+        let usage = survey.usage(skill.id)?;
+        let evidence = usage.idle_evidence(collection.settings.today)?;
+        let mut blockers: Vec<_> =
+            survey.jobs_naming(skill.id).map(|job| format!("the {job} names it")).collect();
+        blockers.extend(usage.is_pinned.then(|| "it is pinned".to_owned()));
+        blockers.extend(
+            usage
+                .unrecorded_in
+                .map(|host| format!("{} also loads it, with no record of its use", host.title())),
+        );
+        blockers.extend(unread.get_for(survey, skill));
+        Some((skill.id, Idle { evidence, blockers }))
+    };
+    let mut idle: IdleSkills = collection.skills().filter_map(assess).collect();
+    block_parts_of_plugins(survey, &mut idle);
+    block_what_is_named(survey, &mut idle);
+    idle
+}
+
+/// The files in each realm that may name skills and could not be read.
+pub struct Unread(FxHashMap<RealmId, BTreeSet<String>>);
+
+pub fn unread_sources(survey: &Survey) -> Unread {
+    let collection = survey.collection;
+    let records = (collection.upkeep.records.iter())
+        .filter(|record| record.kind == RecordKind::References && record.state == RecordState::Unreadable)
+        .map(|record| (record.realm, record.path.as_path()));
+    let entries = (collection.audited().filter(|entry| !entry.is_legible()))
+        .map(|entry| (collection.root_of(entry).realm, entry.path()));
+    let mut unread = FxHashMap::<RealmId, BTreeSet<String>>::default();
+    for (realm, path) in records.chain(entries) {
+        unread.entry(realm).or_default().insert(code(collection.display(path)));
+    }
+    Unread(unread)
+}
+
+impl Unread {
+    /// The blocker that they make for a skill, if its host would read any of them.
+    pub fn get_for(&self, survey: &Survey, skill: &Entry) -> Option<String> {
+        let mut realms = skill.placements.iter().map(|place| survey.collection.layout.root(place.root).realm);
+        let files = realms.find_map(|realm| self.0.get(&realm))?;
+        let (first, others) = (files.first()?, files.len() - 1);
+        let others = if others == 0 { String::new() } else { format!(" and {others} more") };
+        Some(format!("{first}{others} could not be read, and may name it"))
+    }
+}
+
+/// An installed plugin goes whole or not at all.
+fn block_parts_of_plugins(survey: &Survey, idle: &mut IdleSkills) {
+    let collection = survey.collection;
+    let plugin_of =
+        |entry| collection.root_of(entry).plugin.as_ref().filter(|_| collection.is_third_party(entry));
+    let is_unneeded = |skill: &Entry| idle.get(&skill.id).is_some_and(|idle| idle.blockers.is_empty());
+    let kept: FxHashSet<&Path> = (collection.audited().filter(|entry| !is_unneeded(entry)))
+        .filter_map(|entry| Some(plugin_of(entry)?.folder.as_path()))
+        .collect();
+    for (&id, idle) in idle {
+        if let Some(plugin) = plugin_of(collection.entry(id)).filter(|plugin| kept.contains(&*plugin.folder))
+        {
+            idle.blockers.push(format!("the rest of the plugin {} may be in use", code(&plugin.name)));
+        }
+    }
+}
+
+/// What stays keeps all that it names. Idle skills that only name each other can go together.
+fn block_what_is_named(survey: &Survey, idle: &mut IdleSkills) {
+    let collection = survey.collection;
+    let is_unneeded =
+        |idle: &IdleSkills, id| idle.get(&id).is_some_and(|idle: &Idle| idle.blockers.is_empty());
+    let mut staying: Vec<&Entry> =
+        collection.entries.iter().filter(|entry| !is_unneeded(idle, entry.id)).collect();
+    staying.reverse();
+    while let Some(entry) = staying.pop() {
+        let targets = collection.graph.from(entry.id).chunk_by(|one, next| one.to == next.to);
+        for id in targets.map(|edges| edges[0].to).filter(|&id| id != entry.id && !entry.is_disabled()) {
+            let Some(named) = idle.get_mut(&id) else { continue };
+            if named.blockers.is_empty() {
+                staying.push(collection.entry(id));
+            }
+            named.blockers.push(format!("the {} names it", survey.name_entry(entry)));
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! What takes a person's judgement: suspected attacks, and evidence that can be read in two ways.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::Survey;
+use super::decisions::is_mergeable;
+use crate::date::Date;
+use crate::model::layout::RealmId;
+use crate::model::upkeep::{DriftState, IDLE_DAYS};
+use crate::model::{Collection, Entry};
+use crate::phrase::code;
+use crate::reports::{place, subject};
+use crate::rules::Family;
+
+#[derive(Serialize)]
+pub struct Flag {
+    pub kind: FlagKind,
+    pub subjects: Vec<String>,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FlagKind {
+    Security,
+    Usage,
+    Drift,
+    Overlap,
+}
+
+impl FlagKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Security => "Security",
+            Self::Usage => "Usage",
+            Self::Drift => "Drift",
+            Self::Overlap => "Overlap",
+        }
+    }
+}
+
+pub fn flags(survey: &Survey) -> Vec<Flag> {
+    let mut flags = security(survey);
+    flags.extend(silent_records(survey.collection));
+    flags.extend(doubtful_evidence(survey));
+    for cluster in survey.clusters.iter().filter(|cluster| !is_mergeable(survey, cluster)) {
+        let subjects = cluster.members.iter().map(|&id| survey.label(id)).collect();
+        let reason = format!(
+            "all are installed from elsewhere, so disable one rather than merge. {}",
+            cluster.evidence
+        );
+        flags.push(Flag { kind: FlagKind::Overlap, subjects, reason });
+    }
+    flags
+}
+
+fn security(survey: &Survey) -> Vec<Flag> {
+    let collection = survey.collection;
+    let findings = survey.findings.iter().filter(|finding| finding.rule.family == Family::Safety);
+    findings
+        .map(|finding| Flag {
+            kind: FlagKind::Security,
+            subjects: vec![subject(collection, finding)],
+            reason: format!(
+                "{} ({}, {})",
+                finding.fault.message,
+                code(place(collection, finding)),
+                finding.rule.id
+            ),
+        })
+        .collect()
+}
+
+/// The last day in a realm's usage records, if that is so long ago that every skill looks idle.
+pub fn silent_since(collection: &Collection, realm: RealmId) -> Option<Date> {
+    let periods = collection.upkeep.periods.iter().filter(|period| period.realm == realm);
+    periods
+        .map(|period| period.last)
+        .max()
+        .filter(|&last| collection.settings.today.days_since(last) >= IDLE_DAYS)
+}
+
+fn silent_records(collection: &Collection) -> impl Iterator<Item = Flag> {
+    let realms: BTreeSet<RealmId> = collection.upkeep.periods.iter().map(|period| period.realm).collect();
+    realms.into_iter().filter_map(|realm| {
+        let last = silent_since(collection, realm)?;
+        let reason = format!(
+            "the usage records end on {last}, so every skill in them looks idle. If this is an old copy, audit \
+             it with `--today {last}`"
+        );
+        let subjects = vec![collection.display(&collection.layout.realm(realm).home)];
+        Some(Flag { kind: FlagKind::Usage, subjects, reason })
+    })
+}
+
+fn doubtful_evidence(survey: &Survey) -> Vec<Flag> {
+    let collection = survey.collection;
+    let flag = |kind, reason: &str, applies: &dyn Fn(&Entry) -> bool| {
+        let subjects: Vec<_> =
+            collection.skills().filter(|skill| applies(skill)).map(|skill| collection.label(skill)).collect();
+        (!subjects.is_empty()).then(|| Flag { kind, subjects, reason: reason.to_owned() })
+    };
+    let is_in = |skill: &Entry, state| {
+        collection.upkeep.drift.get(&skill.id).is_some_and(|drift| drift.state == state)
+    };
+    let flags = [
+        flag(
+            FlagKind::Usage,
+            "use is recorded by name, so the record fits any skill with that name",
+            &|skill| survey.usage(skill.id).is_some_and(|usage| usage.is_shared),
+        ),
+        flag(
+            FlagKind::Drift,
+            "only the line ends changed. That is not drift, but the host takes it for an edit and may skip updates",
+            &|skill| is_in(skill, DriftState::LineEndsOnly),
+        ),
+        flag(
+            FlagKind::Drift,
+            "the files do not match the lock's hash. That may be an edit, or a file that `npx skills` left out",
+            &|skill| is_in(skill, DriftState::Unconfirmed),
+        ),
+    ];
+    flags.into_iter().flatten().collect()
+}

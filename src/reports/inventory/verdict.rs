@@ -1,0 +1,105 @@
+//! One of three outcomes, never stronger than the evidence.
+
+use serde::{Serialize, Serializer};
+
+use super::Survey;
+use super::skills::SkillRow;
+use crate::finding::{Basis, Finding, Severity};
+use crate::model::upkeep::RecordState;
+use crate::phrase::{count, list, thousands};
+use crate::rules::Family;
+
+#[derive(Serialize)]
+pub struct Verdict {
+    pub outcome: Outcome,
+    pub reason: String,
+    pub confidence: Confidence,
+    pub confidence_reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Healthy,
+    HealthyWithFindings,
+    RequiresAttention,
+}
+
+impl Outcome {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Healthy => "HEALTHY",
+            Self::HealthyWithFindings => "HEALTHY WITH FINDINGS",
+            Self::RequiresAttention => "REQUIRES ATTENTION",
+        }
+    }
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.label())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Confidence {
+    Low,
+    Medium,
+    High,
+}
+
+impl Confidence {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+        }
+    }
+}
+
+pub fn reach(survey: &Survey, skills: &[SkillRow], gaps: usize) -> Verdict {
+    let collection = survey.collection;
+    let is_grave =
+        |finding: &&Finding| finding.severity() == Severity::High || finding.rule.family == Family::Safety;
+    let grave: Vec<&Finding> = survey.findings.iter().copied().filter(is_grave).collect();
+    let has_unread = collection.upkeep.records.iter().any(|record| record.state == RecordState::Unreadable)
+        || collection
+            .layout
+            .gaps
+            .iter()
+            .any(|gap| matches!(gap.what, crate::model::layout::GapSubject::Path(_)));
+    let (outcome, reason) = match (grave.len(), survey.findings.len()) {
+        (0, 0) if has_unread => {
+            (Outcome::HealthyWithFindings, "No fault was found, but not every file could be read".to_owned())
+        }
+        (0, 0) => (Outcome::Healthy, "No fault was found".to_owned()),
+        (0, lesser) => {
+            (Outcome::HealthyWithFindings, format!("{}, none of them High", count(lesser, "finding")))
+        }
+        (number, _) => {
+            (Outcome::RequiresAttention, format!("{}: {}", count(number, "serious finding"), by_rule(&grave)))
+        }
+    };
+
+    let known = skills.iter().filter(|skill| skill.usage.is_some()).count();
+    // What is missing cannot undo a fault that was seen.
+    let is_proven = grave.iter().any(|finding| finding.fault.basis == Basis::Fact);
+    let confidence = match gaps {
+        0 => Confidence::High,
+        _ if !is_proven && (has_unread || known * 2 < skills.len()) => Confidence::Low,
+        _ => Confidence::Medium,
+    };
+    let mut confidence_reason =
+        format!("usage is on record for {} of {}", thousands(known), count(skills.len(), "skill"));
+    if gaps > 0 {
+        confidence_reason.push_str(", and the last section lists what could not be checked");
+    }
+    Verdict { outcome, reason, confidence, confidence_reason }
+}
+
+fn by_rule(findings: &[&Finding]) -> String {
+    let mut rules: Vec<&str> = findings.iter().map(|finding| finding.rule.id).collect();
+    rules.sort_unstable();
+    list(rules.chunk_by(|one, next| one == next).map(|same| format!("{} {}", thousands(same.len()), same[0])))
+}
