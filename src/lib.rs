@@ -1,7 +1,7 @@
 //! The `skills-audit` command. Its interface is the command line; [`run`] is all that this library exports.
 //!
 //! ```text
-//! scan ─▶ model ─▶ rules ─▶ findings ─▶ report ─▶ render
+//! scan ─▶ model ─▶ rules ─▶ findings ─▶ suppress ─▶ report ─▶ render
 //! ```
 
 mod analysis;
@@ -22,5 +22,6 @@ mod reports;
 mod rules;
 mod scan;
 mod settings;
+mod suppress;
 
 pub use cli::run;

@@ -1,6 +1,6 @@
 //! Flags, environment and config file, resolved into one value before any work starts.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use serde::Deserialize;
@@ -9,8 +9,10 @@ use crate::config::Config;
 use crate::date::Date;
 use crate::environment::Environment;
 use crate::hosts::Host;
+use crate::rules::Rule;
+use crate::suppress::Ignore;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Settings {
     pub environment: Environment,
     /// Absolute paths of the trees to audit. With none, the installed skills are audited.
@@ -23,10 +25,14 @@ pub struct Settings {
     pub context_window: Option<usize>,
     pub evidence: Evidence,
     pub config: Config,
+    /// What `--select` and `--ignore` hide.
+    pub rule_flags: Vec<Ignore>,
+    /// These settings without an untrusted config's `exclude` and `roots`, where it has any.
+    pub unrestricted: Option<Box<Settings>>,
 }
 
 /// Costly evidence, gathered only for the commands that show it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Evidence {
     /// Usage counters and transcripts.
     pub usage: bool,
@@ -50,5 +56,25 @@ pub enum Convention {
 impl Settings {
     pub fn is_installed(&self) -> bool {
         self.roots.is_empty()
+    }
+
+    /// Whether the path is in an audited tree, if there are any, and is not excluded.
+    pub fn reaches(&self, path: &Path) -> bool {
+        let is_in_tree = self.is_installed() || self.roots.iter().any(|root| path.starts_with(root));
+        is_in_tree && !self.config.is_excluded(path)
+    }
+
+    /// Whether `--select` and `--ignore` let the rule's findings through.
+    pub fn shows(&self, rule: &Rule) -> bool {
+        !self.rule_flags.iter().any(|flag| flag.covers_rule(rule))
+    }
+
+    /// Whether this run gathers all that the rule can fire on, so that its silence means something.
+    pub fn has_evidence_for(&self, rule: &Rule) -> bool {
+        match rule.id {
+            "unused" | "upstream-drift" | "overlap" => self.evidence.inventory,
+            "listing-over-budget" => self.is_installed(),
+            _ => true,
+        }
     }
 }

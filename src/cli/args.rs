@@ -24,6 +24,7 @@ Exit status: 0 if nothing reaches --fail-on, 1 if something does, 2 if the audit
 /// Audits AI-agent skills and subagents, as the hosts that load them would. It only reads.
 #[derive(Debug, Parser)]
 #[command(name = "skills-audit", version, after_help = EXAMPLES, max_term_width = 110)]
+#[command(args_override_self = true, subcommand_precedence_over_arg = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -136,7 +137,7 @@ pub struct Options {
     /// The date to audit as of
     #[arg(long, global = true, value_name = "YYYY-MM-DD")]
     pub today: Option<Date>,
-    /// Save a snapshot, so that later runs show what changed
+    /// For audit, health and inventory: save a snapshot, so that later runs show what changed
     #[arg(long, global = true)]
     pub record: bool,
     /// Fail only on findings that are not in this saved JSON report
@@ -148,10 +149,10 @@ pub struct Options {
     /// Read no config file
     #[arg(long, global = true)]
     pub no_config: bool,
-    /// Report only these rules
+    /// Report only these rules; repeatable, or separated by commas
     #[arg(long, global = true, value_name = "RULE", value_delimiter = ',')]
     pub select: Vec<String>,
-    /// Do not report these rules
+    /// Do not report these rules; repeatable, or separated by commas
     #[arg(long, global = true, value_name = "RULE", value_delimiter = ',')]
     pub ignore: Vec<String>,
     /// The model's context window, for the listing budget
@@ -226,10 +227,16 @@ impl Command {
         }
     }
 
+    /// Whether findings are its point, as against a view of the collection.
+    pub fn lists_findings(&self) -> bool {
+        matches!(self, Self::Audit(_) | Self::Lint(_) | Self::Agents(_) | Self::Inventory(_))
+    }
+
+    pub fn keeps_history(&self) -> bool {
+        matches!(self, Self::Audit(_) | Self::Health(_) | Self::Inventory(_))
+    }
+
     pub fn default_threshold(&self) -> Threshold {
-        match self {
-            Self::Audit(_) | Self::Lint(_) | Self::Agents(_) | Self::Inventory(_) => Threshold::High,
-            _ => Threshold::Never,
-        }
+        if self.lists_findings() { Threshold::High } else { Threshold::Never }
     }
 }

@@ -1,26 +1,34 @@
 //! Runs one command: flags in, a report and an exit status out.
 
 mod args;
+mod history;
+mod reorder;
 mod resolve;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
+use crate::analysis::history::baseline::Baseline;
 use crate::date::Date;
+use crate::finding::Finding;
+use crate::model::Kind;
 use crate::parse::words::nearest;
 use crate::pipeline::{self, Audit};
 use crate::render::{self, Format, Output, printable};
-use crate::reports::{self, Report, selection};
+use crate::reports::{self, Report, changes, selection, suppressed};
+use crate::rules::Family;
+use crate::suppress;
 use args::{Cli, Command, Options, Threshold};
+use history::History;
 
 const COULD_NOT_RUN: u8 = 2;
 
 /// Runs the command line of this process.
 pub fn run() -> ExitCode {
-    match execute(Cli::parse()) {
+    match execute(reorder::parse(std::env::args_os().collect())) {
         Ok(has_failed) => ExitCode::from(u8::from(has_failed)),
         Err(error) => {
             remark(&format!("skills-audit: {error:#}"));
@@ -48,6 +56,12 @@ fn execute(cli: Cli) -> Result<bool> {
     });
     if matches!(format, Format::Mermaid | Format::Dot) && !matches!(command, Command::Hierarchy(_)) {
         bail!("only `hierarchy` draws a diagram; use another --format");
+    }
+    if options.record && !command.keeps_history() {
+        bail!("only `audit`, `health` and `inventory` keep a history; leave out --record");
+    }
+    if options.baseline.is_some() && matches!(command, Command::Patch(_)) {
+        bail!("`patch` never fails on findings; leave out --baseline");
     }
     match &command {
         Command::Completions { shell } => {
@@ -83,25 +97,62 @@ fn suggest_command(word: &str) -> Result<()> {
 
 fn audit_and_report(command: &Command, options: &Options, format: Format) -> Result<bool> {
     let settings = resolve::settings(command, options)?;
+    let open_baseline = |path| Baseline::open(&settings.environment, path);
+    let baseline = options.baseline.as_deref().map(open_baseline).transpose()?;
     // The process is about to end, and freeing a large collection takes longer than printing it.
-    let audit = std::mem::ManuallyDrop::new(pipeline::run(&settings)?);
+    let mut audit = std::mem::ManuallyDrop::new(pipeline::run(&settings)?);
+    let should_record = options.record || settings.config.should_record;
+    let history = command.keeps_history().then(|| History::open(&settings, &audit, should_record)).flatten();
+    suppress::apply_flags(&mut audit);
     if matches!(command, Command::Patch(_)) {
         let diff = reports::patch::build(&audit)?;
         return print(|out| out.write_all(diff.as_bytes())).map(|()| false);
     }
+
     let mut report = build_report(command, &audit)?;
+    if let Some(baseline) = &baseline {
+        changes::add_since_baseline(&mut report, &audit, baseline, command.name());
+    }
+    if let Some(history) = &history {
+        history.add_changes(&mut report, &audit);
+    }
+    add_suppressed(command, &mut report, &audit);
     report.add_not_verified(&audit.collection);
     show(
         format,
         &Output { command: command.name(), report: &report, audit: Some(&audit), today: settings.today },
     )?;
+    match history.map(|history| history.record(&settings)) {
+        Some(Err(error)) if options.record => return Err(error),
+        // A shared config may ask for a record on a machine with nowhere to write.
+        Some(Err(error)) => remark(&format!("skills-audit: warning: {error:#}")),
+        _ => {}
+    }
+    Ok(has_failed(command, options, &report))
+}
 
-    let threshold = options.fail_on.unwrap_or(command.default_threshold());
-    let reaches = |severity| {
-        report.findings.iter().any(|finding| finding.affects_exit_status() && finding.severity() >= severity)
+fn has_failed(command: &Command, options: &Options, report: &Report) -> bool {
+    let worst = report.answerable().map(Finding::severity).max();
+    let threshold = options.fail_on.unwrap_or(command.default_threshold()).severity();
+    // With a baseline, a verdict that rests on no new finding is old news.
+    let has_verdict_failed = report.has_failed && (report.is_new.is_none() || worst.is_some());
+    threshold.is_some_and(|threshold| worst >= Some(threshold))
+        || (has_verdict_failed && options.fail_on != Some(Threshold::Never))
+}
+
+fn add_suppressed(command: &Command, report: &mut Report, audit: &Audit) {
+    let is_about_agent = |finding: &Finding| {
+        finding.rule.family == Family::Agents
+            || finding.entry.is_some_and(|id| audit.collection.entry(id).kind == Kind::Agent)
     };
-    Ok(threshold.severity().is_some_and(reaches)
-        || (report.has_failed && options.fail_on != Some(Threshold::Never)))
+    let has_chosen = report.chosen.is_some();
+    let includes = |finding: &Finding| match command {
+        Command::Agents(_) => has_chosen || is_about_agent(finding),
+        Command::Budget(_) => finding.rule.id == "listing-over-budget",
+        _ => true,
+    };
+    let has_every_rule = command.keeps_history() || matches!(command, Command::Lint(_));
+    suppressed::add(report, audit, &suppressed::Scope { includes: &includes, has_every_rule });
 }
 
 fn build_report<'a>(command: &Command, audit: &'a Audit) -> Result<Report<'a>> {

@@ -53,6 +53,9 @@ struct JsonFinding<'a> {
     fix: &'a str,
     third_party: bool,
     fingerprint: String,
+    /// Only with a baseline.
+    #[serde(rename = "new", skip_serializing_if = "Option::is_none")]
+    is_new: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     related: Vec<Place>,
 }
@@ -91,6 +94,9 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         envelope.findings = (findings.iter().zip(fingerprints(collection, findings)))
             .map(|(finding, fingerprint)| json_finding(collection, finding, fingerprint))
             .collect();
+        for (finding, &is_new) in envelope.findings.iter_mut().zip(output.report.is_new.iter().flatten()) {
+            finding.is_new = Some(is_new);
+        }
         let gaps = output.report.not_verified.iter();
         envelope.not_verified = gaps
             .map(|gap| NotVerified { what: gap.subject(|path| environment.portable(path)), why: &gap.why })
@@ -127,6 +133,7 @@ fn json_finding<'a>(collection: &Collection, finding: &'a Finding, fingerprint: 
         fix: &fault.fix,
         third_party: finding.is_third_party,
         fingerprint,
+        is_new: None,
         related: fault
             .related
             .iter()

@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod audit;
 pub mod budget;
+pub mod changes;
 pub mod health;
 pub mod hierarchy;
 pub mod inventory;
@@ -13,20 +14,24 @@ mod recommendations;
 pub mod rules;
 pub mod score;
 pub mod selection;
+pub mod suppressed;
 pub mod validate;
 pub mod why;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::document::{Document, Text};
+use crate::document::{Block, Document, Text};
 use crate::finding::Finding;
 use crate::model::layout::Gap;
-use crate::model::{Collection, Entry};
+use crate::model::{Collection, Entry, EntryId};
 use crate::phrase::{code, some_of};
 use crate::pipeline::Audit;
 
 /// Without `--all`, a list of names stops here.
 const MOST_NAMES: usize = 12;
+/// The headings that follow the summary in `audit` and in `health`.
+const AFTER_SUMMARY: [&str; 2] = ["Issues Found", "Quick Actions Needed"];
 
 #[derive(Default)]
 pub struct Report<'a> {
@@ -38,6 +43,10 @@ pub struct Report<'a> {
     pub not_verified: Vec<Gap>,
     /// A verdict that fails the run whatever the findings.
     pub has_failed: bool,
+    /// The entries that it is about, if not all.
+    pub chosen: Option<FxHashSet<EntryId>>,
+    /// With a baseline: whether each of `findings` is new.
+    pub is_new: Option<Vec<bool>>,
 }
 
 impl<'a> Report<'a> {
@@ -47,19 +56,53 @@ impl<'a> Report<'a> {
         not_verified.sort();
         not_verified.dedup();
         let data = serde_json::to_value(data).unwrap_or_default();
-        Self { document, data, findings: audit.findings.iter().collect(), not_verified, has_failed: false }
+        Self { document, data, findings: audit.findings.iter().collect(), not_verified, ..Self::default() }
     }
 
     /// Keeps only the findings and gaps that concern these entries.
     pub fn about(mut self, entries: &[&Entry]) -> Self {
-        let ids: rustc_hash::FxHashSet<_> = entries.iter().map(|entry| entry.id).collect();
+        let ids: FxHashSet<_> = entries.iter().map(|entry| entry.id).collect();
         let concerns = |finding: &Finding| {
             finding.entry.is_some_and(|id| ids.contains(&id))
                 || (!finding.fault.related.is_empty() && entries.iter().any(|entry| finding.concerns(entry)))
         };
         self.findings.retain(|finding| concerns(finding));
         self.not_verified.retain(|gap| gap.entry.is_none_or(|id| ids.contains(&id)));
+        self.chosen = Some(ids);
         self
+    }
+
+    fn is_about(&self, collection: &Collection, finding: &Finding) -> bool {
+        self.chosen
+            .as_ref()
+            .is_none_or(|chosen| concerned(collection, finding).any(|id| chosen.contains(&id)))
+    }
+
+    /// The findings that can fail the run: the user's own, less those in the baseline.
+    pub fn answerable(&self) -> impl Iterator<Item = &'a Finding> {
+        let is_new = |index: usize| self.is_new.as_ref().is_none_or(|is_new| is_new[index]);
+        let findings = self.findings.iter().copied().enumerate();
+        findings
+            .filter(move |(index, finding)| finding.affects_exit_status() && is_new(*index))
+            .map(|(_, finding)| finding)
+    }
+
+    /// Adds a section that is news: after the summary where there is one, else last.
+    fn insert_section(&mut self, section: Document, key: &str, data: &impl Serialize) {
+        let follows_summary = |block: &Block| {
+            let is_titled = |title: &Text, name: &str| title.pieces == Text::from(name).pieces;
+            matches!(block, Block::Heading(_, title) if AFTER_SUMMARY.iter().any(|name| is_titled(title, name)))
+        };
+        let blocks = &mut self.document.blocks;
+        let position = blocks.iter().position(follows_summary).unwrap_or(blocks.len());
+        blocks.splice(position..position, section.blocks);
+        self.add_data(key, data);
+    }
+
+    fn add_data(&mut self, key: &str, data: &impl Serialize) {
+        if let Some(object) = self.data.as_object_mut() {
+            object.insert(key.to_owned(), serde_json::to_value(data).unwrap_or_default());
+        }
     }
 
     /// Ends the document with what could not be checked, so that nothing passes as clean unseen.
@@ -91,13 +134,18 @@ pub fn names<T: std::fmt::Display>(collection: &Collection, names: impl IntoIter
 pub fn findings_by_entry<'a>(audit: &'a Audit) -> Vec<Vec<&'a Finding>> {
     let mut by_entry = vec![Vec::new(); audit.collection.entries.len()];
     for finding in &audit.findings {
-        let others = finding.fault.related.iter().filter_map(|place| {
-            let named = audit.collection.names.all(&crate::environment::file_name(place.path.parent()?));
-            named.iter().copied().find(|&id| audit.collection.entry(id).path() == &*place.path)
-        });
-        finding.entry.into_iter().chain(others).for_each(|id| by_entry[id.index()].push(finding));
+        concerned(&audit.collection, finding).for_each(|id| by_entry[id.index()].push(finding));
     }
     by_entry
+}
+
+/// The finding's entry, and those on the other side of a conflict.
+fn concerned(collection: &Collection, finding: &Finding) -> impl Iterator<Item = EntryId> {
+    let others = finding.fault.related.iter().filter_map(|place| {
+        let named = collection.names.all(&crate::environment::file_name(place.path.parent()?));
+        named.iter().copied().find(|&id| collection.entry(id).path() == &*place.path)
+    });
+    finding.entry.into_iter().chain(others)
 }
 
 /// Where a finding is: within its skill's folder if it has one, else as a path.

@@ -1,0 +1,77 @@
+//! What is new and what was fixed, against the findings of an earlier run.
+
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{SavedFinding, fingerprints};
+use crate::finding::{Finding, Severity};
+use crate::model::{Collection, Entry};
+use crate::pipeline::Audit;
+use crate::rules;
+
+pub struct Comparison<'a> {
+    /// For each of today's findings, in order. One that has become more severe is new.
+    pub is_new: Vec<bool>,
+    pub fixed: Vec<&'a SavedFinding>,
+    /// How many are no longer reported only because an ignore hides them.
+    pub suppressed: usize,
+}
+
+/// `findings` are those of this run's report, which is about the `chosen` entries or else about all.
+pub fn compare<'a>(
+    audit: &Audit,
+    findings: &[&Finding],
+    chosen: Option<&[&Entry]>,
+    saved: &'a [SavedFinding],
+) -> Comparison<'a> {
+    let collection = &audit.collection;
+    let before: FxHashMap<&str, Severity> =
+        saved.iter().map(|finding| (finding.fingerprint.as_str(), finding.severity)).collect();
+    let is_new = |(finding, fingerprint): (&&Finding, String)| {
+        before.get(fingerprint.as_str()).is_none_or(|&severity| finding.severity() > severity)
+    };
+    let is_new = findings.iter().zip(fingerprints(collection, findings)).map(is_new).collect();
+
+    let mut existing: Vec<&Finding> = audit.findings.iter().collect();
+    let reported: FxHashSet<String> = fingerprints(collection, &existing).into_iter().collect();
+    existing.extend(audit.suppression.hidden.iter().map(|(finding, _)| finding));
+    let existing: FxHashSet<String> = fingerprints(collection, &existing).into_iter().collect();
+    let view = View::new(collection, chosen);
+    let is_gone = |finding: &&SavedFinding| {
+        !finding.third_party && !reported.contains(&finding.fingerprint) && view.would_show(finding)
+    };
+    let (suppressed, fixed): (Vec<_>, Vec<_>) =
+        saved.iter().filter(is_gone).partition(|finding| existing.contains(&finding.fingerprint));
+    Comparison { is_new, fixed, suppressed: suppressed.len() }
+}
+
+/// What this run looked at. Of anything else, it cannot say that it was fixed.
+struct View<'a> {
+    collection: &'a Collection<'a>,
+    names: FxHashSet<&'a str>,
+    is_whole: bool,
+}
+
+impl<'a> View<'a> {
+    fn new(collection: &'a Collection<'a>, chosen: Option<&[&'a Entry]>) -> Self {
+        let entries: Vec<&Entry> = chosen.map_or_else(|| collection.audited().collect(), <[_]>::to_vec);
+        let names = entries.into_iter().map(|entry| entry.name.as_str()).collect();
+        Self { collection, names, is_whole: chosen.is_none() }
+    }
+
+    fn would_show(&self, finding: &SavedFinding) -> bool {
+        let settings = self.collection.settings;
+        let rule = rules::all().find(|rule| rule.id == finding.rule);
+        let path = settings.environment.absolute(Path::new(&finding.path));
+        if !rule.is_some_and(|rule| settings.shows(rule)) || settings.config.is_excluded(&path) {
+            return false;
+        }
+        if self.names.contains(finding.subject.as_str()) {
+            return true;
+        }
+        // The subject is a job or a host, or has been renamed or removed, or lies outside this run.
+        let is_neighbour = !self.collection.names.all(&finding.subject).is_empty();
+        self.is_whole && !is_neighbour && (settings.reaches(&path) || !path.exists())
+    }
+}

@@ -1,0 +1,235 @@
+//! "Changes since": what is new, what was fixed, and where each metric is heading.
+
+use serde::Serialize;
+
+use super::{Report, health, issues};
+use crate::analysis::history::SavedFinding;
+use crate::analysis::history::baseline::Baseline;
+use crate::analysis::history::compare::{Comparison, compare};
+use crate::analysis::history::snapshot::{Measure, Snapshot};
+use crate::date::Date;
+use crate::document::{Document, Text, Tone};
+use crate::finding::{Finding, Severity};
+use crate::model::Collection;
+use crate::phrase::{code, count, thousands};
+use crate::pipeline::Audit;
+use crate::rules;
+
+const MOST_FIXED: usize = 10;
+const MOST_EARLIER_VALUES: usize = 5;
+
+#[derive(Serialize)]
+struct ChangesData<'a> {
+    since: Date,
+    new: Vec<Change<'a>>,
+    fixed: Vec<Change<'a>>,
+    unchanged: usize,
+    now_suppressed: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    trends: Vec<Trend<'a>>,
+}
+
+#[derive(Serialize)]
+struct Change<'a> {
+    rule: &'a str,
+    severity: Severity,
+    subject: &'a str,
+    path: String,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct Trend<'a> {
+    name: &'a str,
+    /// Before the last snapshot, oldest first.
+    earlier: Vec<usize>,
+    before: &'a Measure,
+    now: &'a Measure,
+    direction: Direction,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Direction {
+    Better,
+    Worse,
+    Same,
+    /// Neither for the better nor for the worse.
+    Changed,
+}
+
+/// A metric of this run.
+pub struct Gauge {
+    pub measure: Measure,
+    is_judged: bool,
+}
+
+/// The dashboard's metrics, and the findings of each severity.
+pub fn gauges(audit: &Audit) -> Vec<Gauge> {
+    let of_health = health::metrics(audit).into_iter().map(|metric| Gauge {
+        measure: Measure { name: metric.name.to_owned(), value: metric.value, of: metric.of },
+        is_judged: metric.status.is_some(),
+    });
+    let of_severity = Severity::DESCENDING.map(|severity| {
+        let own = audit.findings.iter().filter(|finding| finding.affects_exit_status());
+        let value = own.filter(|finding| finding.severity() == severity).count();
+        let name = format!("{} findings", severity.label());
+        Gauge { measure: Measure { name, value, of: None }, is_judged: true }
+    });
+    of_health.chain(of_severity).collect()
+}
+
+pub fn add_since_snapshot(report: &mut Report, audit: &Audit, snapshot: &Snapshot, gauges: &[Gauge]) {
+    let comparison = compare(audit, &report.findings, None, &snapshot.findings);
+    let since = snapshot.latest.date;
+    let trends = gauges.iter().filter_map(|gauge| trend(snapshot, gauge)).collect();
+    let (data, new) = describe(&audit.collection, &report.findings, &comparison, since, trends);
+    let level = report.document.section_level();
+    let mut section = Document::default();
+    section.heading(level, format!("Changes since {since}"));
+    section.paragraph(tally(&data));
+    add_trends(&mut section, &data.trends);
+    add_findings(&mut section, level + 1, &audit.collection, &new, &data.fixed);
+    report.insert_section(section, "changes", &data);
+}
+
+/// Also marks the report's findings as new or known, for the exit status.
+pub fn add_since_baseline(report: &mut Report, audit: &Audit, baseline: &Baseline, command: &str) {
+    let collection = &audit.collection;
+    let chosen: Option<Vec<_>> =
+        report.chosen.as_ref().map(|ids| ids.iter().map(|&id| collection.entry(id)).collect());
+    let mut comparison = compare(audit, &report.findings, chosen.as_deref(), &baseline.findings);
+    if baseline.command != command {
+        // The other command may have gathered evidence that this one does not.
+        let has_evidence =
+            |id: &str| rules::named(id).is_ok_and(|rule| collection.settings.has_evidence_for(rule));
+        comparison.fixed.retain(|finding| has_evidence(&finding.rule));
+    }
+    let (data, new) = describe(collection, &report.findings, &comparison, baseline.date, Vec::new());
+    let level = report.document.section_level();
+    let mut section = Document::default();
+    section.heading(level, format!("Changes since the baseline of {}", baseline.date));
+    let file = code(collection.display(&baseline.path));
+    section.paragraph(format!("{} The findings in {file} do not fail the run.", tally(&data)));
+    add_findings(&mut section, level + 1, collection, &new, &data.fixed);
+    report.insert_section(section, "baseline", &data);
+    report.is_new = Some(comparison.is_new);
+}
+
+/// The section's data, and the new findings.
+fn describe<'a>(
+    collection: &Collection,
+    findings: &[&'a Finding],
+    comparison: &Comparison<'a>,
+    since: Date,
+    trends: Vec<Trend<'a>>,
+) -> (ChangesData<'a>, Vec<&'a Finding>) {
+    let environment = &collection.settings.environment;
+    let own = || findings.iter().zip(&comparison.is_new).filter(|(finding, _)| finding.affects_exit_status());
+    let new: Vec<&Finding> = own().filter(|(_, is_new)| **is_new).map(|(finding, _)| *finding).collect();
+    let of_new = |finding: &&'a Finding| Change {
+        rule: finding.rule.id,
+        severity: finding.severity(),
+        subject: &finding.subject,
+        path: environment.portable(&finding.fault.location.path),
+        message: &finding.fault.message,
+    };
+    let of_fixed = |finding: &&'a SavedFinding| Change {
+        rule: &finding.rule,
+        severity: finding.severity,
+        subject: &finding.subject,
+        path: environment.portable(finding.path.as_ref()),
+        message: &finding.message,
+    };
+    let data = ChangesData {
+        since,
+        new: new.iter().map(of_new).collect(),
+        fixed: comparison.fixed.iter().map(of_fixed).collect(),
+        unchanged: own().count() - new.len(),
+        now_suppressed: comparison.suppressed,
+        trends,
+    };
+    (data, new)
+}
+
+fn tally(data: &ChangesData) -> String {
+    let [new, fixed, unchanged] = [data.new.len(), data.fixed.len(), data.unchanged].map(thousands);
+    let suppressed = match data.now_suppressed {
+        0 => String::new(),
+        number => format!(", {} now suppressed", thousands(number)),
+    };
+    format!("Findings: {new} new, {fixed} fixed, {unchanged} unchanged{suppressed}.")
+}
+
+fn trend<'a>(snapshot: &'a Snapshot, gauge: &'a Gauge) -> Option<Trend<'a>> {
+    let now = &gauge.measure;
+    let mut recorded: Vec<&Measure> = (snapshot.points())
+        .filter_map(|point| point.metrics.iter().find(|measure| measure.name == now.name))
+        .collect();
+    let before = recorded.pop()?;
+    let earlier =
+        recorded.iter().rev().take(MOST_EARLIER_VALUES).rev().map(|measure| measure.value).collect();
+    // For a share, what counts is how many fall short, so that adding a sound skill is no regression.
+    let faults = |measure: &Measure| measure.of.map_or(measure.value, |of| of.saturating_sub(measure.value));
+    let direction = match faults(now).cmp(&faults(before)) {
+        _ if now == before => Direction::Same,
+        std::cmp::Ordering::Less if gauge.is_judged => Direction::Better,
+        std::cmp::Ordering::Greater if gauge.is_judged => Direction::Worse,
+        _ => Direction::Changed,
+    };
+    Some(Trend { name: &now.name, earlier, before, now, direction })
+}
+
+fn add_trends(document: &mut Document, trends: &[Trend]) {
+    let shown = |measure: &Measure| match measure.of {
+        Some(of) => format!("{}/{of}", measure.value),
+        None => measure.value.to_string(),
+    };
+    let cells = |trend: &Trend| -> [Text; 4] {
+        [trend.name.into(), shown(trend.before).into(), shown(trend.now).into(), verdict(trend)]
+    };
+    if trends.iter().all(|trend| trend.earlier.is_empty()) {
+        return document.table(["Metric", "Before", "Now", "Trend"], trends.iter().map(cells));
+    }
+    let with_earlier = |trend: &Trend| {
+        let [name, before, now, verdict] = cells(trend);
+        [name, crate::phrase::list(&trend.earlier).into(), before, now, verdict]
+    };
+    document.table(["Metric", "Earlier", "Before", "Now", "Trend"], trends.iter().map(with_earlier));
+}
+
+fn verdict(trend: &Trend) -> Text {
+    match trend.direction {
+        Direction::Better => Text::from("Better").toned(Tone::Good),
+        Direction::Worse => Text::from("Worse").toned(Tone::Bad),
+        Direction::Changed if trend.now.value > trend.before.value => "Up".into(),
+        Direction::Changed if trend.now.value < trend.before.value => "Down".into(),
+        Direction::Changed | Direction::Same => Text::from("Same").toned(Tone::Quiet),
+    }
+}
+
+fn add_findings(
+    document: &mut Document,
+    level: usize,
+    collection: &Collection,
+    new: &[&Finding],
+    fixed: &[Change],
+) {
+    if !new.is_empty() {
+        document.heading(level, "New");
+        issues::add_table(document, collection, new);
+    }
+    if fixed.is_empty() {
+        return;
+    }
+    let limit = if collection.settings.lists_all { usize::MAX } else { MOST_FIXED };
+    let row = |change: &Change| {
+        let issue = Text::from(change.message).then(Text::verbatim(format!(" ({})", change.rule)));
+        [change.severity.into(), Text::verbatim(change.subject), issue]
+    };
+    document.heading(level, "Fixed");
+    document.table(["Severity", "Skill", "Issue"], fixed.iter().take(limit).map(row));
+    if fixed.len() > limit {
+        document.paragraph(format!("`--all` lists {}.", count(fixed.len() - limit, "more fixed finding")));
+    }
+}

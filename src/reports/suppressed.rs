@@ -1,0 +1,255 @@
+//! "Suppressed": what was hidden, what could not be, and the ignores that do nothing.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Report, names};
+use crate::document::{Document, Text, Tone};
+use crate::finding::Finding;
+use crate::model::Collection;
+use crate::parse::source::Location;
+use crate::phrase::{code, count, list, thousands};
+use crate::pipeline::Audit;
+use crate::rules;
+use crate::suppress::inline::Comment;
+use crate::suppress::{Attempt, Ignore, Means, idle};
+
+const MOST_LINES: usize = 8;
+
+/// How much of the audit a command reports on.
+pub struct Scope<'a> {
+    pub includes: &'a dyn Fn(&Finding) -> bool,
+    /// Whether it shows every rule's findings, so that an ignore with nothing to hide is out of place.
+    pub has_every_rule: bool,
+}
+
+#[derive(Default, Serialize)]
+struct SuppressedData<'a> {
+    total: usize,
+    by: Vec<Tally<'a>>,
+    excluded: Vec<&'a str>,
+    disregarded: Vec<Disregarded>,
+    unmatched: Vec<Unmatched<'a>>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    path: String,
+    line: Option<u32>,
+    #[serde(skip)]
+    shown: String,
+}
+
+#[derive(Serialize)]
+struct Described<'a> {
+    source: Means,
+    #[serde(flatten)]
+    place: Option<Place>,
+    /// Empty for a selection, which hides all but the chosen.
+    rules: Vec<&'a str>,
+    skills: &'a [String],
+    paths: Vec<&'a str>,
+    reason: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Tally<'a> {
+    #[serde(flatten)]
+    ignore: Described<'a>,
+    findings: usize,
+}
+
+#[derive(Serialize)]
+struct Disregarded {
+    attempt: Attempt,
+    #[serde(flatten)]
+    place: Place,
+    rule: &'static str,
+    findings: usize,
+}
+
+#[derive(Serialize)]
+struct Unmatched<'a> {
+    #[serde(flatten)]
+    ignore: Described<'a>,
+    /// What is wrong with it, if it could never match.
+    problem: Option<String>,
+}
+
+/// Adds nothing where nothing was asked to be hidden.
+pub fn add(report: &mut Report, audit: &Audit, scope: &Scope) {
+    let collection = &audit.collection;
+    let is_in_scope = |finding: &Finding| (scope.includes)(finding) && report.is_about(collection, finding);
+    let by = tallies(audit, &is_in_scope);
+    let patterns = collection.settings.config.exclude_patterns.iter().filter(|_| report.chosen.is_none());
+    let data = SuppressedData {
+        total: by.iter().map(|tally| tally.findings).sum(),
+        by,
+        excluded: patterns.map(|pattern| pattern.written.as_str()).collect(),
+        disregarded: disregarded(audit, &is_in_scope),
+        unmatched: if scope.has_every_rule { unmatched(report, audit) } else { Vec::new() },
+    };
+    if data.total + data.excluded.len() + data.disregarded.len() + data.unmatched.len() > 0 {
+        add_section(&mut report.document, collection, &data);
+        report.add_data("suppressed", &data);
+    }
+}
+
+fn tallies<'a>(audit: &'a Audit, is_in_scope: &dyn Fn(&Finding) -> bool) -> Vec<Tally<'a>> {
+    let mut counts = BTreeMap::<usize, usize>::new();
+    for (_, position) in audit.suppression.hidden.iter().filter(|(finding, _)| is_in_scope(finding)) {
+        *counts.entry(*position).or_default() += 1;
+    }
+    let tally = |(position, findings): (usize, usize)| Tally {
+        ignore: describe(&audit.collection, &audit.suppression.ignores[position].ignore),
+        findings,
+    };
+    let mut tallies: Vec<_> = counts.into_iter().map(tally).collect();
+    tallies.sort_by_key(|tally| Reverse(tally.findings));
+    tallies
+}
+
+fn disregarded(audit: &Audit, is_in_scope: &dyn Fn(&Finding) -> bool) -> Vec<Disregarded> {
+    let mut groups = BTreeMap::<_, Disregarded>::new();
+    for refusal in audit.suppression.refusals.iter().filter(|refusal| is_in_scope(&refusal.finding)) {
+        let (attempt, rule) = (refusal.attempt, refusal.finding.rule.id);
+        let first =
+            || Disregarded { attempt, place: place(&audit.collection, &refusal.place), rule, findings: 0 };
+        groups
+            .entry((&refusal.place.path, refusal.place.line, attempt, rule))
+            .or_insert_with(first)
+            .findings += 1;
+    }
+    groups.into_values().collect()
+}
+
+fn unmatched<'a>(report: &Report, audit: &'a Audit) -> Vec<Unmatched<'a>> {
+    let collection = &audit.collection;
+    let is_chosen = |id| report.chosen.as_ref().is_none_or(|chosen| chosen.contains(&id));
+    let idle = idle::ignores(audit, report.chosen.is_some().then_some(&is_chosen));
+    let idle =
+        idle.into_iter().map(|ignore| Unmatched { ignore: describe(collection, ignore), problem: None });
+    let faulty = audit.suppression.faulty_comments.iter().filter(|(id, _)| {
+        let entry = collection.entry(*id);
+        is_chosen(*id) && entry.is_audited && !collection.is_third_party(entry)
+    });
+    faulty.map(|(_, comment)| faulty_comment(collection, comment)).chain(idle).collect()
+}
+
+fn faulty_comment<'a>(collection: &Collection, comment: &'a Comment) -> Unmatched<'a> {
+    let problem = match comment.id.as_str() {
+        "" => Some("it names no rule. Write `ignore RULE`".to_owned()),
+        id => rules::named(id).err().map(|error| error.to_string()),
+    };
+    let ignore = Described {
+        source: Means::Inline,
+        place: Some(place(collection, &comment.place)),
+        rules: Vec::from_iter(Some(comment.id.as_str()).filter(|id| !id.is_empty())),
+        skills: &[],
+        paths: Vec::new(),
+        reason: comment.reason.as_deref(),
+    };
+    Unmatched { ignore, problem }
+}
+
+fn describe<'a>(collection: &Collection, ignore: &'a Ignore) -> Described<'a> {
+    let is_selection = matches!(ignore.means, Means::Select | Means::SelectFlag);
+    Described {
+        source: ignore.means,
+        place: ignore.place.as_ref().map(|location| place(collection, location)),
+        rules: ignore.rules.iter().filter(|_| !is_selection).map(|rule| rule.id).collect(),
+        skills: &ignore.skills.written,
+        paths: ignore.paths.iter().map(|pattern| pattern.written.as_str()).collect(),
+        reason: ignore.reason.as_deref(),
+    }
+}
+
+fn place(collection: &Collection, location: &Location) -> Place {
+    let line = location.line.map(|line| format!(":{line}")).unwrap_or_default();
+    Place {
+        path: collection.settings.environment.portable(&location.path),
+        line: location.line,
+        shown: code(format!("{}{line}", collection.display(&location.path))),
+    }
+}
+
+fn add_section(document: &mut Document, collection: &Collection, data: &SuppressedData) {
+    document.heading(document.section_level(), "Suppressed");
+    if !data.disregarded.is_empty() {
+        let rule = "nothing that comes with the audited files can hide or lower a safety finding. \
+            If the files are yours, use a config and name it with `--config`.";
+        document.paragraph(Text::labelled("Disregarded", rule).toned(Tone::Warning));
+        add_lines(document, collection, &data.disregarded, disregarded_line);
+    }
+    if data.total > 0 {
+        document.paragraph(format!("{} suppressed:", count(data.total, "finding")));
+        add_lines(document, collection, &data.by, tally_line);
+    }
+    if !data.excluded.is_empty() {
+        let patterns = names(collection, data.excluded.iter().map(code));
+        document.paragraph(format!("Excluded by the config: {patterns}."));
+    }
+    if !data.unmatched.is_empty() {
+        document.paragraph("Ignores that match nothing:");
+        add_lines(document, collection, &data.unmatched, unmatched_line);
+    }
+}
+
+fn add_lines<T>(document: &mut Document, collection: &Collection, items: &[T], line: fn(&T) -> Text) {
+    let limit = if collection.settings.lists_all { usize::MAX } else { MOST_LINES };
+    let left_out = items.len().saturating_sub(limit);
+    let more = (left_out > 0).then(|| format!("{} more, which `--all` lists", thousands(left_out)).into());
+    document.bullets(items.iter().take(limit).map(line).chain(more));
+}
+
+fn tally_line(tally: &Tally) -> Text {
+    let ignore = &tally.ignore;
+    let line =
+        Text::from(format!("{} by {}: {}", thousands(tally.findings), ignore.origin(), ignore.reach()));
+    match ignore.reason {
+        Some(reason) => line.then(Text::verbatim(format!(" ({reason})"))),
+        None => line,
+    }
+}
+
+fn disregarded_line(disregarded: &Disregarded) -> Text {
+    let verb = match disregarded.attempt {
+        Attempt::Ignore => "hide",
+        Attempt::Lower => "lower",
+        Attempt::LeaveOut => "exclude, or leave outside its roots,",
+    };
+    let findings = count(disregarded.findings, &format!("`{}` finding", disregarded.rule));
+    format!("{} would {verb} {findings}", disregarded.place.shown).into()
+}
+
+fn unmatched_line(unmatched: &Unmatched) -> Text {
+    let what = unmatched.problem.clone().unwrap_or_else(|| unmatched.ignore.reach());
+    format!("{}: {what}", unmatched.ignore.origin()).into()
+}
+
+impl Described<'_> {
+    fn origin(&self) -> &str {
+        match (&self.place, self.source) {
+            (Some(place), _) => &place.shown,
+            (None, Means::SelectFlag) => "`--select`",
+            (None, _) => "`--ignore`",
+        }
+    }
+
+    fn reach(&self) -> String {
+        let mut reach = match self.source {
+            Means::Select | Means::SelectFlag => "the rules not selected".to_owned(),
+            _ if self.rules.is_empty() => "every rule".to_owned(),
+            _ => list(self.rules.iter().map(code)),
+        };
+        if !self.skills.is_empty() {
+            reach += &format!(" in {}", list(self.skills.iter().map(code)));
+        }
+        if !self.paths.is_empty() {
+            reach += &format!(" at {}", list(self.paths.iter().map(code)));
+        }
+        reach
+    }
+}
