@@ -1,9 +1,13 @@
 //! One file per format. All escaping happens here, and nothing is decided here.
 
 mod diagram;
+mod github;
+mod html;
 mod json;
 mod markdown;
 pub mod printable;
+mod repository;
+mod sarif;
 mod terminal;
 
 use std::io::{self, Write};
@@ -54,9 +58,9 @@ pub fn render(format: Format, output: &Output, out: &mut dyn Write) -> io::Resul
         Format::Terminal => return terminal::write(document, out),
         Format::Markdown => markdown::write(document, out)?,
         Format::Json => json::write(output, out)?,
-        Format::Sarif | Format::Github | Format::Html => {
-            return Err(io::Error::other("this format is not built yet"));
-        }
+        Format::Sarif => sarif::write(output, out)?,
+        Format::Github => github::write(output, out)?,
+        Format::Html => html::write(output, out)?,
         Format::Mermaid => out.write_all(diagram.map(diagram::mermaid).unwrap_or_default().as_bytes())?,
         Format::Dot => out.write_all(diagram.map(diagram::dot).unwrap_or_default().as_bytes())?,
     }

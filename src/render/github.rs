@@ -1,0 +1,56 @@
+//! Workflow commands, which GitHub Actions shows as annotations.
+
+use std::io::{self, Write};
+
+use super::{Output, printable};
+use super::repository::Repository;
+use crate::finding::{Finding, Severity};
+use crate::phrase::count;
+
+pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
+    let Some(audit) = output.audit else {
+        return Err(io::Error::other(format!("`{}` has no findings to annotate", output.command)));
+    };
+    let (repository, report) = (Repository::around(&audit.collection.settings.environment), output.report);
+    for finding in &report.findings {
+        annotate(&repository, finding, out)?;
+    }
+    for gap in &report.not_verified {
+        let what = gap.subject(|path| repository.path(path));
+        writeln!(out, "::notice title=Not verified::{}", data(&format!("{what}: {}", gap.why)))?;
+    }
+    if report.has_failed {
+        writeln!(out, "::error title=skills-audit::`{}` failed; its Markdown report says why", output.command)?;
+    }
+    writeln!(out, "skills-audit {}: {}", output.command, count(report.findings.len(), "finding"))
+}
+
+fn annotate(repository: &Repository, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
+    let fault = &finding.fault;
+    let level = match fault.severity {
+        _ if !finding.affects_exit_status() => "notice",
+        Severity::High => "error",
+        Severity::Medium => "warning",
+        Severity::Low => "notice",
+    };
+    let file = repository.path(&fault.location.path);
+    let line = fault.location.line.unwrap_or(1);
+    // The log shows only the message, so that repeats the place.
+    writeln!(
+        out,
+        "::{level} file={},line={line},title={}::{}%0AFix: {}",
+        property(&file),
+        property(&format!("{} ({})", finding.rule.id, finding.subject)),
+        data(&format!("{file}:{line}: {}", fault.message)),
+        data(&fault.fix)
+    )
+}
+
+/// Text that stays on its line. The runner's older syntax, `##[command]`, is read even in mid-line.
+fn data(text: &str) -> String {
+    printable::line(text).replace('%', "%25").replace("##[", "## [")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,199 @@
+//! The skill graph, as the shapes of an SVG drawing.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use unicode_width::UnicodeWidthChar;
+
+use super::layout::{self, COLUMNS, Link};
+use super::markup::Markup;
+use super::severity_class;
+use crate::finding::{Finding, Severity};
+use crate::model::graph::EdgeKind;
+use crate::model::{Collection, Entry, EntryId};
+use crate::phrase::{count, shorten, some_of};
+use crate::render::printable;
+use crate::reports::hierarchy::group_of;
+
+pub const NODE_WIDTH: usize = 184;
+pub const NODE_HEIGHT: usize = 24;
+const COLUMN_WIDTH: usize = 216;
+const ROW_HEIGHT: usize = 30;
+const MARGIN: usize = 12;
+const TITLE_HEIGHT: usize = 36;
+pub const WIDTH: usize = 2 * MARGIN + (COLUMNS - 1) * COLUMN_WIDTH + NODE_WIDTH;
+/// What fits in a node, in narrow characters.
+const LABEL_WIDTH: usize = 26;
+const LONGEST_DESCRIPTION: usize = 400;
+/// With more links than this, those outside the trees show only for the chosen skill.
+const MOST_LINKS_AT_ONCE: usize = 40;
+
+#[derive(Default)]
+pub struct Graph {
+    pub height: usize,
+    pub panels: Vec<Panel>,
+    /// In reading order, which the arrow keys follow.
+    pub nodes: Vec<Node>,
+    pub lines: Vec<Line>,
+}
+
+pub struct Panel {
+    pub title: Markup,
+    pub size: String,
+    pub y: usize,
+    pub height: usize,
+}
+
+pub struct Node {
+    pub id: usize,
+    pub x: usize,
+    pub y: usize,
+    pub label: Markup,
+    pub name: Markup,
+    pub description: Markup,
+    pub path: Markup,
+    /// The agents and commands that use it, which are not drawn.
+    pub other_dependants: Markup,
+    pub class: &'static str,
+}
+
+pub struct Line {
+    /// The skill that depends on the other, or that is its parent.
+    pub from: usize,
+    pub to: usize,
+    pub class: &'static str,
+    pub curve: String,
+}
+
+#[derive(Clone, Copy)]
+struct Spot {
+    x: usize,
+    y: usize,
+    trunk: Option<EntryId>,
+}
+
+pub fn draw(collection: &Collection, findings: &[&Finding]) -> Graph {
+    let mut graph = Graph::default();
+    let mut spots = FxHashMap::default();
+    let groups = groups(collection);
+    for (name, members) in &groups {
+        let y = graph.height;
+        let rows = place(collection, members, y + TITLE_HEIGHT, &mut spots);
+        let title = name.as_deref().unwrap_or(if groups.len() == 1 { "All skills" } else { "In no group" });
+        let (title, height) = (Markup::plain(&fitted(title, 90)), TITLE_HEIGHT + rows * ROW_HEIGHT + MARGIN / 2);
+        graph.panels.push(Panel { title, size: count(members.len(), "skill"), y, height });
+        graph.height += height + MARGIN;
+    }
+    let mut worst = vec![None; collection.entries.len()];
+    for (finding, id) in findings.iter().filter_map(|finding| Some((finding, finding.entry?))) {
+        worst[id.index()] = worst[id.index()].max(Some(finding.severity()));
+    }
+    graph.nodes = collection
+        .skills()
+        .map(|skill| node(collection, skill, spots[&skill.id], worst[skill.id.index()]))
+        .collect();
+    graph.nodes.sort_by_key(|node| (node.y, node.x));
+    graph.lines = lines(collection, &spots);
+    graph
+}
+
+fn groups<'a>(collection: &'a Collection) -> BTreeMap<Option<String>, Vec<&'a Entry>> {
+    let mut groups = BTreeMap::<_, Vec<&Entry>>::new();
+    collection.skills().for_each(|skill| groups.entry(group_of(collection, skill)).or_default().push(skill));
+    groups.values_mut().for_each(|members| members.sort_by_key(|&skill| &skill.name));
+    groups
+}
+
+/// Whom the skill calls or reads from, and its children, each once. True marks a child.
+fn targets(collection: &Collection, skill: &Entry) -> BTreeMap<EntryId, bool> {
+    let calls = collection.graph.from(skill.id).iter().filter(|edge| edge.kind != EdgeKind::Parent);
+    let children = collection.hierarchy.role(skill.id).children.iter().filter(|&&child| child != skill.id);
+    let mut targets: BTreeMap<_, _> = calls.map(|edge| (edge.to, false)).collect();
+    targets.extend(children.map(|&child| (child, true)));
+    targets
+}
+
+/// Adds each member's spot, and returns the number of rows that they take.
+fn place(collection: &Collection, members: &[&Entry], top: usize, spots: &mut FxHashMap<EntryId, Spot>) -> usize {
+    let positions: FxHashMap<_, _> = members.iter().enumerate().map(|(index, skill)| (skill.id, index)).collect();
+    let mut links = Vec::new();
+    for (from, skill) in members.iter().enumerate() {
+        for (target, is_declared) in targets(collection, skill) {
+            links.extend(positions.get(&target).map(|&to| Link { from, to, is_declared }));
+        }
+    }
+    links.sort();
+    let cells = layout::arrange(members.len(), &links);
+    for (skill, cell) in members.iter().zip(&cells) {
+        let (x, y) = (MARGIN + cell.column * COLUMN_WIDTH, top + cell.row * ROW_HEIGHT);
+        spots.insert(skill.id, Spot { x, y, trunk: cell.trunk.map(|index| members[index].id) });
+    }
+    cells.iter().map(|cell| cell.row + 1).max().unwrap_or(0)
+}
+
+fn node(collection: &Collection, skill: &Entry, spot: Spot, worst: Option<Severity>) -> Node {
+    let callers = collection.graph.to(skill.id).chunk_by(|a, b| a.from == b.from);
+    let others = callers
+        .map(|edges| collection.entry(edges[0].from))
+        .filter(|caller| !caller.is_skill() || !caller.is_audited)
+        .map(|caller| format!("{} ({})", collection.label(caller), caller.kind.noun()));
+    // Masked before it is cut, since half a secret is not recognised as one.
+    let description = printable::line(skill.description().unwrap_or_default());
+    Node {
+        id: skill.id.index(),
+        x: spot.x,
+        y: spot.y,
+        label: Markup::plain(&fitted(&skill.name, LABEL_WIDTH)),
+        name: Markup::plain(&collection.label(skill)),
+        description: Markup::plain(&shorten(&description, LONGEST_DESCRIPTION)),
+        path: Markup::plain(&collection.display(skill.path())),
+        other_dependants: Markup::plain(&some_of(others, 40)),
+        class: worst.map_or("clean", severity_class),
+    }
+}
+
+/// As much of the text as takes `width` narrow characters.
+pub fn fitted(text: &str, width: usize) -> String {
+    let text = printable::line(text);
+    let mut used = 0;
+    let fitting = text.chars().take_while(|character| {
+        used += character.width().unwrap_or(1).max(1);
+        used <= width
+    });
+    shorten(&text, fitting.count())
+}
+
+fn lines(collection: &Collection, spots: &FxHashMap<EntryId, Spot>) -> Vec<Line> {
+    let mut links = Vec::new();
+    for skill in collection.skills() {
+        let drawn = targets(collection, skill).into_iter().filter(|(to, _)| spots.contains_key(to));
+        links.extend(drawn.map(|(to, is_child)| (skill.id, to, is_child)));
+    }
+    let is_crowded = links.len() > MOST_LINKS_AT_ONCE;
+    let line = |(from, to, is_child): (EntryId, EntryId, bool)| {
+        let (start, end) = (spots[&from], spots[&to]);
+        let class = match (end.trunk == Some(from), is_child) {
+            (true, true) => "parent",
+            (true, false) => "call",
+            (false, true) => "parent aside",
+            (false, false) if is_crowded => "call latent",
+            (false, false) => "call aside",
+        };
+        Line { from: from.index(), to: to.index(), class, curve: curve(start, end) }
+    };
+    links.into_iter().map(line).collect()
+}
+
+/// A path between the sides that face each other. Within a column it bows out to the right.
+fn curve(from: Spot, to: Spot) -> String {
+    const BEND: usize = 22;
+    let right = |spot: Spot| (spot.x + NODE_WIDTH, spot.x + NODE_WIDTH + BEND);
+    let left = |spot: Spot| (spot.x, spot.x.saturating_sub(BEND));
+    let ((start, first), (end, second)) = match from.x.cmp(&to.x) {
+        std::cmp::Ordering::Less => (right(from), left(to)),
+        std::cmp::Ordering::Equal => (right(from), right(to)),
+        std::cmp::Ordering::Greater => (left(from), right(to)),
+    };
+    let (from_y, to_y) = (from.y + NODE_HEIGHT / 2, to.y + NODE_HEIGHT / 2);
+    format!("M{start} {from_y}C{first} {from_y} {second} {to_y} {end} {to_y}")
+}

@@ -1,0 +1,181 @@
+//! One page that works offline. All of it is drawn here; its script only filters and selects.
+
+mod graph;
+mod layout;
+mod markup;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use askama::Template;
+use sha2::{Digest, Sha256};
+
+use super::Output;
+use crate::date::Date;
+use crate::document::{Block, Piece};
+use crate::finding::{Basis, Finding, Severity};
+use crate::model::Collection;
+use crate::phrase::{some_of, thousands};
+use crate::pipeline::Audit;
+use crate::reports::health::{self, Metric, Status};
+use crate::reports::subject;
+use graph::Graph;
+use markup::Markup;
+
+#[derive(Template)]
+#[template(path = "page.html", config = "src/render/html/askama.toml")]
+struct Page {
+    command: &'static str,
+    date: Date,
+    style: Inline,
+    script: Inline,
+    /// The command's own report, up to Not Verified.
+    report: Markup,
+    /// Whether the dashboard shows all that matters in the report, which is then folded away.
+    is_overview: bool,
+    /// The first numbered list of an overview, which is its recommendations.
+    actions: Markup,
+    dashboard: Option<Dashboard>,
+    not_verified: Markup,
+}
+
+struct Dashboard {
+    scope: Markup,
+    tiles: Vec<Tile>,
+    graph: Graph,
+    severities: [Tally; 3],
+    rules: BTreeMap<&'static str, usize>,
+    rows: Vec<Row>,
+}
+
+struct Tile {
+    name: &'static str,
+    value: String,
+    of: Option<String>,
+    class: &'static str,
+    status: &'static str,
+}
+
+struct Tally {
+    class: &'static str,
+    label: &'static str,
+    number: String,
+}
+
+struct Row {
+    class: &'static str,
+    severity: &'static str,
+    entry: Option<usize>,
+    subject: Markup,
+    rule: &'static str,
+    message: Markup,
+    fix: Markup,
+    place: Markup,
+    is_inferred: bool,
+    is_third_party: bool,
+}
+
+/// The page's own style or script, and the hash by which its policy allows that and nothing else.
+struct Inline {
+    text: String,
+    hash: String,
+}
+
+pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
+    let blocks = &output.report.document.blocks;
+    let (report, not_verified) = blocks.split_at(blocks.iter().rposition(opens_not_verified).unwrap_or(blocks.len()));
+    let is_overview = matches!(output.command, "audit" | "health");
+    let is_actions = |block: &&Block| is_overview && matches!(block, Block::List(items) if markup::is_numbered(items));
+    let page = Page {
+        command: output.command,
+        date: output.today,
+        style: Inline::new(include_str!("page.css")),
+        script: Inline::new(include_str!("page.js")),
+        report: Markup::blocks(report),
+        is_overview,
+        actions: Markup::blocks(report.iter().find(is_actions).map_or(&[], std::slice::from_ref)),
+        dashboard: output.audit.map(|audit| dashboard(audit, &output.report.findings)),
+        not_verified: Markup::blocks(not_verified.get(1..).unwrap_or_default()),
+    };
+    page.write_into(out)?;
+    writeln!(out)
+}
+
+fn opens_not_verified(block: &Block) -> bool {
+    matches!(block, Block::Heading(_, text) if matches!(&text.pieces[..], [Piece::Plain(title)] if title == "Not Verified"))
+}
+
+fn dashboard(audit: &Audit, findings: &[&Finding]) -> Dashboard {
+    let collection = &audit.collection;
+    let roots = some_of(collection.settings.roots.iter().map(|root| collection.display(root)), 4);
+    let tally = |severity: Severity| Tally {
+        class: severity_class(severity),
+        label: severity.label(),
+        number: thousands(findings.iter().filter(|finding| finding.severity() == severity).count()),
+    };
+    let mut rules = BTreeMap::new();
+    findings.iter().for_each(|finding| *rules.entry(finding.rule.id).or_default() += 1);
+    Dashboard {
+        scope: Markup::plain(if collection.settings.is_installed() { "Installed skills" } else { &roots }),
+        tiles: health::metrics(audit).iter().map(tile).collect(),
+        graph: graph::draw(collection, findings),
+        severities: Severity::DESCENDING.map(tally),
+        rules,
+        rows: findings.iter().map(|finding| row(collection, finding)).collect(),
+    }
+}
+
+fn tile(metric: &Metric) -> Tile {
+    let (class, status) = match metric.status {
+        Some(Status::Green) => ("clean", "Green"),
+        Some(Status::Yellow) => ("medium", "Yellow"),
+        Some(Status::Red) => ("high", "Red"),
+        None => ("low", "Not judged"),
+    };
+    Tile { name: metric.name, value: thousands(metric.value), of: metric.of.map(thousands), class, status }
+}
+
+fn row(collection: &Collection, finding: &Finding) -> Row {
+    let fault = &finding.fault;
+    let line = fault.location.line.map(|line| format!(":{line}")).unwrap_or_default();
+    Row {
+        class: severity_class(fault.severity),
+        severity: fault.severity.label(),
+        entry: finding.entry.map(|id| id.index()),
+        subject: Markup::plain(&subject(collection, finding)),
+        rule: finding.rule.id,
+        message: Markup::message(&fault.message),
+        fix: Markup::message(&fault.fix),
+        place: Markup::plain(&(collection.display(&fault.location.path) + &line)),
+        is_inferred: fault.basis == Basis::Inference,
+        is_third_party: finding.is_third_party,
+    }
+}
+
+fn severity_class(severity: Severity) -> &'static str {
+    match severity {
+        Severity::High => "high",
+        Severity::Medium => "medium",
+        Severity::Low => "low",
+    }
+}
+
+impl Inline {
+    fn new(source: &str) -> Self {
+        // A browser hashes the text with plain line ends, whatever the checkout gave it.
+        let text = source.replace("\r\n", "\n");
+        Self { hash: base64(&Sha256::digest(&text)), text }
+    }
+}
+
+fn base64(bytes: &[u8]) -> String {
+    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let mut text = String::new();
+    for chunk in bytes.chunks(3) {
+        let bits = (0..3).fold(0, |bits, index| bits << 8 | chunk.get(index).map_or(0, |&byte| usize::from(byte)));
+        for index in 0..4 {
+            text.push(if index <= chunk.len() { char::from(DIGITS[bits >> (18 - 6 * index) & 63]) } else { '=' });
+        }
+    }
+    text
+}

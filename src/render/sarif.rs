@@ -1,0 +1,257 @@
+//! SARIF 2.1.0, for code scanning.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+
+use super::repository::Repository;
+use super::{Output, json, printable};
+use crate::analysis::history;
+use crate::finding::{Basis, Finding, Severity};
+use crate::model::layout::{Gap, GapSubject};
+use crate::parse::secrets;
+use crate::rules::{self, Family, Rule};
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const ESCAPED_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+#[derive(Serialize)]
+struct Log {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run; 1],
+}
+
+#[derive(Serialize)]
+struct Run {
+    tool: Tool,
+    invocations: [Invocation; 1],
+    /// Absent when nothing was audited; an empty list would say that all is well.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    results: Option<Vec<Outcome>>,
+}
+
+#[derive(Serialize)]
+struct Tool {
+    driver: Driver,
+}
+
+#[derive(Serialize)]
+struct Driver {
+    name: &'static str,
+    version: &'static str,
+    rules: Vec<Descriptor>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Descriptor {
+    id: &'static str,
+    short_description: Message,
+    full_description: Message,
+    help: Help,
+    properties: Tags,
+}
+
+#[derive(Serialize)]
+struct Help {
+    text: String,
+    markdown: String,
+}
+
+#[derive(Serialize)]
+struct Tags {
+    tags: [Family; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Invocation {
+    execution_successful: bool,
+    tool_execution_notifications: Vec<Notification>,
+}
+
+#[derive(Serialize)]
+struct Notification {
+    level: Level,
+    message: Message,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    locations: Vec<Location>,
+}
+
+/// What SARIF calls a result.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    rule_id: &'static str,
+    rule_index: Option<usize>,
+    level: Level,
+    message: Message,
+    locations: [Location; 1],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related_locations: Vec<Location>,
+    partial_fingerprints: Fingerprints,
+    properties: Details,
+}
+
+#[derive(Serialize)]
+struct Fingerprints {
+    #[serde(rename = "skillsAudit/v1")]
+    first: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Details {
+    subject: String,
+    basis: Basis,
+    third_party: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Level {
+    Error,
+    Warning,
+    Note,
+}
+
+#[derive(Serialize)]
+struct Message {
+    text: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Location {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<usize>,
+    physical_location: PhysicalLocation,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PhysicalLocation {
+    artifact_location: Artifact,
+    region: Region,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Artifact {
+    uri: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uri_base_id: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Region {
+    start_line: u32,
+}
+
+pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
+    let (mut results, mut notifications) = (None, Vec::new());
+    if let Some(audit) = output.audit {
+        let repository = Repository::around(&audit.collection.settings.environment);
+        let findings = &output.report.findings;
+        let identified = findings.iter().zip(history::fingerprints(&audit.collection, findings));
+        results = Some(identified.map(|(finding, id)| outcome(&repository, finding, id.to_string())).collect());
+        notifications = output.report.not_verified.iter().map(|gap| notification(&repository, gap)).collect();
+    }
+    let driver = Driver {
+        name: env!("CARGO_PKG_NAME"),
+        version: env!("CARGO_PKG_VERSION"),
+        rules: rules::all().map(descriptor).collect(),
+    };
+    let invocation = Invocation { execution_successful: true, tool_execution_notifications: notifications };
+    let run = Run { tool: Tool { driver }, invocations: [invocation], results };
+    json::write_value(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] }, out)
+}
+
+fn descriptor(rule: &Rule) -> Descriptor {
+    let help = |strong: &str| {
+        let facts = [("Fix", rule.advice), ("Severity", rule.severity), ("Source", &rule.family.source())]
+            .map(|(label, fact)| format!("{strong}{label}:{strong} {fact}"));
+        format!("{}\n\n{}", rule.explanation, facts.join("\n\n"))
+    };
+    Descriptor {
+        id: rule.id,
+        short_description: Message { text: rule.summary.to_owned() },
+        full_description: Message { text: rule.explanation.to_owned() },
+        help: Help { text: help(""), markdown: help("**") },
+        properties: Tags { tags: [rule.family] },
+    }
+}
+
+fn outcome(repository: &Repository, finding: &Finding, fingerprint: String) -> Outcome {
+    let fault = &finding.fault;
+    let related = fault.related.iter().enumerate().map(|(index, place)| Location {
+        id: Some(index + 1),
+        ..location(repository, &place.path, place.line)
+    });
+    Outcome {
+        rule_id: finding.rule.id,
+        rule_index: rules::all().position(|rule| rule.is(finding.rule)),
+        level: match fault.severity {
+            _ if !finding.affects_exit_status() => Level::Note,
+            Severity::High => Level::Error,
+            Severity::Medium => Level::Warning,
+            Severity::Low => Level::Note,
+        },
+        message: message(&format!("{}: {}. Fix: {}", finding.subject, fault.message, fault.fix)),
+        locations: [location(repository, &fault.location.path, fault.location.line)],
+        related_locations: related.collect(),
+        partial_fingerprints: Fingerprints { first: fingerprint },
+        properties: Details {
+            subject: printable::line(&finding.subject).into_owned(),
+            basis: fault.basis,
+            third_party: finding.is_third_party,
+        },
+    }
+}
+
+fn notification(repository: &Repository, gap: &Gap) -> Notification {
+    let what = gap.subject(|path| repository.path(path));
+    Notification {
+        level: Level::Warning,
+        message: message(&format!("Not verified: {what}: {}", gap.why)),
+        locations: match &gap.what {
+            GapSubject::Path(path) => vec![location(repository, path, None)],
+            GapSubject::Check(_) => Vec::new(),
+        },
+    }
+}
+
+/// In a SARIF message, brackets make links and braces make placeholders.
+fn message(text: &str) -> Message {
+    let mut escaped = String::new();
+    for character in printable::line(text).chars() {
+        match character {
+            '[' | ']' | '\\' => escaped.push('\\'),
+            '{' | '}' => escaped.push(character),
+            _ => {}
+        }
+        escaped.push(character);
+    }
+    Message { text: escaped }
+}
+
+/// Code scanning needs a line, so a finding about a whole file is put on its first.
+fn location(repository: &Repository, path: &Path, line: Option<u32>) -> Location {
+    let encoded = utf8_percent_encode(&secrets::mask(&repository.path(path)), ESCAPED_IN_URI).to_string();
+    let artifact_location = if repository.holds(path) {
+        Artifact { uri: encoded, uri_base_id: Some("%SRCROOT%") }
+    } else {
+        // The colon of a Windows drive stays as it is.
+        let absolute = encoded.trim_start_matches('/').replace("%3A", ":");
+        Artifact { uri: format!("file:///{absolute}"), uri_base_id: None }
+    };
+    let region = Region { start_line: line.unwrap_or(1) };
+    Location { id: None, physical_location: PhysicalLocation { artifact_location, region } }
+}
