@@ -55,7 +55,7 @@ fn check(case: &Case) -> Option<Fault> {
         && !is_named_elsewhere
         && collection.names.all(folder).len() == 1
         && collection.upkeep.jobs.is_empty();
-    let mend = is_safe_to_rename.then(|| Mend::Replace { span: field.node.span, text: folder.clone() });
+    let mend = is_safe_to_rename.then(|| Mend::set_value(field.node.span, folder));
     let fix = if refuses_name(name).is_none() && (is_named_elsewhere || refuses_name(folder).is_some()) {
         format!("Rename the folder to {}", code(name))
     } else {

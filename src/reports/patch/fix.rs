@@ -1,0 +1,90 @@
+//! The change that would settle one finding.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::edit::Edit;
+use crate::finding::{Finding, Mend};
+use crate::model::Entry;
+use crate::model::files::{FileLink, Target};
+use crate::parse::Document;
+use crate::parse::source::Span;
+use crate::pipeline::Audit;
+use crate::rules::references::file_missing;
+
+pub struct Fix<'a> {
+    pub finding: &'a Finding,
+    pub entry: &'a Entry,
+    pub document: &'a Document,
+    pub edits: Vec<Edit>,
+    pub removes_mark: bool,
+}
+
+/// Why a fix is left out of the patch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Obstacle {
+    NotPlainText,
+    LinksElsewhere,
+    Unprintable,
+    Ineffective,
+    /// The rule that would fire.
+    Raises(&'static str),
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotPlainText => write!(formatter, "the file is not UTF-8 with LF or CRLF line ends"),
+            Self::LinksElsewhere => write!(formatter, "a link leads outside the audited folders"),
+            Self::Unprintable => write!(formatter, "the diff would print a secret or a control character"),
+            Self::Ineffective => write!(formatter, "the usual change would not settle it"),
+            Self::Raises(rule) => write!(formatter, "the change would raise `{rule}`"),
+        }
+    }
+}
+
+/// The fixes for the files that the user maintains.
+pub fn all<'a>(audit: &'a Audit) -> Vec<Fix<'a>> {
+    let mendable = audit.findings.iter().filter(|finding| !finding.is_third_party && !finding.fault.mends.is_empty());
+    let mut fixes: Vec<_> =
+        mendable.filter_map(|finding| Fix::new(finding, audit.collection.entry(finding.entry?))).collect();
+    // Fields that are added at one place then come in the order of the registry: type, parent, version.
+    fixes.sort_by_cached_key(|fix| crate::rules::all().position(|rule| rule.is(fix.finding.rule)));
+    fixes
+}
+
+impl<'a> Fix<'a> {
+    fn new(finding: &'a Finding, entry: &'a Entry) -> Option<Self> {
+        let supporting = entry.bundle.files.iter().filter_map(|file| Some((file.document.as_deref()?, &file.links)));
+        let mut documents = [(&entry.document, &entry.bundle.links)].into_iter().chain(supporting);
+        let (document, links) = documents.find(|(document, _)| document.source.path == finding.fault.location.path)?;
+        let mends = &finding.fault.mends;
+        let mut edits: Vec<Edit> = mends.iter().filter_map(|mend| Edit::of(mend, document)).collect();
+        if finding.rule.is(&file_missing::RULE) {
+            edits.extend(repeats(&edits, document, links));
+        }
+        edits.sort_by_key(|edit| edit.span);
+        edits.dedup();
+        Some(Self { finding, entry, document, edits, removes_mark: mends.contains(&Mend::RemoveByteOrderMark) })
+    }
+
+    pub fn path(&self) -> &'a Arc<Path> {
+        &self.document.source.path
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.edits.iter().any(|edit| other.edits.iter().any(|theirs| edit.overlaps(theirs)))
+    }
+}
+
+/// A path in the wrong case is reported once, and has to be mended wherever it stands.
+fn repeats(edits: &[Edit], document: &Document, links: &[FileLink]) -> Vec<Edit> {
+    let repeat = |link: &FileLink| {
+        let Target::WrongCase { correct, .. } = &link.target else { return None };
+        edits.iter().find(|edit| edit.span.of(document.text()) == &*link.path)?;
+        let at = link.span.of(document.text()).rfind(&*link.path)?;
+        Some(Edit { span: Span::at(link.span.start() + at, &link.path), text: correct.clone() })
+    };
+    links.iter().filter_map(repeat).collect()
+}
