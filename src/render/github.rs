@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Output, printable};
 use super::repository::Repository;
+use super::{Output, printable};
 use crate::finding::{Finding, Severity};
 use crate::phrase::count;
 
@@ -20,7 +20,11 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "::notice title=Not verified::{}", data(&format!("{what}: {}", gap.why)))?;
     }
     if report.has_failed {
-        writeln!(out, "::error title=skills-audit::`{}` failed; its Markdown report says why", output.command)?;
+        writeln!(
+            out,
+            "::error title=skills-audit::`{}` failed; its Markdown report says why",
+            output.command
+        )?;
     }
     writeln!(out, "skills-audit {}: {}", output.command, count(report.findings.len(), "finding"))
 }

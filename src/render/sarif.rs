@@ -161,7 +161,7 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         let repository = Repository::around(&audit.collection.settings.environment);
         let findings = &output.report.findings;
         let identified = findings.iter().zip(history::fingerprints(&audit.collection, findings));
-        results = Some(identified.map(|(finding, id)| outcome(&repository, finding, id.to_string())).collect());
+        results = Some(identified.map(|(finding, id)| outcome(&repository, finding, id)).collect());
         notifications = output.report.not_verified.iter().map(|gap| notification(&repository, gap)).collect();
     }
     let driver = Driver {

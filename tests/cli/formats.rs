@@ -1,1 +1,300 @@
-//! Tests of formats.
+//! SARIF, GitHub annotations, the HTML page, diagrams, the pre-commit hook, completions and the man page.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::sandbox::{Run, Sandbox, checkout, github_token, skill};
+
+const SCRIPT: &str = "<script>document.title='run'</script>";
+const COMMANDS: [&str; 11] = [
+    "audit",
+    "lint",
+    "hierarchy",
+    "health",
+    "agents",
+    "inventory",
+    "score",
+    "validate",
+    "why",
+    "budget",
+    "patch",
+];
+
+fn sarif(run: &Run) -> Value {
+    let log: Value = serde_json::from_str(&run.stdout).unwrap_or_else(|error| panic!("{error}: {run:?}"));
+    assert_eq!(log["version"], "2.1.0");
+    log["runs"][0].clone()
+}
+
+fn with_broken_link(folder: &str, body: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        &format!("project/{folder}/sow/SKILL.md"),
+        skill("sow", "", &format!("{body}Read [the guide](guide.md).")),
+    );
+    sandbox
+}
+
+/// A skill whose every part tries to be markup, a command or a leak.
+fn with_hostile_skill() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let name = format!("{SCRIPT}\\r::stop-commands::x, ##[error]%0A\\e[2J [a](b) {{0}}");
+    let description = format!("{SCRIPT}<img src=x onerror=alert(1)> {}", github_token());
+    sandbox.write(
+        "project/skills/odd/SKILL.md",
+        format!("---\nname: \"{name}\"\ndescription: \"{description}\"\n---\nRun `/sow`.\n"),
+    );
+    sandbox.write("project/skills/sow/SKILL.md", skill("sow", "", "Read [the guide](guide.md)."));
+    sandbox
+}
+
+#[test]
+fn sarif_has_every_finding_with_its_rule() {
+    let sandbox = Sandbox::with_fixtures();
+    let run = sandbox.run(&["audit", "fixtures", "--format", "sarif"]);
+    let (log, report) = (sarif(&run), sandbox.json(&["audit", "fixtures"]));
+    let results = log["results"].as_array().unwrap();
+    assert_eq!((run.status, results.len()), (1, report.findings.len()));
+    for (result, finding) in results.iter().zip(&report.findings) {
+        let rule = &log["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize];
+        assert_eq!([&result["ruleId"], &rule["id"]], [finding.rule.as_str(); 2]);
+        assert!(rule["help"]["markdown"].as_str().unwrap().contains("**Fix:**"));
+    }
+}
+
+#[test]
+fn sarif_paths_start_at_the_repository_and_are_encoded() {
+    let sandbox = with_broken_link("my skills #1/种", "");
+    let mut command = sandbox.command(&["audit", ".", "--format", "sarif"]);
+    command.current_dir(sandbox.path("project/my skills #1"));
+    let mut result = sarif(&Run::of(command))["results"][0].take();
+    // The index moves whenever a rule is added.
+    result["ruleIndex"].take();
+    insta::assert_snapshot!(serde_json::to_string_pretty(&result).unwrap());
+}
+
+#[test]
+fn sarif_gives_a_file_outside_the_repository_a_file_uri() {
+    let sandbox = Sandbox::new();
+    sandbox.add_skill("sow", "", "Read [the guide](guide.md).");
+    let log = sarif(&sandbox.run(&["--format", "sarif"]));
+    let artifact = &log["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"];
+    let uri = artifact["uri"].as_str().unwrap();
+    assert!(uri.starts_with("file:///") && uri.ends_with("/home/.claude/skills/sow/SKILL.md"), "{uri}");
+    assert_eq!(artifact["uriBaseId"], Value::Null);
+}
+
+#[test]
+fn sarif_fingerprints_survive_moved_lines_and_checkouts() {
+    let fingerprint = |body| {
+        let log = sarif(&with_broken_link("skills", body).run(&["audit", ".", "--format", "sarif"]));
+        log["results"][0]["partialFingerprints"]["skillsAudit/v1"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(fingerprint(""), fingerprint("Dig first.\n\n"));
+}
+
+#[test]
+fn every_format_says_what_was_not_verified() {
+    let sandbox = with_broken_link("skills", "");
+    sandbox.write("project/skills/junk/SKILL.md", b"\x89\x00\x00\x00\xff");
+    let log = sarif(&sandbox.run(&["audit", ".", "--format", "sarif"]));
+    let notification = &log["invocations"][0]["toolExecutionNotifications"][0];
+    assert_eq!(notification["message"]["text"], "Not verified: skills/junk/SKILL.md: not a text file");
+    assert!(
+        sandbox
+            .run(&["audit", ".", "--format", "html"])
+            .stdout
+            .contains("<code>skills/junk/SKILL.md</code>: not a text file")
+    );
+    insta::assert_snapshot!(sandbox.run(&["audit", ".", "--format", "github"]).stdout);
+}
+
+#[test]
+fn rules_has_descriptors_and_a_page_but_no_results() {
+    let sandbox = Sandbox::new();
+    let log = sarif(&sandbox.run(&["rules", "--format", "sarif"]));
+    assert_eq!(
+        log["tool"]["driver"]["rules"].as_array().unwrap().len(),
+        sandbox.json(&["rules"]).report["rules"].as_array().unwrap().len()
+    );
+    assert_eq!(log["results"], Value::Null);
+    assert!(sandbox.run(&["rules", "--format", "html"]).stdout.contains("<code>file-missing</code>"));
+    assert_eq!(sandbox.run(&["rules", "--format", "github"]).status, 2);
+}
+
+#[test]
+fn a_skills_text_stays_text() {
+    let sandbox = with_hostile_skill();
+    let [annotations, log, page] =
+        ["github", "sarif", "html"].map(|format| sandbox.run(&["audit", ".", "--format", format]).stdout);
+    for output in [&annotations, &log, &page] {
+        assert!(
+            output.contains("stop-commands")
+                && !output.contains('\x1b')
+                && !output.contains(&github_token()[..12])
+        );
+    }
+    for line in annotations.lines().filter(|line| !line.starts_with("skills-audit audit: ")) {
+        let (command, message) = line.strip_prefix("::").unwrap().split_once("::").unwrap();
+        assert!(["error ", "warning ", "notice "].iter().any(|level| command.starts_with(level)), "{line}");
+        assert_eq!((command.matches(',').count(), message.matches("%0A").count()), (2, 1), "{line}");
+        assert!(!line.contains("##["), "{line}");
+    }
+    assert!(log.contains(r"\\[a\\](b) {{0}}"), "{log}");
+    assert_eq!((page.matches("<script").count(), page.matches("<img").count()), (1, 0));
+}
+
+#[test]
+fn the_page_is_self_contained_and_repeatable() {
+    let sandbox = Sandbox::with_fixtures();
+    let page = sandbox.run(&["audit", "fixtures", "--format", "html"]).stdout;
+    assert_eq!(page, sandbox.run(&["audit", "fixtures", "--format", "html"]).stdout);
+    assert!(
+        page.contains("content=\"default-src 'none';")
+            && !page.contains(" src=")
+            && !page.contains("unsafe-")
+    );
+    assert_eq!(page.matches("href=\"").count(), page.matches("href=\"#").count());
+    let report = sandbox.json(&["audit", "fixtures"]);
+    assert_eq!(page.matches("<g class=\"node ").count(), report.skills.len());
+    assert_eq!(page.matches("<tr data-severity").count(), report.findings.len());
+    assert!(["id=\"health\"", "id=\"budget\"", "Do first"].iter().all(|part| page.contains(part)));
+}
+
+#[test]
+fn another_commands_page_opens_with_its_own_report() {
+    let page =
+        Sandbox::with_fixtures().run(&["lint", "cfo", "--root", "fixtures", "--format", "html"]).stdout;
+    assert!(page.find("<li class=\"check\">").unwrap() < page.find("id=\"health\"").unwrap());
+}
+
+fn on_path(program: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|folder| folder.join(program))
+        .find(|path| path.is_file())
+}
+
+#[cfg(unix)]
+fn is_root(sandbox: &Sandbox) -> bool {
+    std::os::unix::fs::MetadataExt::uid(&fs::metadata(&sandbox.top).unwrap()) == 0
+}
+
+/// Frames the page, under its own policy, and uses it as a reader would.
+const READER: &str = r##"<!doctype html><iframe src="page.html"></iframe><output></output><script>
+onload = () => {
+  const page = frames[0].document, one = (selector) => page.querySelector(selector);
+  const shown = () => [...page.querySelectorAll("#findings tbody tr:not([hidden])")].map((row) => row.dataset.rule);
+  const press = (key) => page.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  const background = () => frames[0].getComputedStyle(page.body).backgroundColor;
+  const seen = { title: page.title, scripts: page.scripts.length, images: page.images.length };
+  one(".node").dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  seen.hostile_is_text = one("#detail p").textContent.startsWith("<script>");
+  press("ArrowRight");
+  press("Enter");
+  seen.chosen = one("#detail h3").textContent;
+  seen.findings = page.querySelectorAll("#detail .finding").length;
+  seen.dependant = one("#detail .jump").textContent.slice(0, 8);
+  one("#filter").value = "GUIDE.md";
+  one("#filter").dispatchEvent(new Event("input", { bubbles: true }));
+  seen.filtered = shown();
+  one("#findings input[value=high]").click();
+  seen.without_high = shown();
+  const light = background();
+  one("#theme").click();
+  seen.theme_changes = background() !== light;
+  document.querySelector("output").textContent = JSON.stringify(seen).replaceAll("<", "\\u003c");
+};</script>"##;
+
+#[test]
+#[cfg(unix)]
+#[expect(clippy::print_stderr, reason = "a skipped test says so")]
+fn the_page_works_in_a_browser() {
+    let Some(chromium) = on_path("chromium").or_else(|| on_path("chromium-browser")) else {
+        return eprintln!("skipped: no chromium on PATH");
+    };
+    let sandbox = with_hostile_skill();
+    sandbox.write("page.html", sandbox.run(&["audit", ".", "--format", "html"]).stdout);
+    sandbox.write("reader.html", READER);
+    let mut command = Command::new(chromium);
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+        --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom";
+    command.args(flags.split(' ')).args(is_root(&sandbox).then_some("--no-sandbox"));
+    command.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
+    command.arg(sandbox.path("reader.html")).env("HOME", sandbox.path("home"));
+    let run = Run::of(command);
+    let seen = run.stdout.split_once("<output>").and_then(|(_, rest)| rest.split_once("</output>"));
+    let seen: Value =
+        seen.and_then(|(seen, _)| serde_json::from_str(seen).ok()).unwrap_or_else(|| panic!("{run:?}"));
+    let expected = json!({
+        "title": "skills-audit audit, 2026-12-25", "scripts": 1, "images": 0, "hostile_is_text": true,
+        "chosen": "sow", "findings": 1, "dependant": "<script>",
+        "filtered": ["file-missing"], "without_high": [], "theme_changes": true,
+    });
+    assert_eq!(seen, expected);
+}
+
+#[test]
+fn a_diagram_quotes_names_that_mermaid_would_misread() {
+    let sandbox = Sandbox::new();
+    sandbox.add_skill("farm", "type: orchestrator\n", "Plan.");
+    for (index, name) in ["end", "'say \"hi\"'", "'a[b](c)'", "种子", "sow"].iter().enumerate() {
+        sandbox
+            .write(&format!("home/.claude/skills/s{index}/SKILL.md"), skill(name, "parent: farm\n", "Go."));
+    }
+    insta::assert_snapshot!(sandbox.run(&["hierarchy", "--format", "mermaid"]).stdout);
+}
+
+#[test]
+fn the_pre_commit_hook_fails_on_a_broken_skill() {
+    #[derive(Deserialize)]
+    struct Hook {
+        entry: String,
+        args: Vec<String>,
+        pass_filenames: bool,
+    }
+    let [hook]: [Hook; 1] =
+        serde_yaml::from_slice(&fs::read(checkout(".pre-commit-hooks.yaml")).unwrap()).unwrap();
+    let words: Vec<&str> = hook.entry.split(' ').chain(hook.args.iter().map(String::as_str)).collect();
+    assert_eq!((words[0], hook.pass_filenames), ("skills-audit", false));
+    let sandbox = with_broken_link("skills", "");
+    assert_eq!(sandbox.run(&words[1..]).status, 1);
+    sandbox.write("project/skills/sow/guide.md", "Dig.\n");
+    assert_eq!(sandbox.run(&words[1..]).status, 0);
+}
+
+#[test]
+fn completions_know_every_command_and_flag() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let run = sandbox.run(&["completions", shell]);
+        assert_eq!(run.status, 0, "{shell}");
+        assert!(COMMANDS.iter().chain(&["fail-on"]).all(|word| run.stdout.contains(word)), "{shell}");
+    }
+    assert_eq!(sandbox.run(&["completions", "dos"]).status, 2);
+}
+
+#[test]
+#[cfg(unix)]
+fn bash_completes_a_format() {
+    let sandbox = Sandbox::new();
+    let typed = "COMP_WORDS=(skills-audit --format sa); COMP_CWORD=2\n\
+        $(complete -p skills-audit | sed 's/.*-F \\([^ ]*\\).*/\\1/') skills-audit sa --format; echo \"${COMPREPLY[@]}\"";
+    sandbox.write("complete.bash", sandbox.run(&["completions", "bash"]).stdout + typed);
+    let mut bash = Command::new("bash");
+    bash.arg(sandbox.path("complete.bash"));
+    assert_eq!(Run::of(bash).stdout, "sarif\n");
+}
+
+#[test]
+fn the_man_page_has_every_command_and_the_exit_status() {
+    let page = Sandbox::new().run(&["man"]).stdout;
+    assert!(
+        page.contains(".TH skills-audit 1") && page.contains("Exit status") && page.contains(r"\-\-fail\-on"),
+        "{page}"
+    );
+    assert!(COMMANDS.iter().all(|command| page.contains(&format!(r"skills\-audit\-{command}"))), "{page}");
+}

@@ -1,5 +1,6 @@
 //! The skill graph, as the shapes of an SVG drawing.
 
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
@@ -23,7 +24,7 @@ const MARGIN: usize = 12;
 const TITLE_HEIGHT: usize = 36;
 pub const WIDTH: usize = 2 * MARGIN + (COLUMNS - 1) * COLUMN_WIDTH + NODE_WIDTH;
 /// What fits in a node, in narrow characters.
-const LABEL_WIDTH: usize = 26;
+const LABEL_WIDTH: usize = 24;
 const LONGEST_DESCRIPTION: usize = 400;
 /// With more links than this, those outside the trees show only for the chosen skill.
 const MOST_LINKS_AT_ONCE: usize = 40;
@@ -62,7 +63,7 @@ pub struct Line {
     pub from: usize,
     pub to: usize,
     pub class: &'static str,
-    pub curve: String,
+    pub shape: String,
 }
 
 #[derive(Clone, Copy)]
@@ -75,18 +76,20 @@ struct Spot {
 pub fn draw(collection: &Collection, findings: &[&Finding]) -> Graph {
     let mut graph = Graph::default();
     let mut spots = FxHashMap::default();
-    let groups = groups(collection);
+    let worst = worst_findings(collection, findings);
+    let mut groups = Vec::from_iter(groups(collection));
+    // In a long drawing, what needs attention must not be far down.
+    groups.sort_by_cached_key(|(_, members)| {
+        Reverse(members.iter().map(|skill| worst[skill.id.index()]).max())
+    });
     for (name, members) in &groups {
         let y = graph.height;
         let rows = place(collection, members, y + TITLE_HEIGHT, &mut spots);
         let title = name.as_deref().unwrap_or(if groups.len() == 1 { "All skills" } else { "In no group" });
-        let (title, height) = (Markup::plain(&fitted(title, 90)), TITLE_HEIGHT + rows * ROW_HEIGHT + MARGIN / 2);
+        let (title, height) =
+            (Markup::plain(&fitted(title, 90)), TITLE_HEIGHT + rows * ROW_HEIGHT + MARGIN / 2);
         graph.panels.push(Panel { title, size: count(members.len(), "skill"), y, height });
         graph.height += height + MARGIN;
-    }
-    let mut worst = vec![None; collection.entries.len()];
-    for (finding, id) in findings.iter().filter_map(|finding| Some((finding, finding.entry?))) {
-        worst[id.index()] = worst[id.index()].max(Some(finding.severity()));
     }
     graph.nodes = collection
         .skills()
@@ -95,6 +98,15 @@ pub fn draw(collection: &Collection, findings: &[&Finding]) -> Graph {
     graph.nodes.sort_by_key(|node| (node.y, node.x));
     graph.lines = lines(collection, &spots);
     graph
+}
+
+/// Indexed by entry.
+fn worst_findings(collection: &Collection, findings: &[&Finding]) -> Vec<Option<Severity>> {
+    let mut worst = vec![None; collection.entries.len()];
+    for (finding, id) in findings.iter().filter_map(|finding| Some((finding, finding.entry?))) {
+        worst[id.index()] = worst[id.index()].max(Some(finding.severity()));
+    }
+    worst
 }
 
 fn groups<'a>(collection: &'a Collection) -> BTreeMap<Option<String>, Vec<&'a Entry>> {
@@ -114,8 +126,14 @@ fn targets(collection: &Collection, skill: &Entry) -> BTreeMap<EntryId, bool> {
 }
 
 /// Adds each member's spot, and returns the number of rows that they take.
-fn place(collection: &Collection, members: &[&Entry], top: usize, spots: &mut FxHashMap<EntryId, Spot>) -> usize {
-    let positions: FxHashMap<_, _> = members.iter().enumerate().map(|(index, skill)| (skill.id, index)).collect();
+fn place(
+    collection: &Collection,
+    members: &[&Entry],
+    top: usize,
+    spots: &mut FxHashMap<EntryId, Spot>,
+) -> usize {
+    let positions: FxHashMap<_, _> =
+        members.iter().enumerate().map(|(index, skill)| (skill.id, index)).collect();
     let mut links = Vec::new();
     for (from, skill) in members.iter().enumerate() {
         for (target, is_declared) in targets(collection, skill) {
@@ -176,12 +194,19 @@ fn lines(collection: &Collection, spots: &FxHashMap<EntryId, Spot>) -> Vec<Line>
             (true, true) => "parent",
             (true, false) => "call",
             (false, true) => "parent aside",
-            (false, false) if is_crowded => "call latent",
+            (false, false) if is_crowded || start.trunk == Some(to) => "call latent",
             (false, false) => "call aside",
         };
-        Line { from: from.index(), to: to.index(), class, curve: curve(start, end) }
+        let shape = if end.trunk == Some(from) { elbow(start, end) } else { curve(start, end) };
+        Line { from: from.index(), to: to.index(), class, shape }
     };
     links.into_iter().map(line).collect()
+}
+
+/// A branch of a tree. Those of one trunk share their upright stroke.
+fn elbow(from: Spot, to: Spot) -> String {
+    let (start, half) = (from.x + NODE_WIDTH, NODE_HEIGHT / 2);
+    format!("M{start} {}H{}V{}H{}", from.y + half, start.midpoint(to.x), to.y + half, to.x)
 }
 
 /// A path between the sides that face each other. Within a column it bows out to the right.
@@ -190,9 +215,9 @@ fn curve(from: Spot, to: Spot) -> String {
     let right = |spot: Spot| (spot.x + NODE_WIDTH, spot.x + NODE_WIDTH + BEND);
     let left = |spot: Spot| (spot.x, spot.x.saturating_sub(BEND));
     let ((start, first), (end, second)) = match from.x.cmp(&to.x) {
-        std::cmp::Ordering::Less => (right(from), left(to)),
-        std::cmp::Ordering::Equal => (right(from), right(to)),
-        std::cmp::Ordering::Greater => (left(from), right(to)),
+        Ordering::Less => (right(from), left(to)),
+        Ordering::Equal => (right(from), right(to)),
+        Ordering::Greater => (left(from), right(to)),
     };
     let (from_y, to_y) = (from.y + NODE_HEIGHT / 2, to.y + NODE_HEIGHT / 2);
     format!("M{start} {from_y}C{first} {from_y} {second} {to_y} {end} {to_y}")

@@ -81,7 +81,9 @@ impl Forest {
             (has_children[link.from], has_parent[link.to]) = (true, true);
         }
         let mut candidates = vec![Vec::new(); size];
-        for link in links.iter().filter(|link| link.is_declared || !(has_parent[link.to] || has_children[link.to])) {
+        for link in
+            links.iter().filter(|link| link.is_declared || !(has_parent[link.to] || has_children[link.to]))
+        {
             candidates[link.from].push(link.to);
             is_called[link.to] = true;
         }

@@ -1,5 +1,6 @@
 //! One page that works offline. All of it is drawn here; its script only filters and selects.
 
+mod chart;
 mod graph;
 mod layout;
 mod markup;
@@ -19,6 +20,7 @@ use crate::phrase::{some_of, thousands};
 use crate::pipeline::Audit;
 use crate::reports::health::{self, Metric, Status};
 use crate::reports::subject;
+use chart::Chart;
 use graph::Graph;
 use markup::Markup;
 
@@ -43,6 +45,7 @@ struct Dashboard {
     scope: Markup,
     tiles: Vec<Tile>,
     graph: Graph,
+    charts: Vec<Chart>,
     severities: [Tally; 3],
     rules: BTreeMap<&'static str, usize>,
     rows: Vec<Row>,
@@ -52,8 +55,8 @@ struct Tile {
     name: &'static str,
     value: String,
     of: Option<String>,
-    class: &'static str,
-    status: &'static str,
+    /// Its class and its name, where the metric is judged.
+    status: Option<(&'static str, &'static str)>,
 }
 
 struct Tally {
@@ -83,9 +86,11 @@ struct Inline {
 
 pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
     let blocks = &output.report.document.blocks;
-    let (report, not_verified) = blocks.split_at(blocks.iter().rposition(opens_not_verified).unwrap_or(blocks.len()));
+    let (report, not_verified) =
+        blocks.split_at(blocks.iter().rposition(opens_not_verified).unwrap_or(blocks.len()));
     let is_overview = matches!(output.command, "audit" | "health");
-    let is_actions = |block: &&Block| is_overview && matches!(block, Block::List(items) if markup::is_numbered(items));
+    let is_actions =
+        |block: &&Block| is_overview && matches!(block, Block::List(items) if markup::is_numbered(items));
     let page = Page {
         command: output.command,
         date: output.today,
@@ -119,6 +124,7 @@ fn dashboard(audit: &Audit, findings: &[&Finding]) -> Dashboard {
         scope: Markup::plain(if collection.settings.is_installed() { "Installed skills" } else { &roots }),
         tiles: health::metrics(audit).iter().map(tile).collect(),
         graph: graph::draw(collection, findings),
+        charts: chart::all(collection),
         severities: Severity::DESCENDING.map(tally),
         rules,
         rows: findings.iter().map(|finding| row(collection, finding)).collect(),
@@ -126,13 +132,12 @@ fn dashboard(audit: &Audit, findings: &[&Finding]) -> Dashboard {
 }
 
 fn tile(metric: &Metric) -> Tile {
-    let (class, status) = match metric.status {
-        Some(Status::Green) => ("clean", "Green"),
-        Some(Status::Yellow) => ("medium", "Yellow"),
-        Some(Status::Red) => ("high", "Red"),
-        None => ("low", "Not judged"),
-    };
-    Tile { name: metric.name, value: thousands(metric.value), of: metric.of.map(thousands), class, status }
+    let status = metric.status.map(|status| match status {
+        Status::Green => ("clean", "Green"),
+        Status::Yellow => ("medium", "Yellow"),
+        Status::Red => ("high", "Red"),
+    });
+    Tile { name: metric.name, value: thousands(metric.value), of: metric.of.map(thousands), status }
 }
 
 fn row(collection: &Collection, finding: &Finding) -> Row {
@@ -172,9 +177,14 @@ fn base64(bytes: &[u8]) -> String {
     const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let mut text = String::new();
     for chunk in bytes.chunks(3) {
-        let bits = (0..3).fold(0, |bits, index| bits << 8 | chunk.get(index).map_or(0, |&byte| usize::from(byte)));
+        let bits =
+            (0..3).fold(0, |bits, index| bits << 8 | chunk.get(index).map_or(0, |&byte| usize::from(byte)));
         for index in 0..4 {
-            text.push(if index <= chunk.len() { char::from(DIGITS[bits >> (18 - 6 * index) & 63]) } else { '=' });
+            text.push(if index <= chunk.len() {
+                char::from(DIGITS[bits >> (18 - 6 * index) & 63])
+            } else {
+                '='
+            });
         }
     }
     text

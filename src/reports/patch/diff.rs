@@ -18,7 +18,8 @@ pub fn hunks(old: &str, new: &str) -> Option<String> {
         (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
     let (old_withheld, new_withheld) = (withheld_lines(old), withheld_lines(new));
     let is_printable = |operation: &DiffOp| {
-        !old_withheld[operation.old_range()].contains(&true) && !new_withheld[operation.new_range()].contains(&true)
+        !old_withheld[operation.old_range()].contains(&true)
+            && !new_withheld[operation.new_range()].contains(&true)
     };
     let operations = capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines);
     let mut groupings = CONTEXTS.into_iter().map(|context| group_diff_ops(operations.clone(), context));

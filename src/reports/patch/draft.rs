@@ -33,7 +33,8 @@ impl Draft {
         if !diff::can_name(&real_path) {
             return Err(Obstacle::Unprintable);
         }
-        let (bytes, _) = read::bytes_within(path, read::MAX_TEXT_BYTES).map_err(|_| Obstacle::NotPlainText)?;
+        let (bytes, _) =
+            read::bytes_within(path, read::MAX_TEXT_BYTES).map_err(|_| Obstacle::NotPlainText)?;
         let on_disk = String::from_utf8(bytes).map_err(|_| Obstacle::NotPlainText)?;
         if on_disk.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&on_disk) != decoded {
             return Err(Obstacle::NotPlainText);

@@ -91,7 +91,7 @@ fn next_line(text: &str, offset: usize) -> usize {
 fn scalar(text: &str) -> String {
     let is_word = text.starts_with(char::is_alphabetic)
         && text.chars().all(|character| character.is_alphanumeric() || "-_./".contains(character));
-    let is_keyword =
-        as_flag(text).is_some() || ["null", "y", "n"].iter().any(|keyword| text.eq_ignore_ascii_case(keyword));
+    let is_keyword = as_flag(text).is_some()
+        || ["null", "y", "n"].iter().any(|keyword| text.eq_ignore_ascii_case(keyword));
     if is_word && !is_keyword { text.to_owned() } else { quoted(text) }
 }

@@ -4,7 +4,10 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::edit::Edit;
+use super::rehearsal::Rehearsal;
 use crate::finding::{Finding, Mend};
 use crate::model::Entry;
 use crate::model::files::{FileLink, Target};
@@ -44,11 +47,29 @@ impl fmt::Display for Obstacle {
     }
 }
 
-/// The fixes for the files that the user maintains.
-pub fn all<'a>(audit: &'a Audit) -> Vec<Fix<'a>> {
-    let mendable = audit.findings.iter().filter(|finding| !finding.is_third_party && !finding.fault.mends.is_empty());
-    let mut fixes: Vec<_> =
-        mendable.filter_map(|finding| Fix::new(finding, audit.collection.entry(finding.entry?))).collect();
+/// The findings that the user wants mended: those that the audit reports, in files that the user maintains.
+pub struct Wanted<'a>(FxHashSet<(&'static str, &'a Path, Option<&'a str>)>);
+
+impl<'a> Wanted<'a> {
+    pub fn of(audit: &'a Audit) -> Self {
+        let own = audit.findings.iter().filter(|finding| !finding.is_third_party);
+        Self(
+            own.filter_map(|finding| Some(Self::key(finding, audit.collection.entry(finding.entry?))))
+                .collect(),
+        )
+    }
+
+    fn key(finding: &'a Finding, entry: &'a Entry) -> (&'static str, &'a Path, Option<&'a str>) {
+        (finding.rule.id, entry.path(), finding.fault.value.as_deref())
+    }
+}
+
+pub fn all<'a>(rehearsal: &'a Rehearsal, wanted: &Wanted) -> Vec<Fix<'a>> {
+    let mendable = rehearsal.findings.iter().filter(|finding| !finding.fault.mends.is_empty());
+    let mut fixes: Vec<_> = mendable
+        .filter_map(|finding| Fix::new(finding, rehearsal.collection.entry(finding.entry?)))
+        .filter(|fix| wanted.0.contains(&Wanted::key(fix.finding, fix.entry)))
+        .collect();
     // Fields that are added at one place then come in the order of the registry: type, parent, version.
     fixes.sort_by_cached_key(|fix| crate::rules::all().position(|rule| rule.is(fix.finding.rule)));
     fixes
@@ -56,9 +77,11 @@ pub fn all<'a>(audit: &'a Audit) -> Vec<Fix<'a>> {
 
 impl<'a> Fix<'a> {
     fn new(finding: &'a Finding, entry: &'a Entry) -> Option<Self> {
-        let supporting = entry.bundle.files.iter().filter_map(|file| Some((file.document.as_deref()?, &file.links)));
+        let supporting =
+            entry.bundle.files.iter().filter_map(|file| Some((file.document.as_deref()?, &file.links)));
         let mut documents = [(&entry.document, &entry.bundle.links)].into_iter().chain(supporting);
-        let (document, links) = documents.find(|(document, _)| document.source.path == finding.fault.location.path)?;
+        let (document, links) =
+            documents.find(|(document, _)| document.source.path == finding.fault.location.path)?;
         let mends = &finding.fault.mends;
         let mut edits: Vec<Edit> = mends.iter().filter_map(|mend| Edit::of(mend, document)).collect();
         if finding.rule.is(&file_missing::RULE) {
@@ -66,7 +89,13 @@ impl<'a> Fix<'a> {
         }
         edits.sort_by_key(|edit| edit.span);
         edits.dedup();
-        Some(Self { finding, entry, document, edits, removes_mark: mends.contains(&Mend::RemoveByteOrderMark) })
+        Some(Self {
+            finding,
+            entry,
+            document,
+            edits,
+            removes_mark: mends.contains(&Mend::RemoveByteOrderMark),
+        })
     }
 
     pub fn path(&self) -> &'a Arc<Path> {

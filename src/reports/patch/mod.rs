@@ -54,6 +54,8 @@ fn omissions(collection: &Collection, plan: &Plan) -> Vec<String> {
     }
     files
         .into_iter()
-        .map(|((rule, obstacle), paths)| format!("Left out `{rule}` in {}: {obstacle}.", names(collection, paths)))
+        .map(|((rule, obstacle), paths)| {
+            format!("Left out `{rule}` in {}: {obstacle}.", names(collection, paths))
+        })
         .collect()
 }

@@ -9,8 +9,8 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::draft::Draft;
-use super::fix::{self, Fix, Obstacle};
-use super::rehearsal::{self, Drafts};
+use super::fix::{self, Fix, Obstacle, Wanted};
+use super::rehearsal::{self, Drafts, Rehearsal};
 use crate::pipeline::Audit;
 use crate::settings::Settings;
 
@@ -27,10 +27,14 @@ pub struct Plan {
 
 pub fn make(audit: &Audit) -> Result<Plan> {
     let mut plan = Plan::default();
-    let mut rehearsed = None;
+    if audit.findings.iter().all(|finding| finding.fault.mends.is_empty()) {
+        return Ok(plan);
+    }
+    let wanted = Wanted::of(audit);
+    let mut now = rehearsal::run(audit.collection.settings, &plan.drafts)?;
     for _ in 0..MOST_STEPS {
-        match plan.step(audit.collection.settings, rehearsed.as_ref().unwrap_or(audit))? {
-            Some(next) => rehearsed = Some(next),
+        match plan.step(&now, &wanted)? {
+            Some(next) => now = next,
             None => break,
         }
     }
@@ -39,39 +43,47 @@ pub fn make(audit: &Audit) -> Result<Plan> {
 
 impl Plan {
     /// Takes on every fix at once if that is sound, else those of one rule, where blame is easier to place.
-    fn step<'a>(&mut self, settings: &'a Settings, now: &Audit) -> Result<Option<Audit<'a>>> {
+    fn step<'a>(&mut self, now: &Rehearsal<'a>, wanted: &Wanted) -> Result<Option<Rehearsal<'a>>> {
         self.left_out.clear();
-        let rules: BTreeSet<_> = fix::all(now).iter().map(|fix| fix.finding.rule.id).collect();
+        let rules: BTreeSet<_> = fix::all(now, wanted).iter().map(|fix| fix.finding.rule.id).collect();
         if rules.len() > 1
-            && let Some(next) = self.attempt(settings, now, fix::all(now), 1)?
+            && let Some(next) = self.attempt(now, fix::all(now, wanted), 1)?
         {
             return Ok(Some(next));
         }
         self.left_out.clear();
         for rule in rules {
-            let fixes = fix::all(now).into_iter().filter(|fix| fix.finding.rule.id == rule).collect();
-            if let Some(next) = self.attempt(settings, now, fixes, MOST_TRIES)? {
+            let fixes = fix::all(now, wanted).into_iter().filter(|fix| fix.finding.rule.id == rule).collect();
+            if let Some(next) = self.attempt(now, fixes, MOST_TRIES)? {
                 return Ok(Some(next));
             }
         }
         Ok(None)
     }
 
-    /// Rehearses the fixes, without the faulty ones at each new try. Returns the audit after those it kept.
-    fn attempt<'a>(&mut self, settings: &'a Settings, now: &Audit, mut fixes: Vec<Fix>, tries: usize) -> Result<Option<Audit<'a>>> {
+    /// Rehearses the fixes, without the faulty ones at each new try. Returns the state after those it kept.
+    fn attempt<'a>(
+        &mut self,
+        now: &Rehearsal<'a>,
+        mut fixes: Vec<Fix>,
+        tries: usize,
+    ) -> Result<Option<Rehearsal<'a>>> {
+        let settings = now.collection.settings;
         for _ in 0..tries {
             let drafts = self.draft(settings, &mut fixes);
             if fixes.is_empty() {
                 break;
             }
-            let next = rehearsal::audit(settings, &drafts)?;
+            let next = rehearsal::run(settings, &drafts)?;
             let obstacles = rehearsal::judge(&fixes, now, &next);
             if obstacles.iter().all(Option::is_none) {
                 self.drafts = drafts;
                 return Ok(Some(next));
             }
             let mut obstacles = obstacles.into_iter();
-            fixes.retain(|fix| obstacles.next().flatten().map(|obstacle| self.leave_out(fix, obstacle)).is_none());
+            fixes.retain(|fix| {
+                obstacles.next().flatten().map(|obstacle| self.leave_out(fix, obstacle)).is_none()
+            });
         }
         Ok(None)
     }

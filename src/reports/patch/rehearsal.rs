@@ -17,7 +17,6 @@ use crate::model::{Collection, Entry, EntryId, Kind};
 use crate::parse::decode::Encoding;
 use crate::parse::source::Source;
 use crate::parse::{Document, data_paths, mentions, outline, paths};
-use crate::pipeline::Audit;
 use crate::progress::Progress;
 use crate::rules::engine;
 use crate::scan::{self, Scan};
@@ -25,15 +24,21 @@ use crate::settings::Settings;
 
 pub type Drafts = BTreeMap<Arc<Path>, Draft>;
 
-pub fn audit<'a>(settings: &'a Settings, drafts: &Drafts) -> Result<Audit<'a>> {
-    let Scan { collection, inspected } = scan::scan(settings, &engine::inspect, &Progress::start())?;
+/// Its findings are all those that a fix could change: none is ignored, and none comes from a scan of the text.
+pub struct Rehearsal<'a> {
+    pub collection: Collection<'a>,
+    pub findings: Vec<Finding>,
+}
+
+pub fn run<'a>(settings: &'a Settings, drafts: &Drafts) -> Result<Rehearsal<'a>> {
+    let Scan { collection, inspected } = scan::scan(settings, &|_| Vec::new(), &Progress::start())?;
     let Collection { layout, mut entries, strays, .. } = collection;
     entries.iter_mut().for_each(|entry| revise(entry, drafts));
     let mut collection = Collection::new(settings, layout, entries, strays);
     analysis::upkeep::gather(&mut collection);
     collection.link();
     let findings = engine::run(&collection, inspected);
-    Ok(Audit { collection, findings })
+    Ok(Rehearsal { collection, findings })
 }
 
 /// Gives the entry the drafts of its files, and all that the scan derives from their text.
@@ -73,7 +78,7 @@ fn revise_document(document: &mut Document, links: &mut [FileLink], draft: &Draf
 }
 
 /// For each fix, what stands against it, given the findings before and after all of them.
-pub fn judge(fixes: &[Fix], before: &Audit, after: &Audit) -> Vec<Option<Obstacle>> {
+pub fn judge(fixes: &[Fix], before: &Rehearsal, after: &Rehearsal) -> Vec<Option<Obstacle>> {
     let (earlier, later) = (tally(before, identity), tally(after, identity));
     let stays = |fix: &Fix| later.get(&identity(fix.finding)) >= earlier.get(&identity(fix.finding));
     let mut obstacles: Vec<_> = fixes.iter().map(|fix| stays(fix).then_some(Obstacle::Ineffective)).collect();
@@ -95,35 +100,54 @@ fn identity(finding: &Finding) -> (&'static str, Option<EntryId>, &Path, Option<
     (finding.rule.id, finding.entry, &finding.fault.location.path, finding.fault.value.as_deref())
 }
 
-fn tally<'a, Key: Eq + std::hash::Hash>(audit: &'a Audit, key: fn(&'a Finding) -> Key) -> FxHashMap<Key, usize> {
+fn tally<'a, Key: Eq + std::hash::Hash>(
+    rehearsal: &'a Rehearsal,
+    key: fn(&'a Finding) -> Key,
+) -> FxHashMap<Key, usize> {
     let mut numbers = FxHashMap::default();
-    audit.findings.iter().for_each(|finding| *numbers.entry(key(finding)).or_default() += 1);
+    rehearsal.findings.iter().for_each(|finding| *numbers.entry(key(finding)).or_default() += 1);
     numbers
 }
 
 /// The later findings that no earlier one, of the same rule and file and at least as bad, accounts for.
-fn new_findings<'a>(before: &'a Audit, after: &'a Audit) -> Vec<&'a Finding> {
-    let key = |finding: &'a Finding, severity| (finding.rule.id, finding.entry, &finding.fault.location.path, severity);
+fn new_findings<'a>(before: &'a Rehearsal, after: &'a Rehearsal) -> Vec<&'a Finding> {
+    let key = |finding: &'a Finding, severity| {
+        (finding.rule.id, finding.entry, &finding.fault.location.path, severity)
+    };
     let mut unclaimed = FxHashMap::<_, usize>::default();
-    before.findings.iter().for_each(|finding| *unclaimed.entry(key(finding, finding.severity())).or_default() += 1);
+    before
+        .findings
+        .iter()
+        .for_each(|finding| *unclaimed.entry(key(finding, finding.severity())).or_default() += 1);
     let is_new = |finding: &&'a Finding| {
-        let mut severities = Severity::DESCENDING.into_iter().rev().filter(|&level| level >= finding.severity());
+        let mut severities =
+            Severity::DESCENDING.into_iter().rev().filter(|&level| level >= finding.severity());
         !severities.any(|severity| {
-            unclaimed.get_mut(&key(finding, severity)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+            unclaimed
+                .get_mut(&key(finding, severity))
+                .filter(|left| **left > 0)
+                .map(|left| *left -= 1)
+                .is_some()
         })
     };
     after.findings.iter().filter(is_new).collect()
 }
 
 /// The fixes nearest to a new finding: on its line, else in its entry, else in the entries linked with that.
-fn suspects(finding: &Finding, fixes: &[Fix], by_entry: &FxHashMap<EntryId, Vec<usize>>, audits: [&Audit; 2]) -> Vec<usize> {
+fn suspects(
+    finding: &Finding,
+    fixes: &[Fix],
+    by_entry: &FxHashMap<EntryId, Vec<usize>>,
+    rehearsals: [&Rehearsal; 2],
+) -> Vec<usize> {
     let Some(id) = finding.entry else { return Vec::new() };
     if let Some(own) = by_entry.get(&id) {
-        let is_on_line = |&index: &usize| fixes[index].finding.fault.location.line == finding.fault.location.line;
+        let is_on_line =
+            |&index: &usize| fixes[index].finding.fault.location.line == finding.fault.location.line;
         let on_line: Vec<usize> = own.iter().copied().filter(is_on_line).collect();
         return if on_line.is_empty() { own.clone() } else { on_line };
     }
-    let graphs = audits.iter().map(|audit| &audit.collection.graph);
+    let graphs = rehearsals.iter().map(|rehearsal| &rehearsal.collection.graph);
     let edges = graphs.flat_map(|graph| graph.from(id).iter().chain(graph.to(id)));
     let neighbours: FxHashSet<EntryId> = edges.flat_map(|edge| [edge.from, edge.to]).collect();
     neighbours.iter().filter_map(|neighbour| by_entry.get(neighbour)).flatten().copied().collect()
