@@ -197,7 +197,7 @@ onload = () => {
   press("Enter");
   seen.chosen = one("#detail h3").textContent;
   seen.findings = page.querySelectorAll("#detail .finding").length;
-  seen.dependant = one("#detail .jump").textContent.slice(0, 8);
+  seen.dependant_is_text = one("#detail .jump").textContent.startsWith("<script>");
   one("#filter").value = "GUIDE.md";
   one("#filter").dispatchEvent(new Event("input", { bubbles: true }));
   seen.filtered = shown();
@@ -206,7 +206,7 @@ onload = () => {
   const light = background();
   one("#theme").click();
   seen.theme_changes = background() !== light;
-  document.querySelector("output").textContent = JSON.stringify(seen).replaceAll("<", "\\u003c");
+  document.querySelector("output").textContent = JSON.stringify(seen);
 };</script>"##;
 
 #[test]
@@ -231,7 +231,7 @@ fn the_page_works_in_a_browser() {
         seen.and_then(|(seen, _)| serde_json::from_str(seen).ok()).unwrap_or_else(|| panic!("{run:?}"));
     let expected = json!({
         "title": "skills-audit audit, 2026-12-25", "scripts": 1, "images": 0, "hostile_is_text": true,
-        "chosen": "sow", "findings": 1, "dependant": "<script>",
+        "chosen": "sow", "findings": 1, "dependant_is_text": true,
         "filtered": ["file-missing"], "without_high": [], "theme_changes": true,
     });
     assert_eq!(seen, expected);
