@@ -98,7 +98,8 @@ fn outcome(collection: &Collection, agent: &Entry, name: &str) -> Outcome {
         },
         _ if BUNDLED_SKILLS.contains(name) => Outcome::Bundled,
         _ if is_known() => Outcome::Known,
-        Resolution::Found(id) | Resolution::Disabled(id) => Outcome::Misspelt(id),
+        Resolution::Found(id) | Resolution::Disabled(id) => exact_twin(collection, agent, name)
+            .map_or(Outcome::Misspelt(id), |twin| of_skill(collection, twin)),
         Resolution::Elsewhere(id) => Outcome::Elsewhere(id),
         Resolution::Missing => Outcome::Missing,
     }
@@ -108,6 +109,16 @@ fn outcome(collection: &Collection, agent: &Entry, name: &str) -> Outcome {
 fn is_spelt_exactly(skill: &Entry, name: &str) -> bool {
     let is_qualified = |own: &str| name.strip_suffix(own).is_some_and(|rest| rest.ends_with([':', '/']));
     [&skill.name, &skill.folder_name].into_iter().any(|own| own == name || is_qualified(own))
+}
+
+/// Names resolve in any letter case, so `Notes` may have been taken for `notes` where both exist.
+fn exact_twin<'a>(collection: &'a Collection, agent: &Entry, name: &str) -> Option<&'a Entry> {
+    let mut twins = collection.names.all(name).iter().map(|&id| collection.entry(id));
+    twins.find(|twin| {
+        INVOCABLE.contains(&twin.kind)
+            && is_spelt_exactly(twin, name)
+            && collection.root_of(twin).realm == collection.root_of(agent).realm
+    })
 }
 
 fn of_skill(collection: &Collection, skill: &Entry) -> Outcome {
@@ -122,7 +133,11 @@ fn of_skill(collection: &Collection, skill: &Entry) -> Outcome {
     if let Some(cause) = obstacle(collection, skill, placement, AGENT_HOST) {
         let remedy = match placement.standing {
             Standing::Disabled { .. } => "Enable the skill".to_owned(),
-            _ => format!("Make {} load, as `skills-audit lint` says", file()),
+            Standing::TooDeep | Standing::Nested | Standing::Loose => {
+                let home = collection.layout.root(placement.root).path.join(&skill.folder_name);
+                format!("Move the skill to {}", code(collection.display(&home.join("SKILL.md"))))
+            }
+            _ => format!("Correct that in {}", file()),
         };
         return unloadable(cause, format!("{remedy}, or remove it from `skills`"));
     }

@@ -12,7 +12,7 @@ use crate::analysis::context_size::preload::{AGENT_HOST, has_parsed_fields, prel
 use crate::analysis::context_size::{Band, ContextSize, estimated_tokens};
 use crate::hosts::claude::{BUILT_IN_AGENTS, BuiltInAgent};
 use crate::model::layout::Scope;
-use crate::model::{Collection, Entry, EntryId, Standing};
+use crate::model::{Collection, Entry, EntryId, Kind, Standing};
 
 #[derive(Serialize)]
 pub struct AgentsData {
@@ -171,7 +171,7 @@ fn available<'a>(collection: &'a Collection) -> ByScope<'a> {
 impl Available {
     fn of(collection: &Collection, scope: Scope, skills: &[&Entry]) -> Self {
         let roots = collection.layout.roots.iter().filter(|root| {
-            root.kind == crate::model::Kind::Skill
+            root.kind == Kind::Skill
                 && as_project(root.scope) == scope
                 && collection.layout.host_of(root).is_none_or(|host| host == AGENT_HOST)
         });

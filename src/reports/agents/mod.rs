@@ -4,6 +4,9 @@ mod data;
 mod references;
 mod sections;
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
 use super::Report;
@@ -15,6 +18,7 @@ use crate::model::{Collection, EntryId, Kind};
 use crate::parse::mentions::Form;
 use crate::phrase::{code, count};
 use crate::pipeline::Audit;
+use crate::rules::Family;
 use crate::rules::references::reference_missing;
 use data::AgentsData;
 
@@ -23,12 +27,7 @@ pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
     let data = AgentsData::gather(collection);
     let preloaded: FxHashSet<EntryId> =
         data.agents.iter().flat_map(|agent| &agent.breakdown).map(|part| part.id).collect();
-    let is_in_scope = |id: EntryId| collection.entry(id).kind == Kind::Agent || preloaded.contains(&id);
-    let findings: Vec<&Finding> = (audit.findings.iter())
-        .filter(|finding| {
-            finding.entry.is_some_and(is_in_scope) || is_about_absent_agent(collection, finding)
-        })
-        .collect();
+    let findings = findings_in_scope(audit, &preloaded);
 
     let mut document = Document::default();
     document.heading(1, format!("Agent Audit - {}", collection.settings.today));
@@ -36,24 +35,35 @@ pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
     add_issues(&mut document, collection, &findings);
 
     let mut report = Report { findings, ..Report::new(audit, document, &data) };
+    let is_in_scope = |id| collection.entry(id).kind == Kind::Agent || preloaded.contains(&id);
     report.not_verified.retain(|gap| gap.entry.is_none_or(is_in_scope));
     report.not_verified.extend(gaps(collection, &data, &preloaded));
     Ok(report)
 }
 
-/// A broken link among the agents, or a skill that hands work to an agent that does not exist.
-fn is_about_absent_agent(collection: &Collection, finding: &Finding) -> bool {
-    let Some(id) = finding.entry else {
-        let mut strays = collection.strays.iter();
-        return strays.any(|stray| {
-            collection.layout.root(stray.root).kind == Kind::Agent
-                && *stray.path == *finding.fault.location.path
-        });
+/// The findings about agents, present or absent, and about the files that they are given at start.
+fn findings_in_scope<'a>(audit: &'a Audit, preloaded: &FxHashSet<EntryId>) -> Vec<&'a Finding> {
+    let collection = &audit.collection;
+    let strays =
+        collection.strays.iter().filter(|stray| collection.layout.root(stray.root).kind == Kind::Agent);
+    let stray_paths: FxHashSet<&Path> = strays.map(|stray| stray.path.as_path()).collect();
+    let is_in_scope = |finding: &&Finding| {
+        let path = &*finding.fault.location.path;
+        let Some(entry) = finding.entry.map(|id| collection.entry(id)) else {
+            return stray_paths.contains(path);
+        };
+        let is_loaded =
+            preloaded.contains(&entry.id) && (path == entry.path() || finding.rule.family == Family::Safety);
+        entry.kind == Kind::Agent || is_loaded || names_absent_agent(collection, entry.id, finding)
     };
+    audit.findings.iter().filter(is_in_scope).collect()
+}
+
+fn names_absent_agent(collection: &Collection, id: EntryId, finding: &Finding) -> bool {
+    let mut dangling = collection.graph.dangling(id).iter();
     finding.rule.is(&reference_missing::RULE)
-        && (collection.graph.dangling(id).iter()).any(|dangling| {
-            dangling.form == Form::Agent && finding.fault.value.as_ref() == Some(&dangling.name)
-        })
+        && dangling
+            .any(|found| found.form == Form::Agent && finding.fault.value.as_ref() == Some(&found.name))
 }
 
 fn add_issues(document: &mut Document, collection: &Collection, findings: &[&Finding]) {
@@ -93,7 +103,7 @@ fn gaps(collection: &Collection, data: &AgentsData, preloaded: &FxHashSet<EntryI
     }));
     let mut unmeasured: Vec<_> = data.agents.iter().flat_map(|agent| &agent.preloaded).collect();
     unmeasured.retain(|skill| skill.is_off_disk());
-    let names: std::collections::BTreeSet<_> = unmeasured.iter().map(|skill| code(&skill.name)).collect();
+    let names: BTreeSet<_> = unmeasured.iter().map(|skill| code(&skill.name)).collect();
     gaps.extend(names.into_iter().map(|name| {
         Gap::check(
             name,

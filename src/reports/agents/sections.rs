@@ -10,12 +10,14 @@ use crate::document::{Document, Text, Tone};
 use crate::model::Collection;
 use crate::model::layout::Scope;
 use crate::parse::secrets::mask;
-use crate::phrase::{code, count, list, shorten, thousands};
+use crate::phrase::{code, count, list, shorten, some_of, thousands};
 use crate::reports::names;
 
 const LONGEST_DESCRIPTION: usize = 70;
 /// Without `--all`, only this many of the largest agents are broken down.
 const MOST_BREAKDOWNS: usize = 10;
+/// Without `--all`, a list of available skills stops here.
+const MOST_AVAILABLE: usize = 60;
 
 pub fn add_all(document: &mut Document, collection: &Collection, data: &AgentsData) {
     add_built_in(document, data);
@@ -128,9 +130,8 @@ fn add_configurations(document: &mut Document, collection: &Collection, agents: 
     }
     let mut groups: Vec<_> = alike.into_iter().collect();
     groups.sort_by_key(|(_, agents)| agents[0]);
-    let tool_list = |tools: &[String]| {
-        Text::verbatim(if tools.is_empty() { "-".to_owned() } else { names(collection, tools) })
-    };
+    let tool_list =
+        |tools: &[String]| Text::verbatim(if tools.is_empty() { "None".to_owned() } else { list(tools) });
     document.heading(3, "Models and Tools");
     document.table(
         ["Agents", "Model", "Tools", "Disallowed Tools"],
@@ -175,12 +176,13 @@ fn add_available(document: &mut Document, collection: &Collection, available: &A
         _ => String::new(),
     };
     document.heading(3, format!("{} Skills{folder}", available.scope.label()));
+    let most = if collection.settings.lists_all { usize::MAX } else { MOST_AVAILABLE };
     document.paragraph(match available.skills.as_slice() {
         [] if available.scope == Scope::User && !collection.settings.is_installed() => {
             "Not read: a tree is audited without the home folder.".to_owned()
         }
         [] => "None.".to_owned(),
-        skills => format!("{}: {}", count(skills.len(), "skill"), names(collection, skills.iter().map(code))),
+        skills => format!("{}: {}", count(skills.len(), "skill"), some_of(skills.iter().map(code), most)),
     });
 }
 

@@ -16,6 +16,8 @@ pub struct ListingData {
     pub host: Host,
     pub title: String,
     pub is_host_assumed: bool,
+    /// Whether it adds up several of a tree's plugins or folders.
+    pub is_pooled: bool,
     pub unit: Unit,
     pub total: usize,
     pub limit: Option<Limit>,
@@ -81,6 +83,7 @@ impl ListingData {
             host: budget.host,
             title: budget.title.clone(),
             is_host_assumed: budget.is_host_assumed,
+            is_pooled: budget.realms.len() > 1,
             unit: budget.unit,
             total: budget.total,
             limit: budget.limit,

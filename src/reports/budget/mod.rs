@@ -28,7 +28,7 @@ pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
 
     let mut document = Document::default();
     document.heading(1, format!("Context Budget - {}", collection.settings.today));
-    sections::add_overview(&mut document, collection, &data.listings);
+    sections::add_overview(&mut document, &data.listings);
     data.listings.iter().for_each(|listing| sections::add_listing(&mut document, collection, listing));
 
     let mut report = Report::new(audit, document, &data);

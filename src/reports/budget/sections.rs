@@ -22,7 +22,7 @@ const LONGEST_KEPT: usize = 100;
 /// Descriptions shorter than this say too little to be worth suggesting.
 const SHORTEST_DESCRIPTION: usize = 30;
 
-pub fn add_overview(document: &mut Document, collection: &Collection, listings: &[ListingData]) {
+pub fn add_overview(document: &mut Document, listings: &[ListingData]) {
     document.table(["Host", "Listed", "Listing", "Limit", "Status"], listings.iter().map(overview_row));
     let mut notes = vec!["Tokens are an estimate: bytes / 4.".to_owned()];
     let is_assumed = |listing: &ListingData| {
@@ -33,7 +33,7 @@ pub fn add_overview(document: &mut Document, collection: &Collection, listings: 
     if listings.iter().any(is_assumed) {
         notes.push("`--context-window TOKENS` gives your model's window.".to_owned());
     }
-    if !collection.settings.is_installed() {
+    if listings.iter().any(|listing| listing.is_pooled) {
         notes.push(
             "A tree's plugins and plain folders are measured as if all were installed together.".to_owned(),
         );
@@ -212,6 +212,11 @@ fn add_remedies(document: &mut Document, collection: &Collection, listing: &List
         let rest = changes.len() - rows.len();
         document.table(["Skill", "Change", "Saves", "Named By"], rows);
         add_rest(document, rest);
+        if changes.iter().any(|change| change.named_by > 0) {
+            document.paragraph(
+                "Only the user can call an unlisted skill. `skills-audit why SKILL` shows what names it.",
+            );
+        }
     }
 }
 

@@ -10,7 +10,8 @@ use crate::analysis::context_size::preload::preloads;
 use crate::model::graph::{self, Edge, EdgeKind, INVOCABLE};
 use crate::model::upkeep::{Job, JobSkill};
 use crate::model::{Collection, Entry, EntryId};
-use crate::parse::source::Location;
+use crate::parse::mentions::Form;
+use crate::parse::source::{Location, Span};
 use crate::parse::words::slug;
 
 /// From the tightest tie to the loosest.
@@ -20,7 +21,6 @@ pub enum Tie {
     Preloads,
     Loads,
     Parent,
-    Delegates,
     Data,
     Names,
     /// Only in a list of related skills, so nothing further breaks through it.
@@ -34,8 +34,7 @@ impl Tie {
             EdgeKind::Parent => Self::Parent,
             EdgeKind::Data => Self::Data,
             _ if edge.is_listed => Self::Lists,
-            EdgeKind::Agent => Self::Delegates,
-            EdgeKind::Mention => Self::Names,
+            EdgeKind::Agent | EdgeKind::Mention => Self::Names,
         }
     }
 }
@@ -132,9 +131,8 @@ pub fn direct(collection: &Collection, target: &Target) -> Vec<Link> {
 
 /// Where an entry writes a name, given as a slug, that its host will not find.
 fn unresolved(collection: &Collection, entry: &Entry, name: &str) -> Vec<Naming> {
-    let line = |span: crate::parse::source::Span| {
-        Location::line(&entry.document.source.path, entry.document.source.line(span.start()))
-    };
+    let line =
+        |span: Span| Location::line(&entry.document.source.path, entry.document.source.line(span.start()));
     let is_name = |written: &str| slug(written) == name;
     let parent = entry.frontmatter().loose_text("parent").filter(|_| entry.is_skill());
     let fields = (graph::preloads(entry).into_iter().map(|named| (Tie::Preloads, named)))
@@ -163,10 +161,7 @@ fn unresolved(collection: &Collection, entry: &Entry, name: &str) -> Vec<Naming>
 fn in_supporting_files(entry: &Entry, is_meant: bool, is_name: impl Fn(&str) -> bool) -> Vec<Naming> {
     let mut namings = Vec::new();
     for file in entry.bundle.files.iter().filter(|file| file.is_reachable) {
-        let telling = file
-            .mentions
-            .iter()
-            .filter(|mention| is_meant || mention.form <= crate::parse::mentions::Form::Slash);
+        let telling = file.mentions.iter().filter(|mention| is_meant || mention.form <= Form::Slash);
         for mention in telling.filter(|mention| is_name(&mention.name)) {
             namings.push((Tie::Names, Location::line(&entry.folder().join(&file.path).into(), mention.line)));
         }

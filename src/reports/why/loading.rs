@@ -10,6 +10,7 @@ use crate::hosts::listing::Unit;
 use crate::hosts::{Clash, Flaw, Host};
 use crate::model::layout::{RealmId, Stray, StrayKind};
 use crate::model::{Collection, Entry, Kind, Placement, Standing};
+use crate::parse::frontmatter::State;
 use crate::phrase::{code, some_of};
 use crate::rules::loading::skill_misplaced;
 
@@ -139,7 +140,6 @@ fn reason(collection: &Collection, seen: &Sighting, rivals: &[Sighting]) -> Stri
 }
 
 fn frontmatter_flaw(entry: &Entry) -> Option<Flaw> {
-    use crate::parse::frontmatter::State;
     match entry.frontmatter().state {
         State::Valid | State::Unquoted(_) => None,
         State::Missing if entry.kind == Kind::Command => None,

@@ -7,13 +7,15 @@ use crate::analysis::context_size::with_tokens;
 use crate::document::{Document, Text, Tone};
 use crate::finding::Finding;
 use crate::model::Collection;
-use crate::phrase::{code, code_span, count, some_of, thousands};
+use crate::phrase::{code, code_span, count, list, some_of, thousands};
 use crate::reports::issues;
 
 /// Without `--all`, each table and each row's list of places stop here.
 const MOST_DIRECT: usize = 40;
 const MOST_ROWS: usize = 15;
 const MOST_PLACES: usize = 3;
+/// Indirect dependants are counted by distance, for this many distances.
+const MOST_RINGS: usize = 4;
 
 pub fn write(collection: &Collection, data: &WhyData, findings: &[&Finding]) -> Document {
     let mut page = Page { document: Document::default(), lists_all: collection.settings.lists_all };
@@ -99,21 +101,25 @@ impl Page {
         self.document
             .heading(2, if data.exists { "If It Is Renamed or Removed" } else { "Broken Without It" });
         self.document.heading(3, "Direct Dependants");
-        self.table(["Dependant", "Kind", "How", "Where"], &data.direct_dependants, MOST_DIRECT, |link| {
-            link_row(link, "it", most)
-        });
+        let headers = ["Dependant", "Kind", "How", "Where"];
+        self.table(headers, &data.direct_dependants, MOST_DIRECT, |link| link_row(link, "it", most));
+
         self.document.heading(3, "Indirect Dependants");
-        self.table(
-            ["Dependant", "Kind", "How", "Where", "Steps"],
-            &data.indirect_dependants,
-            MOST_ROWS,
-            |link| {
-                let through = code(link.through.as_deref().unwrap_or_default());
-                let [name, kind, how, places] =
-                    link_row(link, &through, if most == MOST_PLACES { 1 } else { most });
-                [name, kind, how, places, link.steps.to_string().into()]
-            },
-        );
+        let indirect = &data.indirect_dependants;
+        if indirect.len() > MOST_ROWS {
+            let rings = indirect.chunk_by(|a, b| a.steps == b.steps);
+            let rings = rings.map(|ring| format!("{} at {} steps", thousands(ring.len()), ring[0].steps));
+            let shown = list(rings.take(MOST_RINGS));
+            self.document.paragraph(format!(
+                "Nearest first: {shown}. The further away, the less likely to be affected."
+            ));
+        }
+        let most = if self.lists_all { usize::MAX } else { 1 };
+        self.table(["Dependant", "Kind", "How", "Where", "Steps"], indirect, MOST_ROWS, |link| {
+            let through = code(link.through.as_deref().unwrap_or_default());
+            let [name, kind, how, places] = link_row(link, &through, most);
+            [name, kind, how, places, link.steps.to_string().into()]
+        });
     }
 }
 
@@ -159,7 +165,6 @@ fn how(tie: Tie, object: &str) -> String {
         Tie::Preloads => format!("preloads {object}"),
         Tie::Loads => format!("loads {object}"),
         Tie::Parent => format!("has {object} as parent"),
-        Tie::Delegates => format!("hands work to {object}"),
         Tie::Data => format!("reads data that {object} writes"),
         Tie::Names => format!("names {object}"),
         Tie::Lists => format!("lists {object} as related"),

@@ -46,7 +46,8 @@ fn check(case: &Case) -> Option<Fault> {
 /// Advice on the largest part of what is loaded at start.
 fn lighten(collection: &Collection, size: &ContextSize) -> String {
     let largest = size.skills.iter().max_by_key(|skill| skill.bytes_at_start);
-    match largest.filter(|skill| skill.bytes_at_start > size.own_bytes) {
+    let is_mostly_skills = size.bytes_at_start() > 2 * size.own_bytes;
+    match largest.filter(|_| is_mostly_skills) {
         Some(skill) => format!(
             "Take {} ({}) out of `skills` and name it in the body, or move its detail into supporting files",
             code(&collection.entry(skill.entry).name),
