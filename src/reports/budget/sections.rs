@@ -93,7 +93,8 @@ fn add_loads(document: &mut Document, listing: &ListingData) {
         per_token => format!(" (~{})", count(listing.total.div_ceil(per_token), "token")),
     };
     let spread = |load: &Load| match load.files {
-        0 | 1 => with_tokens(load.bytes),
+        0 => "-".to_owned(),
+        1 => with_tokens(load.bytes),
         _ => format!("{}; the largest is {}", with_tokens(load.bytes), kilobytes(load.largest_bytes)),
     };
     let lines = count(listing.skills.len(), "line");

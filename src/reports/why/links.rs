@@ -122,7 +122,8 @@ pub fn direct(collection: &Collection, target: &Target) -> Vec<Link> {
     let mut links: Vec<_> =
         collection.entries.iter().filter(|entry| !target.has(entry.id)).filter_map(of_entry).collect();
     let is_meant = |skill: &JobSkill| {
-        skill.resolution.target().map_or_else(|| slug(&skill.name) == name, |id| target.has(id))
+        skill.targets.iter().any(|&id| target.has(id))
+            || (skill.targets.is_empty() && slug(&skill.name) == name)
     };
     links.extend(collection.upkeep.jobs.iter().filter_map(|job| Link::of_job(collection, job, is_meant)));
     links.sort_by(|a, b| (a.tie, &a.name).cmp(&(b.tie, &b.name)));
@@ -209,12 +210,12 @@ fn through_job(
     job: &Job,
     broken: &FxHashMap<EntryId, usize>,
 ) -> Option<Link> {
-    let loaded = job.skills.iter().filter_map(|skill| skill.resolution.target());
+    let loaded = job.skills.iter().flat_map(|skill| skill.targets.iter().copied());
     if loaded.clone().any(|id| target.has(id)) {
         return None;
     }
     let (steps, id) = loaded.filter_map(|id| Some((*broken.get(&id)?, id))).min()?;
-    let link = Link::of_job(collection, job, |skill| skill.resolution.target() == Some(id))?;
+    let link = Link::of_job(collection, job, |skill| skill.targets.contains(&id))?;
     Some(Link { through: Some(collection.label(collection.entry(id))), steps: steps + 1, ..link })
 }
 

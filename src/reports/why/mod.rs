@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::Report;
 use crate::date::Date;
 use crate::finding::Finding;
+use crate::hosts::Host;
 use crate::model::layout::Gap;
 use crate::model::{Collection, Entry};
 use crate::parse::words::slug;
@@ -38,6 +39,10 @@ struct WhyData {
 struct Usage {
     count: u64,
     last_used: Option<Date>,
+    /// The record is kept by a name that several skills have.
+    is_shared: bool,
+    /// A host that also loads it, and has no record.
+    unrecorded_in: Option<Host>,
 }
 
 pub fn build<'a>(audit: &'a Audit, argument: &str) -> anyhow::Result<Report<'a>> {
@@ -84,6 +89,8 @@ fn usage(collection: &Collection, copies: &[&Entry]) -> Option<Usage> {
     let records = copies.iter().filter_map(|copy| collection.upkeep.usage.get(&copy.id));
     Some(Usage {
         count: records.clone().map(|record| record.count).max()?,
+        is_shared: records.clone().any(|record| record.is_shared),
+        unrecorded_in: records.clone().find_map(|record| record.unrecorded_in),
         last_used: records.filter_map(|record| record.last_used).max(),
     })
 }

@@ -47,6 +47,7 @@ fn headline(data: &WhyData) -> Text {
     };
     let dependants = match (data.direct_dependants.len(), data.indirect_dependants.len()) {
         (0, _) => "Nothing that was audited depends on it.".to_owned(),
+        (direct, 0) => format!("It has {}.", count(direct, "direct dependant")),
         (direct, indirect) => {
             format!("It has {} and {} indirect.", count(direct, "direct dependant"), thousands(indirect))
         }
@@ -86,13 +87,8 @@ impl Page {
         } else {
             self.table(["Host", "Always", "On Use", "On Demand"], &data.costs, MOST_ROWS, cost_row);
         }
-        let usage = match data.usage {
-            Some(Usage { count: uses, last_used: Some(date) }) => {
-                format!("{}, the last on {date}", count(uses as usize, "recorded use"))
-            }
-            Some(Usage { count: uses, last_used: None }) => count(uses as usize, "recorded use"),
-            None => "unknown, since no host has a record of it".to_owned(),
-        };
+        let usage =
+            data.usage.as_ref().map_or_else(|| "unknown, since no host has a record of it".to_owned(), usage);
         self.document.paragraph(Text::labelled("Usage", usage));
     }
 
@@ -121,6 +117,14 @@ impl Page {
             [name, kind, how, places, link.steps.to_string().into()]
         });
     }
+}
+
+fn usage(usage: &Usage) -> String {
+    let mut text = count(usage.count as usize, "recorded use");
+    text.extend(usage.last_used.map(|date| format!(", the last on {date}")));
+    text.extend(usage.is_shared.then_some("; skills of this name share the record"));
+    text.extend(usage.unrecorded_in.map(|host| format!("; unknown in {}", host.title())));
+    text
 }
 
 fn verdict_row(verdict: &Verdict) -> [Text; 4] {
