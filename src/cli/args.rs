@@ -24,7 +24,7 @@ Exit status: 0 if nothing reaches --fail-on, 1 if something does, 2 if the audit
 /// Audits AI-agent skills and subagents, as the hosts that load them would. It only reads.
 #[derive(Debug, Parser)]
 #[command(name = "skills-audit", version, after_help = EXAMPLES, max_term_width = 110)]
-#[command(args_override_self = true, subcommand_precedence_over_arg = true)]
+#[command(args_override_self = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,

@@ -45,7 +45,7 @@ fn remark(message: &str) {
 /// Returns whether the run fails on its findings or its verdict.
 fn execute(cli: Cli) -> Result<bool> {
     let Cli { command, trees, options } = cli;
-    if let Some(path) = trees.paths.first().filter(|path| !path.exists()) {
+    for path in trees.paths.iter().filter(|path| !path.exists()) {
         suggest_command(&path.to_string_lossy())?;
     }
     let command = command.unwrap_or(Command::Audit(trees));
@@ -90,6 +90,9 @@ fn execute(cli: Cli) -> Result<bool> {
 fn suggest_command(word: &str) -> Result<()> {
     let cli = Cli::command();
     match nearest(word, cli.get_subcommands().map(clap::Command::get_name)) {
+        Some(command) if command == word => {
+            bail!("the command goes before the paths: skills-audit {command} PATH")
+        }
         Some(command) => bail!("`{word}` is neither a command nor a path. Did you mean `{command}`?"),
         None => Ok(()),
     }

@@ -7,7 +7,7 @@ pub mod pattern;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use globset::GlobSet;
 
 use crate::environment::Environment;
@@ -54,9 +54,13 @@ pub struct Regrade {
 impl Config {
     pub fn load(environment: &Environment, file: ConfigFile) -> Result<Self> {
         let shown = environment.display(&file.path);
-        let read = read::text(&file.path).map_err(|error| anyhow!("config {shown}: {error}"))?;
+        let read = match read::text(&file.path) {
+            Ok(read) => read,
+            Err(error) if error.is_absent() => bail!("the config {shown} does not exist"),
+            Err(error) => bail!("{shown}: {error}"),
+        };
         if read.encoding == Encoding::Binary {
-            bail!("config {shown}: not a text file");
+            bail!("{shown}: not a text file");
         }
         let source = Source::new(file.path.as_path().into(), read.text);
         let config = parse::parse(environment, &source, file.folder())?;

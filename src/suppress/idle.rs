@@ -36,7 +36,7 @@ pub fn ignores<'a>(audit: &'a Audit, is_chosen: Option<&dyn Fn(EntryId) -> bool>
 fn could_have_matched(collection: &Collection, ignore: &Ignore) -> bool {
     let settings = collection.settings;
     if ignore.rules.is_empty() {
-        return settings.rule_flags.is_empty();
+        return settings.rule_flags.iter().all(|flag| flag.means != Means::SelectFlag);
     }
     ignore.rules.iter().all(|rule| {
         settings.shows(rule) && settings.has_evidence_for(rule) && !needs_other_convention(collection, rule)

@@ -6,10 +6,11 @@ mod fingerprint;
 pub mod snapshot;
 pub mod store;
 
+use std::fmt;
 use std::path::Path;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::finding::Severity;
 use crate::scan::read::{self, ReadError};
@@ -19,7 +20,7 @@ pub use fingerprint::fingerprints;
 const MAX_SAVED_BYTES: u64 = 512 * 1024 * 1024;
 
 /// A finding as a snapshot or a JSON report holds it. Its rule may no longer exist.
-#[derive(Clone, Debug, serde::Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedFinding {
     pub fingerprint: String,
     pub rule: String,
@@ -39,9 +40,10 @@ pub enum OpenError {
     Newer(u64),
 }
 
-impl std::fmt::Display for OpenError {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl fmt::Display for OpenError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Read(error) if error.is_absent() => formatter.write_str("it does not exist"),
             Self::Read(error) => error.fmt(formatter),
             Self::Damaged(why) => formatter.write_str(why),
             Self::Newer(format) => write!(formatter, "it has format {format}, from a newer skills-audit"),
@@ -53,7 +55,7 @@ impl std::fmt::Display for OpenError {
 #[derive(Deserialize)]
 struct Version {
     #[serde(alias = "schema")]
-    format: u64,
+    format: Option<u64>,
 }
 
 fn open<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T, OpenError> {
@@ -62,9 +64,10 @@ fn open<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T, OpenError> {
         let why = if text.trim().is_empty() { "it is empty" } else { "it is not a JSON object" };
         return Err(OpenError::Damaged(why.to_owned()));
     }
-    let damaged = |error: serde_json::Error| OpenError::Damaged(error.to_string());
+    let damaged = |error: serde_json::Error| OpenError::Damaged(format!("it is damaged ({error})"));
     match serde_json::from_str::<Version>(&text).map_err(damaged)?.format {
-        format if format > newest.into() => Err(OpenError::Newer(format)),
-        _ => serde_json::from_str(&text).map_err(damaged),
+        None => Err(OpenError::Damaged("it is some other kind of JSON file".to_owned())),
+        Some(format) if format > newest.into() => Err(OpenError::Newer(format)),
+        Some(_) => serde_json::from_str(&text).map_err(damaged),
     }
 }
