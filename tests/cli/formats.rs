@@ -249,6 +249,28 @@ fn a_diagram_quotes_names_that_mermaid_would_misread() {
 }
 
 #[test]
+fn a_large_diagram_is_cut_to_trees_and_says_so() {
+    let (calling, declared) = (Sandbox::new(), Sandbox::new());
+    for index in 0..200 {
+        let name = format!("job-{index}");
+        let calls: String = (1..5).map(|step| format!("Run `/job-{}`.\n", (index + step) % 200)).collect();
+        calling.add_skill(&name, "", &calls);
+        let fields = if index < 50 {
+            "type: orchestrator\n".to_owned()
+        } else {
+            format!("parent: job-{}\n", index % 50)
+        };
+        declared.add_skill(&name, &fields, "Go.");
+    }
+    for (sandbox, note) in [(calling, " of 800 links"), (declared, "Showing 20 of 50 orchestrators.")] {
+        assert!(sandbox.run(&["hierarchy"]).stdout.contains(note), "{note}");
+        let diagram = &sandbox.json(&["hierarchy"]).report["diagram"];
+        let [nodes, arrows] = ["nodes", "arrows"].map(|part| diagram[part].as_array().unwrap().len());
+        assert!(arrows < nodes && (30..=40).contains(&nodes), "{diagram}");
+    }
+}
+
+#[test]
 fn the_pre_commit_hook_fails_on_a_broken_skill() {
     #[derive(Deserialize)]
     struct Hook {

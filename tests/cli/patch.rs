@@ -6,7 +6,7 @@ use std::process::Command;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::sandbox::{Run, Sandbox, github_token, skill};
+use crate::sandbox::{Finding, Run, Sandbox, github_token, skill};
 
 const SKILLS: &str = "project/.claude/skills";
 const TOOLS: [&[&str]; 2] = [&["git", "apply"], &["patch", "-p1", "--fuzz=0", "--input"]];
@@ -139,6 +139,56 @@ fn leaves_out_only_the_fix_that_would_uncover_another_fault() {
              Nothing to patch among 1 finding.\n"
         );
     });
+}
+
+#[test]
+fn mends_a_path_in_every_file_that_has_it() {
+    let build = |sandbox: &Sandbox| {
+        write_skill(sandbox, "sow", skill("sow", "", "Read [how](how.md) and [the units](Units.md)."));
+        sandbox.write(&format!("{SKILLS}/sow/how.md"), "See [the units](Units.md).\n");
+        sandbox.write(&format!("{SKILLS}/sow/units.md"), "Grams.\n");
+    };
+    with_each_tool(build, |sandbox, _| assert_eq!(findings(sandbox, &["."]), [""; 0]));
+}
+
+#[test]
+fn changes_only_the_case_of_a_path_through_the_skills_folder() {
+    let text = |folder| skill("sow", "", &format!("Edit `~/.claude/skills/sow/forms/{folder}/tray.css`."));
+    let build = |sandbox: &Sandbox| {
+        write_skill(sandbox, "sow", text("app"));
+        sandbox.write(&format!("{SKILLS}/sow/forms/App/tray.css"), "");
+    };
+    with_each_tool(build, |sandbox, _| assert_eq!(read_skill(sandbox, "sow"), text("App")));
+}
+
+#[test]
+fn does_not_turn_a_list_into_text() {
+    let sandbox = Sandbox::new();
+    write_skill(&sandbox, "sow", skill("sow", "writes: [beds/{bed}.json, log.md]\n", "Sow."));
+    assert_eq!(findings(&sandbox, &["."]), ["frontmatter-unquoted"]);
+    assert_eq!(sandbox.run(&["patch", "."]).stdout, "");
+}
+
+#[test]
+fn blames_curly_quotes_only_on_a_name_that_has_them() {
+    let sandbox = Sandbox::new();
+    write_skill(&sandbox, "reap", skill("harvest", "", "Reap."));
+    write_skill(&sandbox, "sow", skill("“sow”", "", "Sow."));
+    let report = sandbox.json(&["audit", "."]);
+    let is_curly = |finding: &&Finding| finding.message.contains("curly");
+    assert_eq!(report.of_rule("name-mismatch").iter().map(is_curly).collect::<Vec<_>>(), [false, true]);
+    apply(&sandbox, &["."], "project", TOOLS[0]);
+    assert_eq!(findings(&sandbox, &["."]), [""; 0]);
+}
+
+#[test]
+fn mends_only_what_the_audit_reports() {
+    let sandbox = Sandbox::new();
+    let body = "<!-- skills-audit: ignore field-misspelled -->\nSow.";
+    write_skill(&sandbox, "sow", skill("plant", "user_invocable: false\n", body));
+    assert_eq!(sandbox.run(&["patch", ".", "--ignore", "name-mismatch"]).stdout, "");
+    assert_eq!(apply(&sandbox, &["."], "project", TOOLS[0]), ["name-mismatch"]);
+    assert!(read_skill(&sandbox, "sow").contains("user_invocable"));
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Chooses what the diagram shows, so that it stays readable at any size.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::{Arrow, Diagram};
 use crate::model::graph::EdgeKind;
@@ -12,6 +12,8 @@ use crate::phrase::count;
 
 const MOST_NODES: usize = 40;
 const MOST_ARROWS: usize = 50;
+/// Past this many arrows, a diagram that has half as many again as it has nodes is a tangle.
+const FEW_ARROWS: usize = 20;
 /// In a diagram that had to be cut, no one skill takes more arrows than this.
 const MOST_ARROWS_FROM_ONE: usize = 6;
 
@@ -37,7 +39,7 @@ pub fn draw(collection: &Collection) -> (Diagram, Option<String>) {
     if collection.settings.lists_all || collection.skills().nth(MOST_NODES / 2).is_none() {
         collection.skills().for_each(|skill| _ = sketch.node(skill.id));
     }
-    if collection.settings.lists_all || sketch.fits(0) {
+    if collection.settings.lists_all || (sketch.fits(0) && !sketch.is_tangled()) {
         let note = sketch
             .diagram
             .nodes
@@ -49,13 +51,16 @@ pub fn draw(collection: &Collection) -> (Diagram, Option<String>) {
     let note = if declared.is_empty() {
         sketch.add_busiest(&inferred);
         format!(
-            "Showing {} of {}, around the best-connected skills.",
+            "Showing {} of {}, from the best-connected skills, with one arrow into each.",
             sketch.diagram.arrows.len(),
             count(inferred.len(), "link")
         )
     } else {
-        sketch.add_with_leaves_counted(&declared);
-        "Each orchestrator's executors are drawn as one box.".to_owned()
+        let parents: FxHashSet<_> = declared.iter().map(|(parent, _)| parent).collect();
+        let drawn = sketch.add_with_leaves_counted(&declared);
+        let cut = (drawn < parents.len())
+            .then(|| format!(" Showing {drawn} of {}.", count(parents.len(), "orchestrator")));
+        format!("Each orchestrator's executors are drawn as one box.{}", cut.unwrap_or_default())
     };
     (sketch.diagram, Some(format!("{note} `--all` draws everything.")))
 }
@@ -79,6 +84,10 @@ impl Sketch<'_> {
         self.diagram.nodes.len() + more <= MOST_NODES && self.diagram.arrows.len() + more <= MOST_ARROWS
     }
 
+    fn is_tangled(&self) -> bool {
+        self.diagram.arrows.len() > FEW_ARROWS.max(self.diagram.nodes.len() * 3 / 2)
+    }
+
     fn node(&mut self, id: EntryId) -> usize {
         *self.nodes.entry(id).or_insert_with(|| {
             self.diagram.nodes.push(self.collection.label(self.collection.entry(id)));
@@ -91,29 +100,45 @@ impl Sketch<'_> {
         self.diagram.arrows.push(arrow);
     }
 
+    /// An arrow leads only to a skill that is not drawn yet. That makes trees, in which no arrows cross.
     fn add_busiest(&mut self, links: &[Link]) {
         let mut by_caller: Vec<&[Link]> = links.chunk_by(|a, b| a.0 == b.0).collect();
         by_caller.sort_by_key(|calls| Reverse(calls.len()));
-        for link in by_caller.into_iter().flat_map(|calls| calls.iter().take(MOST_ARROWS_FROM_ONE)) {
-            if self.fits(2) {
-                self.connect(*link, false);
+        for calls in by_caller {
+            let fresh = calls.iter().filter(|(_, to)| !self.nodes.contains_key(to));
+            for link in fresh.take(MOST_ARROWS_FROM_ONE).copied().collect::<Vec<_>>() {
+                if self.fits(2) {
+                    self.connect(link, false);
+                }
             }
         }
     }
 
-    fn add_with_leaves_counted(&mut self, links: &[Link]) {
-        let mut leaves = BTreeMap::<EntryId, usize>::new();
-        for &(parent, child) in links {
-            if self.collection.hierarchy.role(child).children.is_empty() {
-                *leaves.entry(parent).or_default() += 1;
-            } else {
-                self.connect((parent, child), true);
+    /// Works down from the tops, the largest first, while there is room. Returns how many parents it drew.
+    fn add_with_leaves_counted(&mut self, links: &[Link]) -> usize {
+        let collection = self.collection;
+        let role = |id| collection.hierarchy.role(id);
+        let mut tops: Vec<EntryId> = links.iter().map(|(parent, _)| *parent).collect();
+        tops.retain(|&id| role(id).parent_id().is_none() || role(id).is_in_cycle);
+        tops.sort_by_key(|&id| (Reverse(role(id).children.len()), id));
+        tops.dedup();
+        let (mut waiting, mut drawn) = (VecDeque::from(tops), FxHashSet::default());
+        while let Some(parent) = waiting.pop_front().filter(|_| self.fits(2)) {
+            if !drawn.insert(parent) {
+                continue;
+            }
+            let from = self.node(parent);
+            if let Some(above) = role(parent).parent_id() {
+                self.connect((above, parent), true);
+            }
+            let (leaves, parents): (Vec<EntryId>, Vec<EntryId>) =
+                role(parent).children.iter().partition(|&&child| role(child).children.is_empty());
+            waiting.extend(parents);
+            if !leaves.is_empty() {
+                self.diagram.nodes.push(count(leaves.len(), "executor"));
+                self.diagram.arrows.push(Arrow { from, to: self.diagram.nodes.len() - 1, is_declared: true });
             }
         }
-        for (parent, number) in leaves {
-            let from = self.node(parent);
-            self.diagram.nodes.push(count(number, "executor"));
-            self.diagram.arrows.push(Arrow { from, to: self.diagram.nodes.len() - 1, is_declared: true });
-        }
+        drawn.len()
     }
 }

@@ -16,6 +16,9 @@ use crate::parse::source::Span;
 use crate::pipeline::Audit;
 use crate::rules::references::file_missing;
 
+/// A file with more links in the wrong case was generated, and comparing so many lines is slow.
+const MOST_WRONG_LINKS: usize = 1000;
+
 pub struct Fix<'a> {
     pub finding: &'a Finding,
     pub entry: &'a Entry,
@@ -85,7 +88,12 @@ impl<'a> Fix<'a> {
         let mends = &finding.fault.mends;
         let mut edits: Vec<Edit> = mends.iter().filter_map(|mend| Edit::of(mend, document)).collect();
         if finding.rule.is(&file_missing::RULE) {
+            let mut wrong = links.iter().filter(|link| matches!(link.target, Target::WrongCase { .. }));
+            if wrong.nth(MOST_WRONG_LINKS).is_some() {
+                return None;
+            }
             edits.extend(repeats(&edits, document, links));
+            edits = edits.into_iter().filter_map(|edit| in_case_only(edit, document.text())).collect();
         }
         edits.sort_by_key(|edit| edit.span);
         edits.dedup();
@@ -116,4 +124,12 @@ fn repeats(edits: &[Edit], document: &Document, links: &[FileLink]) -> Vec<Edit>
         Some(Edit { span: Span::at(link.span.start() + at, &link.path), text: correct.clone() })
     };
     links.iter().filter_map(repeat).collect()
+}
+
+/// Narrows the edit to the end of the path that it respells, so that nothing but letter case can change.
+fn in_case_only(edit: Edit, text: &str) -> Option<Edit> {
+    let written = edit.span.of(text);
+    let (kept, _) = written.char_indices().nth_back(edit.text.chars().count().checked_sub(1)?)?;
+    (written[kept..].to_lowercase() == edit.text.to_lowercase())
+        .then(|| Edit { span: Span::new(edit.span.start() + kept, edit.span.end()), ..edit })
 }

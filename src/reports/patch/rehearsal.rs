@@ -109,11 +109,10 @@ fn tally<'a, Key: Eq + std::hash::Hash>(
     numbers
 }
 
-/// The later findings that no earlier one, of the same rule and file and at least as bad, accounts for.
-fn new_findings<'a>(before: &'a Rehearsal, after: &'a Rehearsal) -> Vec<&'a Finding> {
-    let key = |finding: &'a Finding, severity| {
-        (finding.rule.id, finding.entry, &finding.fault.location.path, severity)
-    };
+/// The later findings that no earlier one, of the same rule and entry and at least as bad, accounts for.
+/// The file does not count: a path that is wrong in several is reported in the first that still has it.
+fn new_findings<'a>(before: &Rehearsal, after: &'a Rehearsal) -> Vec<&'a Finding> {
+    let key = |finding: &Finding, severity| (finding.rule.id, finding.entry, severity);
     let mut unclaimed = FxHashMap::<_, usize>::default();
     before
         .findings

@@ -36,20 +36,28 @@ fn check(case: &Case) -> Option<Fault> {
             ..verdict
         };
     }
-    let key = entry.document.source.before(first.start()).trim_matches([' ', '\t', '-', ':']);
+    let key = key_of(entry, first);
     let cause = match first.of(text).chars().next() {
         Some(symbol) if symbol.is_ascii_punctuation() => format!("starts with {}", code(symbol)),
         _ => "holds a colon".to_owned(),
     };
     let message = format!("{} {cause} and is not quoted; {}", code(key), verdict.consequence());
-    let keys = values
-        .iter()
-        .map(|value| code(entry.document.source.before(value.start()).trim_matches([' ', '\t', '-', ':'])));
+    let keys = values.iter().map(|value| code(key_of(entry, *value)));
     let fix = format!("Put the value of {} in quotes", some_of(keys, 4));
-    Some(
-        Fault::fact(verdict.severity, entry.locate(first), message, fix)
-            .mended_by(values.iter().map(|value| quote(entry, *value))),
-    )
+    Some(Fault::fact(verdict.severity, entry.locate(first), message, fix).mended_by(
+        values.iter().filter(|value| !is_meant_as_list(entry, **value)).map(|value| quote(entry, *value)),
+    ))
+}
+
+fn key_of(entry: &Entry, value: Span) -> &str {
+    entry.document.source.before(value.start()).trim_matches([' ', '\t', '-', ':'])
+}
+
+/// Such a value may want quotes round each item instead, which is for its author to say.
+fn is_meant_as_list(entry: &Entry, value: Span) -> bool {
+    let text = value.of(entry.text());
+    let is_one_list = text.starts_with('[') && text.find(']') == Some(text.len() - 1);
+    is_one_list && !["description", "when_to_use", "argument-hint"].contains(&key_of(entry, value))
 }
 
 /// Quotes the value together with any lines that continue it.

@@ -41,7 +41,7 @@ fn check(case: &Case) -> Option<Fault> {
     }
     let verdict = case.hosts.judge(Flaw::NameMismatch)?;
     let folder = &entry.folder_name;
-    let message = if is_equal(uncurl(name)) {
+    let message = if normalized(uncurl(name)) == normalized(folder) {
         format!("The curly quotes in {} are part of the name; {}", code(name), verdict.consequence())
     } else {
         format!("The name is {} but the folder is {}; {}", code(name), code(folder), verdict.consequence())
