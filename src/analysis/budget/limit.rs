@@ -6,7 +6,7 @@ use crate::hosts::Host;
 use crate::model::layout::ListingSettings;
 
 /// In tokens. The model in use is not on disk.
-pub const ASSUMED_WINDOW: usize = 200_000;
+const ASSUMED_WINDOW: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Limit {

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub use limit::{ASSUMED_WINDOW, Limit, LimitSource};
+pub use limit::{Limit, LimitSource};
 pub use share::Share;
 
 use crate::hosts::Host;

@@ -10,8 +10,6 @@ use crate::finding::Severity::{High, Low, Medium};
 use crate::parse::invisible::is_unsafe_to_print;
 use crate::parse::words::Words;
 
-pub use roots::user_folder;
-
 pub static FACTS: Facts = Facts {
     title: "Claude Code",
     source: "code.claude.com/docs, v2.1.331 (November 2026)",

@@ -28,7 +28,7 @@ pub(super) type PluginSwitches = BTreeMap<String, (bool, PathBuf)>;
 
 pub(super) const BUDGET_VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
 
-pub fn user_folder(environment: &Environment) -> PathBuf {
+fn user_folder(environment: &Environment) -> PathBuf {
     environment.path_variable("CLAUDE_CONFIG_DIR").unwrap_or_else(|| environment.home.join(".claude"))
 }
 

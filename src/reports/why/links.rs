@@ -28,12 +28,20 @@ pub enum Tie {
 }
 
 impl Tie {
-    fn of(edge: &Edge) -> Self {
+    fn of(collection: &Collection, edge: &Edge) -> Self {
+        // An orchestrator lists its children among its related skills, and does rely on them.
+        let is_to_child = || {
+            collection
+                .graph
+                .from(edge.to)
+                .iter()
+                .any(|back| back.kind == EdgeKind::Parent && back.to == edge.from)
+        };
         match edge.kind {
             EdgeKind::Preload => Self::Preloads,
             EdgeKind::Parent => Self::Parent,
             EdgeKind::Data => Self::Data,
-            _ if edge.is_listed => Self::Lists,
+            _ if edge.is_listed && !is_to_child() => Self::Lists,
             EdgeKind::Agent | EdgeKind::Mention => Self::Names,
         }
     }
@@ -67,7 +75,7 @@ pub struct Need {
 type Naming = (Tie, Location);
 
 fn naming(collection: &Collection, edge: &Edge) -> Naming {
-    (Tie::of(edge), edge.location(collection))
+    (Tie::of(collection, edge), edge.location(collection))
 }
 
 /// The tightest of the ties, and every place once, those of that tie first.
@@ -182,9 +190,12 @@ pub fn indirect(collection: &Collection, target: &Target, direct: &[Link]) -> Ve
     while let Some((id, steps)) = queue.pop_front() {
         broken.insert(id, steps);
         for edges in collection.graph.to(id).chunk_by(|a, b| a.from == b.from) {
-            if edges.iter().all(|edge| Tie::of(edge) == Tie::Lists) || !seen.insert(edges[0].from) {
+            // A child does not break because its parent has lost some other skill.
+            let is_loose = |edge: &Edge| matches!(Tie::of(collection, edge), Tie::Lists | Tie::Parent);
+            if seen.contains(&edges[0].from) || edges.iter().all(is_loose) {
                 continue;
             }
+            seen.insert(edges[0].from);
             let namings = edges.iter().map(|edge| naming(collection, edge)).collect();
             let Some(link) = Link::of_entry(collection, collection.entry(edges[0].from), namings) else {
                 continue;

@@ -43,7 +43,7 @@ fn headline(data: &WhyData) -> Text {
         (false, Some(nearest)) => format!("No skill has this name; the nearest is {}.", code(nearest)),
         (false, None) => "No skill has this name.".to_owned(),
         _ if loading.is_empty() => "No host loads it.".to_owned(),
-        _ => format!("It loads in {}.", some_of(&loading, 4)),
+        _ => format!("It loads in {}.", list(&loading)),
     };
     let dependants = match (data.direct_dependants.len(), data.indirect_dependants.len()) {
         (0, _) => "Nothing that was audited depends on it.".to_owned(),

@@ -85,6 +85,18 @@ fn nothing_breaks_through_a_list_of_related_skills() {
 }
 
 #[test]
+fn a_loss_reaches_up_through_parents_and_not_across_to_siblings() {
+    let sandbox = Sandbox::new();
+    let children = "## Relationship to Other Skills\n\n- `/soil-care`\n- `/seed-sorter`";
+    sandbox.add_skill("bed-plan", "type: orchestrator\n", children);
+    sandbox.add_skill("soil-care", "parent: bed-plan\n", "Dig.");
+    sandbox.add_skill("seed-sorter", "parent: bed-plan\n", "Sort.");
+    sandbox.add_skill("year-plan", "", "Run `/bed-plan`.");
+    let indirect = &sandbox.json(&["why", "soil-care"]).report["indirect_dependants"];
+    assert_eq!((indirect.as_array().unwrap().len(), &indirect[0]["name"]), (1, &"year-plan".into()));
+}
+
+#[test]
 fn jobs_and_usage_are_shown() {
     let sandbox = Sandbox::new();
     sandbox.write("home/.hermes/skills/soil-care/SKILL.md", skill("soil-care", "", "Dig."));
