@@ -148,10 +148,9 @@ fn add_suppressed(command: &Command, report: &mut Report, audit: &Audit) {
         finding.rule.family == Family::Agents
             || finding.entry.is_some_and(|id| audit.collection.entry(id).kind == Kind::Agent)
     };
-    let has_chosen = report.chosen.is_some();
     let includes = |finding: &Finding| match command {
-        Command::Agents(_) => has_chosen || is_about_agent(finding),
-        Command::Budget(_) => finding.rule.id == "listing-over-budget",
+        Command::Agents(_) => is_about_agent(finding),
+        Command::Budget(_) => ["listing-over-budget", "description-too-long"].contains(&finding.rule.id),
         _ => true,
     };
     let has_every_rule = command.keeps_history() || matches!(command, Command::Lint(_));

@@ -166,7 +166,9 @@ impl Reader<'_> {
                 IgnoreKey::Rule => ignore.rules.extend(self.each(value, rules::named)?),
                 IgnoreKey::Skill => ignore.skills = self.names(value)?,
                 IgnoreKey::Path => ignore.paths.extend(self.paths(value)?),
-                IgnoreKey::Reason => ignore.reason = Some(self.text(value)?.to_owned()),
+                IgnoreKey::Reason => {
+                    ignore.reason = Some(self.text(value)?.to_owned()).filter(|text| !text.is_empty())
+                }
             }
         }
         if ignore.rules.is_empty() && !ignore.has_target() {

@@ -3,7 +3,7 @@
 //! Matching paths against the patterns would not do: excluding a `SKILL.md` or a manifest hides files
 //! that no pattern names. So the safety findings of a scan without those keys are compared with ours.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
@@ -92,9 +92,8 @@ pub fn confine_findings(audit: &mut Audit, narrow: &Settings, missed: &Hazards) 
 }
 
 fn is_wanted(collection: &Collection, narrow: &Settings, entry: &Entry) -> bool {
-    let root_of =
-        |placement: &crate::model::Placement| -> &Path { &collection.layout.root(placement.root).path };
-    let mut places = entry.placements.iter().map(|placement| root_of(placement).join(&placement.relative));
+    let mut places = (entry.placements.iter())
+        .map(|placement| collection.layout.root(placement.root).path.join(&placement.relative));
     !narrow.config.is_excluded(entry.path())
         && (narrow.reaches(entry.path()) || places.any(|place| narrow.reaches(&place)))
 }
