@@ -25,20 +25,19 @@ pub fn idle_skills(survey: &Survey) -> IdleSkills {
     let assess = |skill: &Entry| {
         let usage = survey.usage(skill.id)?;
         let evidence = usage.idle_evidence(collection.settings.today)?;
-        let mut blockers: Vec<_> =
-            survey.jobs_naming(skill.id).map(|job| format!("the {job} names it")).collect();
-        blockers.extend(usage.is_pinned.then(|| "it is pinned".to_owned()));
+        let mut blockers: Vec<_> = survey.jobs_naming(skill.id).collect();
+        blockers.extend(usage.is_pinned.then(|| "its pin".to_owned()));
         blockers.extend(
             usage
                 .unrecorded_in
-                .map(|host| format!("{} also loads it, with no record of its use", host.title())),
+                .map(|host| format!("{} (also loads it, with no record of its use)", host.title())),
         );
         blockers.extend(unread.get_for(survey, skill));
         Some((skill.id, Idle { evidence, blockers }))
     };
     let mut idle: IdleSkills = collection.skills().filter_map(assess).collect();
     block_parts_of_plugins(survey, &mut idle);
-    block_what_is_named(survey, &mut idle);
+    block_what_is_needed(survey, &mut idle);
     idle
 }
 
@@ -66,7 +65,7 @@ impl Unread {
         let files = realms.find_map(|realm| self.0.get(&realm))?;
         let (first, others) = (files.first()?, files.len() - 1);
         let others = if others == 0 { String::new() } else { format!(" and {others} more") };
-        Some(format!("{first}{others} could not be read, and may name it"))
+        Some(format!("{first}{others} (unreadable, and may name it)"))
     }
 }
 
@@ -82,27 +81,35 @@ fn block_parts_of_plugins(survey: &Survey, idle: &mut IdleSkills) {
     for (&id, idle) in idle {
         if let Some(plugin) = plugin_of(collection.entry(id)).filter(|plugin| kept.contains(&*plugin.folder))
         {
-            idle.blockers.push(format!("the rest of the plugin {} may be in use", code(&plugin.name)));
+            idle.blockers.push(format!("the rest of the plugin {}", code(&plugin.name)));
         }
     }
 }
 
-/// What stays keeps all that it names. Idle skills that only name each other can go together.
-fn block_what_is_named(survey: &Survey, idle: &mut IdleSkills) {
+/// What stays keeps all that it names, and any skill whose folder it lies in.
+/// Idle skills that only name each other can go together.
+fn block_what_is_needed(survey: &Survey, idle: &mut IdleSkills) {
     let collection = survey.collection;
     let is_unneeded =
         |idle: &IdleSkills, id| idle.get(&id).is_some_and(|idle: &Idle| idle.blockers.is_empty());
     let mut staying: Vec<&Entry> =
         collection.entries.iter().filter(|entry| !is_unneeded(idle, entry.id)).collect();
     staying.reverse();
+    let by_folder: FxHashMap<&Path, EntryId> =
+        idle.keys().map(|&id| (collection.entry(id).folder(), id)).collect();
     while let Some(entry) = staying.pop() {
         let targets = collection.graph.from(entry.id).chunk_by(|one, next| one.to == next.to);
-        for id in targets.map(|edges| edges[0].to).filter(|&id| id != entry.id && !entry.is_disabled()) {
-            let Some(named) = idle.get_mut(&id) else { continue };
-            if named.blockers.is_empty() {
+        let named = targets.map(|edges| (edges[0].to, "")).filter(|_| !entry.is_disabled());
+        let around = entry
+            .folder()
+            .ancestors()
+            .filter_map(|folder| Some((*by_folder.get(folder)?, " (inside its folder)")));
+        for (id, how) in named.chain(around).filter(|(id, _)| *id != entry.id) {
+            let Some(needed) = idle.get_mut(&id) else { continue };
+            if needed.blockers.is_empty() {
                 staying.push(collection.entry(id));
             }
-            named.blockers.push(format!("the {} names it", survey.name_entry(entry)));
+            needed.blockers.push(format!("{}{how}", survey.name_entry(entry)));
         }
     }
 }

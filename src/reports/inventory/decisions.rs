@@ -88,8 +88,15 @@ pub fn propose(survey: &Survey, idle: &IdleSkills) -> (Vec<Decision>, Vec<Blocke
         survey.findings.iter().filter_map(|finding| from_finding(survey, finding)).collect();
     decisions.extend(survey.collection.skills().filter_map(|skill| repair(survey, skill)));
     let unread = unread_sources(survey);
-    let archivals = idle.iter().map(|(&id, idle)| archive(survey, id, idle));
-    let merges = survey.clusters.iter().filter(|cluster| is_mergeable(survey, cluster));
+    let mut by_weight: Vec<_> = idle.iter().collect();
+    // If the list is cut short, what a job needs and what nothing names are the rows to keep.
+    by_weight.sort_by_cached_key(|(id, _)| (!survey.jobs.contains_key(id), survey.referrers(**id).count()));
+    let archivals = by_weight.into_iter().map(|(&id, idle)| archive(survey, id, idle));
+    let stays = |id: &EntryId| idle.get(id).is_none_or(|idle| !idle.blockers.is_empty());
+    let merges = survey
+        .clusters
+        .iter()
+        .filter(|cluster| is_mergeable(survey, cluster) && cluster.members.iter().any(stays));
     let mut blocked = Vec::new();
     for proposal in archivals.chain(merges.map(|cluster| merge(survey, cluster, &unread))) {
         match proposal {
@@ -117,7 +124,8 @@ fn from_finding(survey: &Survey, finding: &Finding) -> Option<Decision> {
     let id = finding.entry.filter(|&id| survey.collection.entry(id).is_skill())?;
     if is_conflict(finding) {
         let namesakes = survey.collection.names.all(finding.fault.value.as_ref()?).iter();
-        let sides = namesakes.filter(|&&side| finding.concerns(survey.collection.entry(side)));
+        let realm_of = |id| survey.collection.root_of(survey.collection.entry(id)).realm;
+        let sides = namesakes.filter(|&&side| realm_of(side) == realm_of(id));
         let mut references: Vec<_> = sides.flat_map(|&side| survey.references(side)).collect();
         references.sort();
         references.dedup();
@@ -170,7 +178,7 @@ fn merge(survey: &Survey, cluster: &Cluster, unread: &Unread) -> (Decision, Vec<
     let (mut blockers, mut references) = (Vec::new(), Vec::new());
     for &id in &members {
         blockers
-            .extend(survey.jobs_naming(id).map(|job| format!("the {job} names {}", code(survey.label(id)))));
+            .extend(survey.jobs_naming(id).map(|job| format!("{job} (names {})", code(survey.label(id)))));
         let outsiders = survey.referrers(id).filter(|entry| members.binary_search(&entry.id).is_err());
         references.extend(outsiders.map(|entry| survey.name_entry(entry)));
     }

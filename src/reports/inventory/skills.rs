@@ -157,8 +157,17 @@ pub fn breaks(finding: &Finding, skill: &Entry) -> bool {
 /// The Hermes profile, or else the host and scope.
 fn profile(collection: &Collection, skill: &Entry) -> String {
     let (realm, scope) = (collection.realm_of(skill), collection.root_of(skill).scope);
+    let has_profiles = |host| {
+        realm.is_complete
+            && collection
+                .layout
+                .realms
+                .iter()
+                .any(|other| other.host == Some(host) && other.profile.is_some())
+    };
     match (realm.host, &realm.profile) {
         (Some(host), Some(profile)) => format!("{} profile {profile}", host.title()),
+        (Some(host), None) if has_profiles(host) => format!("{} default profile", host.title()),
         (Some(host), None) => format!("{} {}", host.title(), scope.label().to_lowercase()),
         (None, _) => "no one host".to_owned(),
     }

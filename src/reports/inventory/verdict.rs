@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use super::Survey;
 use super::skills::SkillRow;
 use crate::finding::{Basis, Finding, Severity};
+use crate::model::layout::GapSubject;
 use crate::model::upkeep::RecordState;
 use crate::phrase::{count, list, thousands};
 use crate::rules::Family;
@@ -60,15 +61,13 @@ impl Confidence {
 
 pub fn reach(survey: &Survey, skills: &[SkillRow], gaps: usize) -> Verdict {
     let collection = survey.collection;
-    let is_grave =
-        |finding: &&Finding| finding.severity() == Severity::High || finding.rule.family == Family::Safety;
+    let is_grave = |finding: &&Finding| {
+        finding.severity() == Severity::High
+            || (finding.rule.family == Family::Safety && finding.severity() > Severity::Low)
+    };
     let grave: Vec<&Finding> = survey.findings.iter().copied().filter(is_grave).collect();
     let has_unread = collection.upkeep.records.iter().any(|record| record.state == RecordState::Unreadable)
-        || collection
-            .layout
-            .gaps
-            .iter()
-            .any(|gap| matches!(gap.what, crate::model::layout::GapSubject::Path(_)));
+        || collection.layout.gaps.iter().any(|gap| matches!(gap.what, GapSubject::Path(_)));
     let (outcome, reason) = match (grave.len(), survey.findings.len()) {
         (0, 0) if has_unread => {
             (Outcome::HealthyWithFindings, "No fault was found, but not every file could be read".to_owned())

@@ -66,7 +66,7 @@ impl Writer<'_> {
             let (label, most) = kind(&same[0]);
             let (first, rest) = same.split_at(same.len().min(self.limit(most)));
             shown.extend(first);
-            hidden.extend((!rest.is_empty()).then(|| format!("{label} {}", thousands(rest.len()))));
+            hidden.extend((!rest.is_empty()).then(|| format!("{label} ({})", thousands(rest.len()))));
         }
         (shown, (!hidden.is_empty()).then(|| format!("Not shown: {}. `--all` lists them.", list(hidden))))
     }
@@ -90,7 +90,7 @@ impl Writer<'_> {
 
     fn summary(&mut self, data: &InventoryData) {
         let summary = &data.summary;
-        let tally = |name: &str, number: &usize| format!("{name} {}", thousands(*number));
+        let tally = |name: &str, number: &usize| format!("{name} ({})", thousands(*number));
         let profiles = summary.by_profile.iter().map(|(name, number)| tally(name, number));
         let origins = summary.by_origin.iter().map(|(name, number)| tally(name, number));
         let classes = summary.by_class.iter().map(|(class, number)| tally(class.label(), number));
@@ -244,7 +244,7 @@ impl Writer<'_> {
         };
         let rows: Vec<_> = shown.into_iter().map(row).collect();
         self.document.heading(2, "Blocked Actions");
-        self.document.table(["Skill", "Action", "Evidence", "Blocked because"], rows);
+        self.document.table(["Skill", "Action", "Evidence", "Blocked by"], rows);
         self.note(note);
     }
 

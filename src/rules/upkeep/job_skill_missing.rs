@@ -63,7 +63,7 @@ fn describe(collection: &Collection, job: &Job, skill: &JobSkill) -> Option<Faul
             ("is disabled".to_owned(), or_drop(format!("Enable it in {}", path(by))))
         }
         Obstacle::OtherProfile { skill } => (
-            "only another profile or host has, and profiles inherit nothing".to_owned(),
+            "only another profile or host has".to_owned(),
             or_drop(format!("Copy {} into {own_root}", path(collection.entry(*skill).folder()))),
         ),
         Obstacle::Ambiguous { paths } => (

@@ -118,7 +118,10 @@ impl Sources<'_> {
         if let Some(chosen) = on_shelves(&evidence.upstream)? {
             return Ok(Some(chosen).filter(|chosen| chosen.folder != skill.folder()));
         }
-        let Some(install) = install else { return Ok(None) };
+        let Some(install) = install else {
+            let refusal = "the declared source is not a plain https address";
+            return if Remote::is_attempted_by(skill) { Err(refusal.to_owned()) } else { Ok(None) };
+        };
         if let Some(remote) = install.remote.as_ref().filter(|_| evidence.may_fetch) {
             let folder = self.clones.find(remote, skill)?;
             return Ok(Some(Upstream { folder, shown_as: remote.url.clone() }));

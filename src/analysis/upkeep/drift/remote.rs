@@ -18,6 +18,12 @@ impl Remote {
         SOURCE_FIELDS.into_iter().find_map(|key| Self::parse(skill.frontmatter().loose_text(key)?.0))
     }
 
+    /// Whether it declares an address, of any kind, as its source.
+    pub fn is_attempted_by(skill: &Entry) -> bool {
+        let mut values = SOURCE_FIELDS.into_iter().filter_map(|key| skill.frontmatter().loose_text(key));
+        values.any(|(value, _)| value.contains("://") || value.contains("::") || value.starts_with("git@"))
+    }
+
     /// A repository's address, or that of a folder or file in it as a browser shows it.
     pub fn parse(address: &str) -> Option<Self> {
         let (authority, path) =

@@ -36,7 +36,7 @@ fn realms_of<'a>(collection: &'a Collection, host: Host) -> impl Iterator<Item =
     realms.filter(move |(_, realm)| realm.host == Some(host)).map(|(index, realm)| (RealmId(index), realm))
 }
 
-/// A plain folder that is only judged as Hermes would judge it is no home, and a home that is not there has no records.
+/// A plain folder that `--host` has Hermes judge is no home.
 fn hermes_homes<'a>(collection: &'a Collection) -> Vec<Home<'a>> {
     let home = |(id, realm): (RealmId, &'a Realm)| {
         let levels_down = if realm.profile.is_some() { 2 } else { 0 };
