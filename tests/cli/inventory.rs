@@ -176,8 +176,12 @@ fn a_job_blocks_a_merge() {
         3. Flag any price that differs by more than two percent.\n\
         4. Write the approved invoices to the payment run and list the rest with reasons.";
     let sandbox = Sandbox::new();
-    sandbox.add_hermes_skill("bill-check", "", steps);
-    sandbox.add_hermes_skill("payables", "", steps);
+    for name in ["bill-check", "payables"] {
+        let text = format!(
+            "---\nname: {name}\ndescription: Checks supplier invoices against orders.\n---\n{steps}\n"
+        );
+        sandbox.write_hermes(&format!("skills/{name}/SKILL.md"), text);
+    }
     assert_eq!(sandbox.inventory().subjects_of("decisions", "merge"), ["bill-check"]);
     sandbox.write_hermes("cron/jobs.json", json!([{"name": "pay day", "skills": ["payables"]}]));
     let report = sandbox.inventory();

@@ -43,7 +43,11 @@ pub fn measure(ledger: &mut Ledger) {
     let mut installs = std::mem::take(&mut ledger.installs);
     for skill in &skills {
         if let Some(declared) = Remote::declared_by(skill) {
-            installs.entry(skill.id).or_default().remote.get_or_insert(declared);
+            let install = installs.entry(skill.id).or_default();
+            // An installer's record outranks the skill's own word, which may name what it was adapted from.
+            if install.baseline.is_none() && install.shelves.is_empty() {
+                install.remote.get_or_insert(declared);
+            }
         }
     }
     let shelves = index_shelves(ledger, &skills, &installs);
