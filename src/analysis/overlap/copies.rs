@@ -10,6 +10,8 @@ use crate::model::Entry;
 
 /// With fewer terms than this, two bodies may be the same by chance.
 const FEWEST_TERMS: usize = 20;
+/// Beside a template, a body needs this much text of its own, or a third of its length.
+const ENOUGH_BYTES: usize = 300;
 /// Of two bodies' text, the share that makes them near-copies when their descriptions agree.
 const MOSTLY: f32 = 0.7;
 /// The share that does so whatever the descriptions say.
@@ -107,14 +109,18 @@ pub fn copied_share(a: &Entry, b: &Entry, passages: &Passages) -> Option<f32> {
             shared_weight(&pieces, |piece| !piece.is_code).is_none_or(|share| share >= LEAST_PROSE);
         shared_weight(&pieces, |_| true).filter(|&share| share >= needed && is_prose_shared)
     };
-    let is_long_enough = |text: &Vec<Passage>| {
-        text.iter().flat_map(|passage| terms::all(passage.text)).nth(FEWEST_TERMS - 1).is_some()
-    };
     // Whole lines are quick to compare; runs of words also survive rewrapping and small edits.
     let share = measure(whole_lines).or_else(|| measure(word_runs))?;
     let is_one_job = (do_agree || purpose::is_carried_out(a) || purpose::is_carried_out(b))
         && !purpose::are_counterparts(a, b);
-    (texts.iter().all(is_long_enough) && is_one_job).then_some(share)
+    (is_substantial(a, &texts[0]) && is_substantial(b, &texts[1]) && is_one_job).then_some(share)
+}
+
+/// Whether the lines left beside the template are enough to speak for the skill.
+fn is_substantial(skill: &Entry, own: &[Passage]) -> bool {
+    let bytes: usize = own.iter().map(|passage| passage.text.len()).sum();
+    (bytes >= ENOUGH_BYTES || bytes * 3 >= skill.document.body().len())
+        && own.iter().flat_map(|passage| terms::all(passage.text)).nth(FEWEST_TERMS - 1).is_some()
 }
 
 struct Piece {

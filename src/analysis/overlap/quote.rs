@@ -10,6 +10,7 @@ use super::{purpose, terms};
 use crate::model::{Collection, Entry};
 use crate::parse::secrets;
 use crate::parse::source::Span;
+use crate::parse::words::slug;
 use crate::phrase::{code, list, shorten};
 
 const LONGEST_QUOTE: usize = 90;
@@ -79,7 +80,10 @@ fn shared_phrases(a: &Entry, b: &Entry) -> Vec<String> {
 /// The line of each body that has most in common with a line of the other, above all on their shared topic.
 fn closest_lines<'a>(a: &'a Entry, b: &'a Entry, passages: &Passages) -> Option<(&'a str, &'a str)> {
     let [ours, theirs] = [a, b].map(|skill| {
-        let lines = quotable(skill, passages).filter(|line| purpose::affirmed(line) == *line);
+        // A title, or a line that introduces the skill, would show only that the names are alike.
+        let name = slug(&skill.name);
+        let is_step = |line: &&str| purpose::affirmed(line) == *line && !slug(line).contains(&name);
+        let lines = quotable(skill, passages).filter(is_step);
         lines.map(|line| (line, terms::telling_keys(line))).collect::<Vec<(&str, FxHashSet<Key>)>>()
     });
     let topic = &terms::telling_keys(&purpose::claim(a)) & &terms::telling_keys(&purpose::claim(b));
