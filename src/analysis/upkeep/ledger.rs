@@ -67,6 +67,10 @@ impl<'a> Ledger<'a> {
         match parsed {
             Some(_) => self.note(wanted, RecordState::Read),
             None if self.gaps.len() > known_gaps => self.note(wanted, RecordState::Unreadable),
+            // A job list that a failed write left blank says nothing about the jobs that it held.
+            None if wanted.is_expected && wanted.kind == RecordKind::References && wanted.path.is_file() => {
+                self.note_unreadable(wanted, "is empty");
+            }
             None => self.note(wanted, RecordState::Absent),
         }
         parsed

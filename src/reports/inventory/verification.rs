@@ -106,7 +106,7 @@ fn absence(kind: RecordKind) -> &'static str {
         RecordKind::Origins | RecordKind::Upstream => {
             "absent or empty, so what it would list counts as local"
         }
-        RecordKind::References => "absent or empty, so no scheduled job is known",
+        RecordKind::References => "absent, so no scheduled job is known",
         RecordKind::Usage => "absent or empty, so it gave no usage",
     }
 }

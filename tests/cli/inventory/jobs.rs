@@ -106,6 +106,13 @@ fn one_malformed_job_blocks_archiving_and_the_rest_are_checked() {
 }
 
 #[test]
+fn a_blank_job_list_blocks_archiving() {
+    let sandbox = Sandbox::with_idle(&["sow"]);
+    sandbox.write_hermes("cron/jobs.json", "");
+    assert!(sandbox.inventory().blockers_of("sow").contains("jobs.json"));
+}
+
+#[test]
 fn an_audit_of_one_category_leaves_the_jobs_out() {
     let sandbox = Sandbox::with_idle(&["garden/sow"]);
     sandbox.write_hermes("cron/jobs.json", json!([{"name": "dawn", "skill": "gone"}]));
