@@ -166,6 +166,16 @@ fn the_page_is_self_contained_and_repeatable() {
 }
 
 #[test]
+fn the_page_shows_what_changed_since_a_snapshot() {
+    let sandbox = with_broken_link("skills", "");
+    sandbox.run(&["audit", ".", "--record", "--today", "2026-12-18"]);
+    sandbox.write("project/skills/sow/guide.md", "Dig.\n");
+    let page = sandbox.run(&["audit", ".", "--format", "html"]).stdout;
+    let (card, _) = page.split_once("card changes").unwrap().1.split_once("</section>").unwrap();
+    assert!(card.contains("Changes since 2026-12-18") && card.contains("guide.md"), "{card}");
+}
+
+#[test]
 fn another_commands_page_opens_with_its_own_report() {
     let page =
         Sandbox::with_fixtures().run(&["lint", "cfo", "--root", "fixtures", "--format", "html"]).stdout;

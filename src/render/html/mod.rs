@@ -37,6 +37,7 @@ struct Page {
     is_overview: bool,
     /// The first numbered list of an overview, which is its recommendations.
     actions: Markup,
+    changes: Vec<Markup>,
     dashboard: Option<Dashboard>,
     not_verified: Markup,
 }
@@ -86,8 +87,8 @@ struct Inline {
 
 pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
     let blocks = &output.report.document.blocks;
-    let (report, not_verified) =
-        blocks.split_at(blocks.iter().rposition(opens_not_verified).unwrap_or(blocks.len()));
+    let closing = blocks.iter().rposition(|block| opens(block, "Not Verified").is_some());
+    let (report, not_verified) = blocks.split_at(closing.unwrap_or(blocks.len()));
     let is_overview = matches!(output.command, "audit" | "health");
     let is_actions =
         |block: &&Block| is_overview && matches!(block, Block::List(items) if markup::is_numbered(items));
@@ -99,6 +100,7 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         report: Markup::blocks(report),
         is_overview,
         actions: Markup::blocks(report.iter().find(is_actions).map_or(&[], std::slice::from_ref)),
+        changes: if is_overview { changes(report) } else { Vec::new() },
         dashboard: output.audit.map(|audit| dashboard(audit, &output.report.findings)),
         not_verified: Markup::blocks(not_verified.get(1..).unwrap_or_default()),
     };
@@ -106,8 +108,21 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-fn opens_not_verified(block: &Block) -> bool {
-    matches!(block, Block::Heading(_, text) if matches!(&text.pieces[..], [Piece::Plain(title)] if title == "Not Verified"))
+/// The level of a heading that starts with these words.
+fn opens(block: &Block, words: &str) -> Option<usize> {
+    let Block::Heading(level, text) = block else { return None };
+    matches!(text.pieces.first(), Some(Piece::Plain(title)) if title.starts_with(words)).then_some(*level)
+}
+
+/// The sections that compare with a snapshot or a baseline.
+fn changes(report: &[Block]) -> Vec<Markup> {
+    let section = |(start, block): (usize, &Block)| {
+        let level = opens(block, "Changes since")?;
+        let is_inside = |block: &&Block| !matches!(block, Block::Heading(next, _) if *next <= level);
+        let length = report[start + 1..].iter().take_while(is_inside).count();
+        Some(Markup::blocks(&report[start..=start + length]))
+    };
+    report.iter().enumerate().filter_map(section).collect()
 }
 
 fn dashboard(audit: &Audit, findings: &[&Finding]) -> Dashboard {
