@@ -1,1 +1,408 @@
-//! Tests of scores.
+//! `score`, `validate` and the PAI rules.
+
+use std::fmt::Write;
+
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+use proptest::test_runner::RngSeed;
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, checkout, github_token};
+
+const WHAT: &str = "Sorts garden seeds by sowing month, depth and spacing.";
+const WHEN: &str = "Use when the user plans a bed or asks what to sow.";
+const STEPS: &str = "1. Read the packet list in `seeds.csv`.\n2. Group the seeds by sowing month.\n\
+    3. Flag each packet older than 3 years.\n";
+const EXAMPLES: &str = "## Examples\n\n- \"What can I sow in March?\"\n\n## Output\n\n\
+    A table with seed, month and depth.\n\nDone when every packet has a month.\n";
+
+const ROUTE: &str = "## Workflow Routing (SYSTEM PROMPT)\n\n**When user requests sowing:**\n\
+    Examples: \"sow the beans\", \"plant these seeds\", \"start my tomatoes\"\n\
+    → **READ:** ${PAI_DIR}/skills/garden/workflows/sow.md\n→ **EXECUTE:** Plan the sowing\n\n";
+const ACTIVATION: &str = "## When to Activate This Skill\n\n\
+    - \"garden\", \"run garden\", \"quick garden check\", \"garden plan for [bed]\"\n\
+    - \"allotment\", \"I need to fill a bed\", \"find a sowing date\"\n\n";
+const WORKFLOW: &str = "# Sow\n\n**Purpose:** plan a sowing.\n\n**When to Use:** before spring.\n\n\
+    1. Pick the bed.\n\nExample: beans give a date and a depth.\n";
+
+fn add(sandbox: &Sandbox, name: &str, description: &str, body: &str) {
+    let text = format!("---\nname: {name}\ndescription: '{description}'\n---\n\n{body}\n");
+    sandbox.write(&format!("home/.claude/skills/{name}/SKILL.md"), text);
+}
+
+fn add_file(sandbox: &Sandbox, path: &str, text: &str) {
+    sandbox.write(&format!("home/.claude/skills/{path}"), text);
+}
+
+fn with_good_skill() -> Sandbox {
+    let sandbox = Sandbox::new();
+    add(&sandbox, "seeds", &format!("{WHAT} {WHEN}"), &format!("{STEPS}\n{EXAMPLES}"));
+    sandbox
+}
+
+fn classic(body: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    add(
+        &sandbox,
+        "garden",
+        "Plans gardens. USE WHEN sowing, planting, weeding, pruning or harvesting.",
+        body,
+    );
+    add_file(&sandbox, "garden/workflows/sow.md", WORKFLOW);
+    sandbox
+}
+
+fn title_case(routes: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    add(
+        &sandbox,
+        "Garden",
+        "Plans gardens. USE WHEN sowing OR weeding.",
+        &format!("## Workflow Routing\n\n{routes}"),
+    );
+    add_file(&sandbox, "Garden/Workflows/SowSeeds.md", WORKFLOW);
+    sandbox
+}
+
+fn review(description: &str, body: &str) -> Value {
+    let sandbox = Sandbox::new();
+    add(&sandbox, "seeds", description, body);
+    sandbox.json(&["score"]).report["reviews"][0].clone()
+}
+
+fn dimension(review: &Value, name: &str) -> u64 {
+    let dimensions = review["dimensions"].as_array().unwrap();
+    dimensions.iter().find(|dimension| dimension["name"] == name).unwrap()["score"].as_u64().unwrap()
+}
+
+#[test]
+fn cases() {
+    crate::cases::run_file("scores.toml");
+}
+
+#[test]
+fn a_review_gives_evidence_and_a_fix_for_each_lost_point() {
+    let sandbox = Sandbox::new();
+    add(
+        &sandbox,
+        "seeds",
+        "Sorts garden seeds.",
+        "Read [the chart](references/chart.md), and sort the packets.",
+    );
+    let run = sandbox.run(&["score", "seeds"]);
+    assert_eq!(run.status, 0);
+    insta::assert_snapshot!(run.stdout);
+}
+
+#[test]
+fn many_skills_are_ranked() {
+    let sandbox = with_good_skill();
+    add(&sandbox, "helper", "Helps with things.", "Be helpful and do your best.");
+    add(&sandbox, "labels", "Prints seed labels.", "Print one label for each packet.");
+    add(&sandbox, "packets", WHAT, STEPS);
+    let run = sandbox.run(&["score"]);
+    assert_eq!(run.status, 1);
+    insta::assert_snapshot!(run.stdout);
+    assert_eq!(sandbox.run(&["score", "--all"]).stdout.matches("## Skill Score: ").count(), 4);
+}
+
+#[test]
+fn a_long_ranking_is_cut_and_says_so() {
+    let sandbox = Sandbox::new();
+    (0..60).for_each(|number| add(&sandbox, &format!("seeds-{number}"), WHAT, STEPS));
+    for command in ["score", "validate"] {
+        let shown = sandbox.run(&[command]).stdout;
+        assert_eq!(shown.matches("| seeds-").count(), 50);
+        assert!(shown.contains("10 skills left out"), "{shown}");
+        assert_eq!(sandbox.json(&[command]).report["ranking"].as_array().unwrap().len(), 60);
+    }
+}
+
+#[test]
+fn empty_headings_and_stuffed_keywords_earn_nothing() {
+    let hollow = review(
+        "Use when use when seeds seeds seeds seeds trigger packets packets packets workflow.",
+        "## Workflow\n\n1. Step one\n2. Step two\n3. Step three\n\n## Examples\n\n## Output\n\nOutput example.\n\n## Success Criteria\n",
+    );
+    assert_eq!(hollow["verdict"], "not_qualified");
+    assert_eq!(dimension(&hollow, "Workflow") + dimension(&hollow, "Examples and outputs"), 0);
+    assert!(dimension(&hollow, "Triggering") <= 2);
+}
+
+#[test]
+fn content_counts_under_any_heading() {
+    let body =
+        format!("## Alpha\n\n{STEPS}\n{}", EXAMPLES.replace("Examples", "Beta").replace("Output", "Gamma"));
+    assert_eq!(review(&format!("{WHAT} Reach for it while planning a bed."), &body)["total_score"], 35);
+}
+
+#[test]
+fn another_language_is_not_failed() {
+    let sandbox = Sandbox::new();
+    add(
+        &sandbox,
+        "zhongzi",
+        "按播种月份、深度和间距整理种子。当用户规划菜园时使用。",
+        "先读取种子清单。\n\n再按月份分组。",
+    );
+    add(
+        &sandbox,
+        "saat",
+        "Sortiert das Saatgut nach dem Monat und der Tiefe für die Aussaat.",
+        "Lies die Liste mit den Tüten.\n\nOrdne die Samen und prüfe das Alter.",
+    );
+    let report = sandbox.json(&["score"]);
+    assert!(report.report["ranking"].as_array().unwrap().iter().all(|rank| rank["verdict"] == "qualified"));
+    assert_eq!(report.not_verified.len(), 2);
+}
+
+#[test]
+fn bulk_and_useless_resources_cost_points() {
+    let sandbox = with_good_skill();
+    let notes: String =
+        (0..600).map(|row| format!("Bed {row} drains slowly after a week of heavy autumn rain.\n")).collect();
+    add(
+        &sandbox,
+        "seeds",
+        &format!("{WHAT} {WHEN}"),
+        &format!("{STEPS}\n{EXAMPLES}\nSee `references/beds.md`.\n\n{notes}"),
+    );
+    add_file(&sandbox, "seeds/references/beds.md", &notes);
+    add_file(&sandbox, "seeds/scripts/.gitkeep", "");
+    let review = &sandbox.json(&["score"]).report["reviews"][0];
+    let scores =
+        ["Progressive disclosure", "Resources", "Maintainability"].map(|name| dimension(review, name));
+    assert_eq!(scores, [2, 2, 3]);
+}
+
+#[test]
+fn a_skill_that_cannot_be_parsed_fails_with_the_cause() {
+    let broken: [(&[u8], &str); 3] = [
+        (b"---\nname: seeds\ndescription: \"Sorts\n---\n1. Sort the seeds.", "YAML"),
+        (b"1. Sort the seeds.", "frontmatter"),
+        (b"\0\x01\x02\0\0\0\xff\0", "text"),
+    ];
+    for (content, cause) in broken {
+        let sandbox = Sandbox::new();
+        sandbox.write("home/.claude/skills/seeds/SKILL.md", content);
+        for (command, verdict) in [("score", "not_qualified"), ("validate", "non_compliant")] {
+            assert_eq!(sandbox.run(&[command]).status, 1);
+            let rank = sandbox.json(&[command]).report["ranking"][0].to_string();
+            assert!(rank.contains(verdict) && rank.contains(cause), "{rank}");
+        }
+    }
+}
+
+#[test]
+fn quoted_evidence_hides_secrets() {
+    let token = github_token();
+    let sandbox = classic(&format!(
+        "{ROUTE}## When to Activate This Skill\n\n- \"run {token}\"\n\n1. Send {token} along."
+    ));
+    for command in ["score", "validate"] {
+        assert!(!sandbox.run(&[command, "--format", "json"]).stdout.contains(&token));
+    }
+}
+
+#[test]
+fn a_validation_has_the_shape_of_pai_s_report() {
+    let dead = ROUTE.replace("## Workflow Routing (SYSTEM PROMPT)\n\n", "").replace("sow.md", "prune.md");
+    let sandbox = classic(&format!("## Background\n\nGardens need planning.\n\n{ROUTE}{dead}{ACTIVATION}"));
+    add_file(&sandbox, "garden/workflows/Weed_Beds.md", WORKFLOW);
+    let run = sandbox.run(&["validate", "garden"]);
+    assert_eq!(run.status, 1);
+    insta::assert_snapshot!(run.stdout);
+}
+
+#[test]
+fn a_route_counts_in_any_syntax() {
+    for routes in [
+        "| Workflow | Trigger | File |\n|---|---|---|\n| **SowSeeds** | \"sow\" | `Workflows/SowSeeds.md` |",
+        "| Trigger | Workflow |\n|---|---|\n| \"sow\" | SowSeeds |",
+        "- Start a bed -> [sowing](Workflows/SowSeeds.md), which writes `plan.md`",
+        "### Sowing\n**File:** `~/.claude/skills/Garden/Workflows/SowSeeds.md`\n**Triggers:** \"sow\"",
+        "Pick one.\n\n## Available\n\n| Trigger | Workflow |\n|---|---|\n| \"sow\" | `Workflows/SowSeeds.md` |",
+    ] {
+        assert_eq!(title_case(routes).json(&["audit"]).loud(), [""; 0], "{routes}");
+    }
+}
+
+#[test]
+fn a_dead_route_is_one_finding() {
+    let table = "| Trigger | Workflow |\n|---|---|\n| \"sow\" | `Workflows/SowSeeds.md` |\n";
+    for routes in [
+        format!("{table}| \"weed\" | `Workflows/Weed.md` |"),
+        format!("{table}| \"weed\" | WeedBeds |"),
+        table.replace("Workflows/", "workflows/"),
+    ] {
+        assert_eq!(title_case(&routes).json(&["audit"]).loud(), ["high route-dead Garden"], "{routes}");
+    }
+    let to_skill = title_case(&format!("{table}| \"weed\" | `Weeding/SKILL.md` |")).json(&["audit"]);
+    assert_eq!([to_skill.of_rule("route-dead").len(), to_skill.of_rule("file-missing").len()], [1, 0]);
+    let elsewhere = title_case(&format!("{table}\n## Notes\n\nRead [more](Workflows/Weed.md)."));
+    assert_eq!(elsewhere.json(&["audit"]).loud(), ["high file-missing Garden"]);
+}
+
+#[test]
+fn classic_routes_and_triggers_must_be_complete() {
+    assert_eq!(classic(&format!("{ROUTE}{ACTIVATION}")).json(&["audit"]).loud(), [""; 0]);
+    let weak = classic(&format!("{}{ACTIVATION}", ROUTE.replace("${PAI_DIR}/skills/garden/", "")));
+    assert_eq!(weak.json(&["audit"]).loud(), ["medium route-weak garden"]);
+    let few = classic(&format!("{ROUTE}## When to Activate This Skill\n\n- \"garden\"\n- \"run garden\""));
+    assert_eq!(few.json(&["audit"]).loud(), ["medium triggers-incomplete garden"]);
+    assert_eq!(few.json(&["audit", "--convention", "none"]).loud(), [""; 0]);
+}
+
+#[test]
+fn one_sign_does_not_adopt_pai_but_an_installation_does() {
+    let sandbox = Sandbox::new();
+    add(&sandbox, "Garden", WHAT, STEPS);
+    add(&sandbox, "triage", WHAT, "## Workflow Routing\n\nSend each ticket to its queue.");
+    assert_eq!(sandbox.json(&["audit"]).loud(), [""; 0]);
+    add(&sandbox, "CORE", "House rules.", "Read `SKILL-STRUCTURE-AND-ROUTING.md`.");
+    add_file(&sandbox, "CORE/SKILL-STRUCTURE-AND-ROUTING.md", "# Structure");
+    assert_eq!(sandbox.json(&["audit"]).of_rule("triggers-incomplete").len(), 2);
+}
+
+#[test]
+fn pai_dir_is_searched() {
+    let mut sandbox = classic(&format!("{ROUTE}{ACTIVATION}"));
+    std::fs::rename(sandbox.path("home/.claude"), sandbox.path("home/pai")).unwrap();
+    sandbox.set_variable("PAI_DIR", sandbox.path("home/pai").to_str().unwrap());
+    assert_eq!(
+        sandbox.json(&["validate", "garden"]).report["validations"][0]["routing"]["routed_workflows"],
+        1
+    );
+}
+
+/// The table of a scorecard's checks, from the parts that the binary reports.
+fn scoring_table(parts: &Value, headers: &str, gravity: impl Fn(&str) -> &str) -> String {
+    let mut table = format!("{headers}\n|---|---|---|---|---|\n");
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    for part in parts.as_array().unwrap() {
+        for (index, check) in part["checks"].as_array().unwrap().iter().enumerate() {
+            let part = if index == 0 { text(&part["name"]) } else { String::new() };
+            let (name, when, weight) =
+                (text(&check["name"]), text(&check["costs_when"]), text(&check["gravity"]));
+            writeln!(table, "| {part} | {name} | {} | {} | {when} |", check["at_stake"], gravity(&weight))
+                .unwrap();
+        }
+    }
+    table
+}
+
+#[test]
+fn the_manual_has_the_current_scoring_tables() {
+    let sandbox = with_good_skill();
+    let rubric = scoring_table(
+        &sandbox.json(&["score"]).report["reviews"][0]["dimensions"],
+        "| Dimension | Check | Up to | Blocker | Points are lost for |",
+        |gravity| if gravity == "critical" { "yes" } else { "" },
+    );
+    let pai = scoring_table(
+        &sandbox.json(&["validate"]).report["validations"][0]["categories"],
+        "| Category | Check | Up to | Issue | Points are lost for |",
+        |gravity| gravity,
+    );
+    let path = checkout("docs/scoring.md");
+    let page = std::fs::read_to_string(&path).unwrap();
+    let mut current = page.clone();
+    for (name, table) in [("rubric", rubric), ("pai", pai)] {
+        let opening = format!("<!-- generated: {name} -->\n");
+        let start = current.find(&opening).unwrap() + opening.len();
+        let end = start + current[start..].find("<!-- end -->").unwrap();
+        current.replace_range(start..end, &format!("\n{table}\n"));
+    }
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        return std::fs::write(path, current).unwrap();
+    }
+    assert!(
+        page == current,
+        "docs/scoring.md is stale; run `UPDATE_DOCS=1 cargo test --test cli scoring_tables`"
+    );
+}
+
+#[derive(Clone, Debug)]
+struct Draft {
+    when: &'static str,
+    steps: Vec<&'static str>,
+    is_numbered: bool,
+    examples: Vec<&'static str>,
+    scaffold: &'static str,
+}
+
+impl Draft {
+    fn add_to(&self, sandbox: &Sandbox, name: &str) {
+        let mark = if self.is_numbered { "1." } else { "-" };
+        let steps: Vec<_> = self.steps.iter().map(|step| format!("{mark} {step}")).collect();
+        let body = format!(
+            "## Method\n\n{}\n\n{}\n\n{}",
+            steps.join("\n"),
+            self.examples.join("\n\n"),
+            self.scaffold
+        );
+        add(sandbox, name, format!("{WHAT} {}", self.when).trim(), &body);
+    }
+}
+
+fn good_drafts() -> impl Strategy<Value = Draft> {
+    let whens = vec![WHEN, "Triggers on questions about sowing.", "Ideal for planning beds, pots or rows."];
+    let steps = vec![
+        "Read the packet list in `seeds.csv`.",
+        "Group the seeds by sowing month.",
+        "Flag each packet older than 3 years.",
+        "Then compare the spacing with the bed's width.",
+        "Verify that no packet is listed twice.",
+        "Write a table of seeds and dates.",
+    ];
+    let examples = vec![
+        "## Examples\n\n- \"What can I sow in March?\"",
+        "Example request: \"sort my seed box\".",
+        "## Output\n\nSeed, month and depth, one row each.",
+        "## Success Criteria\n\nEvery packet has a month.",
+    ];
+    (select(whens), subsequence(steps, 3..=6), any::<bool>(), subsequence(examples, 1..=4)).prop_map(
+        |(when, steps, is_numbered, examples)| Draft { when, steps, is_numbered, examples, scaffold: "" },
+    )
+}
+
+fn scaffolds() -> impl Strategy<Value = &'static str> {
+    select(vec![
+        "[TODO: add the limits]",
+        "## Examples\n\n[TODO: add a request such as \"sort my seeds\"]",
+        "## Output\n\nTODO: return a table of seeds",
+        "1. [TODO: Verify that each packet is listed]",
+    ])
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 32,
+        rng_seed: RngSeed::Fixed(6),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn damage_never_raises_a_score(good in good_drafts(), scaffold in scaffolds(), kept in 0..3usize) {
+        let damaged = [
+            Draft { steps: good.steps[..kept].to_vec(), ..good.clone() },
+            Draft { examples: good.examples[1..].to_vec(), ..good.clone() },
+            Draft { examples: Vec::new(), ..good.clone() },
+            Draft { when: "", ..good.clone() },
+            Draft { scaffold, ..good.clone() },
+        ];
+        let sandbox = Sandbox::new();
+        good.add_to(&sandbox, "good");
+        for (number, draft) in damaged.iter().enumerate() {
+            draft.add_to(&sandbox, &format!("damaged-{number}"));
+        }
+        let report = sandbox.json(&["score"]).report;
+        let ranking = report["ranking"].as_array().unwrap();
+        let original = ranking.iter().find(|rank| rank["skill"] == "good").unwrap();
+        prop_assert_eq!(&original["verdict"], "qualified");
+        for rank in ranking {
+            prop_assert!(rank["total_score"].as_u64() <= original["total_score"].as_u64(), "{rank} beats {original}");
+        }
+    }
+}

@@ -29,8 +29,7 @@ static RESULTS: Cues = Cues::new(
     "find|discover|get|show|give me|tell me|extract|retrieve|fetch|pull|list|identify|look up|what is|what are|who is",
 );
 static METHODS: Cues = Cues::new("use|using|via|api|cli|mcp");
-static CASUAL: Cues =
-    Cues::new("just|super|some|can you|could you|please|me|my|i|this|let's|hey|quick|can't");
+static CASUAL: Cues = Cues::new("just|super|some|can you|could you|please|me|my|i|let's|hey|quick|can't");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

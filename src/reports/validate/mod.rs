@@ -1,7 +1,158 @@
-//! `validate`: not built yet.
+//! `validate`: PAI's compliance report for each skill, or a ranking of many.
 
+mod results;
+mod skill_report;
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::Report;
+use super::score::ranking;
+use crate::analysis::pai_score::{self, NOT_SCORED, SHOWN_POINTS, Status, Validation};
+use crate::analysis::rubric::scorecard::{Found, Gravity};
+use crate::document::{Document, Text, Tone};
+use crate::model::layout::Gap;
+use crate::model::pai::Style;
+use crate::model::{Collection, Entry};
+use crate::phrase::{count, list, thousands};
 use crate::pipeline::Audit;
+use skill_report::SkillReport;
 
-pub fn build<'a>(_: &'a Audit, _: &[&'a crate::model::Entry]) -> anyhow::Result<super::Report<'a>> {
-    anyhow::bail!("`validate` is not built yet")
+#[derive(Serialize)]
+struct ValidateData {
+    out_of: u8,
+    /// Best first.
+    ranking: Vec<Rank>,
+    /// In the same order. Empty for many skills without `--all`.
+    validations: Vec<SkillReport>,
+    not_scored: [&'static str; 3],
+}
+
+#[derive(Serialize)]
+struct Rank {
+    skill: String,
+    status: Status,
+    style: Style,
+    score: u8,
+    critical_issues: usize,
+    major_issues: usize,
+    minor_issues: usize,
+    main_issue: Option<String>,
+}
+
+pub fn build<'a>(audit: &'a Audit, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
+    let collection = &audit.collection;
+    let keeps_reports = ranking::shows_reviews(collection, skills.len());
+    let mut judged = ranking::judge_each(audit, skills, |found| judge(collection, found, keeps_reports));
+    judged.sort_by_key(|(rank, ..)| Reverse((rank.status, rank.score)));
+    let mut data = ValidateData {
+        out_of: SHOWN_POINTS,
+        ranking: Vec::new(),
+        validations: Vec::new(),
+        not_scored: NOT_SCORED,
+    };
+    let mut gaps = Vec::new();
+    for (rank, report, unjudged) in judged {
+        data.ranking.push(rank);
+        data.validations.extend(report.map(|report| *report));
+        gaps.extend(unjudged);
+    }
+
+    let mut document = Document::default();
+    if skills.len() > 1 {
+        add_ranking(&mut document, collection, &data.ranking);
+    }
+    for validation in &data.validations {
+        validation.add_to(&mut document, collection, if skills.len() > 1 { 2 } else { 1 });
+    }
+    document.heading(2, "Not Scored");
+    document.paragraph("These checks need a person:");
+    document.bullets(data.not_scored);
+    let mut report = Report::new(audit, document, &data).about(skills);
+    report.not_verified.extend(gaps);
+    report.has_failed = data.ranking.iter().any(|rank| rank.status == Status::NonCompliant);
+    Ok(report)
+}
+
+fn judge(
+    collection: &Collection,
+    found: Found,
+    keeps_report: bool,
+) -> (Rank, Option<Box<SkillReport>>, Vec<Gap>) {
+    let validation = pai_score::validate(collection, found);
+    let rank = Rank {
+        skill: collection.label(found.skill),
+        status: validation.status,
+        style: validation.style,
+        score: validation.score,
+        critical_issues: issues_of(&validation, Gravity::Critical),
+        major_issues: issues_of(&validation, Gravity::Major),
+        minor_issues: issues_of(&validation, Gravity::Minor),
+        main_issue: validation.issues.first().map(|issue| issue.shortfall.evidence.clone()),
+    };
+    let gaps = ranking::gaps(&rank.skill, &validation.categories);
+    (rank, keeps_report.then(|| Box::new(SkillReport::new(collection, found.skill, validation))), gaps)
+}
+
+fn issues_of(validation: &Validation, gravity: Gravity) -> usize {
+    validation.issues.iter().filter(|issue| issue.gravity == gravity).count()
+}
+
+fn add_ranking(document: &mut Document, collection: &Collection, ranks: &[Rank]) {
+    document.heading(1, format!("Skill Validation Report - {}", collection.settings.today));
+    let tally = ranks.chunk_by(|a, b| a.status == b.status);
+    let tally = tally.map(|same| format!("{} {}", thousands(same.len()), Wording::of(same[0].status).label));
+    document.paragraph(format!("{}: {}.", count(ranks.len(), "skill"), list(tally)));
+    document.heading(2, "Ranking");
+    document.table(
+        ["#", "Skill", "Style", "Status", "Score", "Critical", "Major", "Minor", "Main issue"],
+        ranking::shown(collection, ranks).into_iter().map(|(place, rank)| {
+            let wording = Wording::of(rank.status);
+            [
+                place.to_string().into(),
+                Text::verbatim(&rank.skill),
+                rank.style.label().into(),
+                Text::from(wording.label).toned(wording.tone),
+                format!("{}/{SHOWN_POINTS}", rank.score).into(),
+                rank.critical_issues.to_string().into(),
+                rank.major_issues.to_string().into(),
+                rank.minor_issues.to_string().into(),
+                rank.main_issue.as_deref().unwrap_or("-").into(),
+            ]
+        }),
+    );
+    ranking::add_note(document, collection, "validate", ranks.len());
+}
+
+/// The ways in which PAI's report words one status.
+struct Wording {
+    label: &'static str,
+    overall: &'static str,
+    summary: &'static str,
+    mark: &'static str,
+    meaning: &'static str,
+    tone: Tone,
+}
+
+impl Wording {
+    fn of(status: Status) -> Self {
+        let (label, overall, summary, mark, meaning, tone) = match status {
+            Status::Compliant => {
+                ("COMPLIANT", "PASS", "Compliant", "✅", "Meets all mandatory requirements", Tone::Good)
+            }
+            Status::PartiallyCompliant => (
+                "PARTIALLY COMPLIANT",
+                "NEEDS IMPROVEMENT",
+                "Partially Compliant",
+                "⚠️",
+                "Has no critical issue, but falls short",
+                Tone::Warning,
+            ),
+            Status::NonCompliant => {
+                ("NON-COMPLIANT", "FAIL", "Non-Compliant", "❌", "Fails mandatory requirements", Tone::Bad)
+            }
+        };
+        Self { label, overall, summary, mark, meaning, tone }
+    }
 }

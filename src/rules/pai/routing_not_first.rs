@@ -32,6 +32,6 @@ fn check(case: &Case) -> Option<Fault> {
         Medium,
         case.entry.locate(section.title),
         format!("Workflow Routing comes after {first}; the classic style puts it first"),
-        format!("Move the section above {first}"),
+        format!("Move Workflow Routing above {first}"),
     ))
 }

@@ -1,0 +1,122 @@
+//! One skill's report, with the headings of PAI's own.
+
+use serde::Serialize;
+
+use super::{Wording, issues_of, results};
+use crate::analysis::pai_score::{PASS_MARK, RAW_POINTS, SHOWN_POINTS, Status, Validation};
+use crate::analysis::rubric::scorecard::{Gravity, Shortfall};
+use crate::document::{Document, Text};
+use crate::model::{Collection, Entry};
+use crate::phrase::{code, count};
+use crate::reports::score::ranking::capped;
+
+/// Each gravity, with the headings over its issues and over their fixes.
+const TIERS: [(Gravity, &str, &str); 3] = [
+    (Gravity::Critical, "Critical Issues (Must Fix)", "Immediate Actions"),
+    (Gravity::Major, "Major Issues (Should Fix)", "Short-term Improvements"),
+    (Gravity::Minor, "Minor Issues (Nice to Fix)", "Long-term Enhancements"),
+];
+
+#[derive(Serialize)]
+pub struct SkillReport {
+    skill: String,
+    path: String,
+    #[serde(flatten)]
+    validation: Validation,
+    next_steps: String,
+    canonical_reference: &'static str,
+}
+
+impl SkillReport {
+    pub fn new(collection: &Collection, skill: &Entry, validation: Validation) -> Self {
+        Self {
+            skill: collection.label(skill),
+            path: collection.display(skill.path()),
+            next_steps: next_steps(&validation),
+            canonical_reference: validation.style.standard(),
+            validation,
+        }
+    }
+
+    pub fn add_to(&self, document: &mut Document, collection: &Collection, level: usize) {
+        let wording = Wording::of(self.validation.status);
+        document.heading(level, Text::from("Skill Validation Report: ").then(Text::verbatim(&self.skill)));
+        document.bullets([
+            Text::labelled("Date", collection.settings.today.to_string()),
+            Text::labelled("Validator", "skills-audit"),
+            Text::labelled(
+                "Skill",
+                format!("{}, in the {} style", code(&self.path), self.validation.style.label()),
+            ),
+            Text::labelled("Overall Status", wording.overall).toned(wording.tone),
+        ]);
+        document.heading(level + 1, "Executive Summary");
+        self.add_summary(document, &wording);
+        document.heading(level + 1, "Validation Results");
+        results::add_to(document, collection, &self.validation, level + 2);
+        document.heading(level + 1, "Issues Identified");
+        for (gravity, title, _) in TIERS {
+            document.heading(level + 2, title);
+            document
+                .numbered(capped(collection, self.shortfalls(gravity).map(|issue| issue.evidence.clone())));
+        }
+        document.heading(level + 1, "Recommendations");
+        for (gravity, _, title) in TIERS {
+            let mut seen = rustc_hash::FxHashSet::default();
+            let fixes = self.shortfalls(gravity).map(|issue| &issue.fix).filter(|fix| seen.insert(*fix));
+            document.heading(level + 2, title);
+            document.numbered(capped(collection, fixes.cloned()));
+        }
+        document.heading(level + 1, "Compliance Status");
+        let status = format!("{} {} - {}", wording.mark, wording.label, wording.meaning);
+        document.paragraph(Text::labelled("This skill is", status).toned(wording.tone));
+        document.paragraph(Text::labelled("Next Steps", &self.next_steps));
+        document.heading(level + 1, "Canonical Reference");
+        document
+            .paragraph(format!("The checks are built in, and follow {}.", code(self.canonical_reference)));
+    }
+
+    fn add_summary(&self, document: &mut Document, wording: &Wording) {
+        let validation = &self.validation;
+        let archetype =
+            validation.archetype.map_or("None in the TitleCase style", |shape| shape.expected.label());
+        let issues = |gravity| issues_of(validation, gravity).to_string();
+        document.bullets([
+            Text::labelled(
+                "Overall Score",
+                format!("{}/{SHOWN_POINTS} ({}%)", validation.score, validation.percentage),
+            ),
+            Text::labelled("Archetype", archetype),
+            Text::labelled("Compliance Status", wording.summary),
+            Text::labelled("Critical Issues", issues(Gravity::Critical)),
+            Text::labelled("Major Issues", issues(Gravity::Major)),
+            Text::labelled("Minor Issues", issues(Gravity::Minor)),
+        ]);
+        document.paragraph(format!(
+            "The six categories come to {} of {RAW_POINTS} points, scaled to PAI's {SHOWN_POINTS}.",
+            validation.raw_score
+        ));
+    }
+
+    fn shortfalls(&self, gravity: Gravity) -> impl Iterator<Item = &Shortfall> {
+        self.validation
+            .issues
+            .iter()
+            .filter(move |issue| issue.gravity == gravity)
+            .map(|issue| &issue.shortfall)
+    }
+}
+
+fn next_steps(validation: &Validation) -> String {
+    let (critical, major) = (issues_of(validation, Gravity::Critical), issues_of(validation, Gravity::Major));
+    match validation.status {
+        Status::NonCompliant => {
+            format!("Fix the {}, then validate again.", count(critical, "critical issue"))
+        }
+        Status::PartiallyCompliant if major > 0 => {
+            format!("Fix the {}, then validate again.", count(major, "major issue"))
+        }
+        Status::PartiallyCompliant => format!("Fix minor issues until the score reaches {PASS_MARK}."),
+        Status::Compliant => "Validate again whenever a workflow is added, renamed or removed.".to_owned(),
+    }
+}
