@@ -8,6 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::source::Span;
 
 pub const MAX_DEPTH: usize = 64;
+/// Aliases are expanded until they have repeated this much text: whatever reads a value pays for each repeat.
+const MAX_ALIASED_BYTES: usize = 64 * 1024;
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -112,6 +114,7 @@ struct Builder {
     /// The start and children of each open list or map.
     open: Vec<(Span, Vec<Node>)>,
     anchored_scalars: FxHashMap<usize, Value>,
+    aliased_bytes: usize,
     oddities: Vec<(Oddity, Span)>,
     root: Option<Node>,
 }
@@ -134,7 +137,7 @@ impl Builder {
                 self.add(Node { span, value });
             }
             Event::Alias { anchor_id, .. } => {
-                let value = self.anchored_scalars.get(&anchor_id).cloned().unwrap_or(Value::Alias);
+                let value = self.expand(anchor_id);
                 self.add(Node { span, value });
             }
             Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } => {
@@ -151,6 +154,14 @@ impl Builder {
             _ => {}
         }
         Ok(())
+    }
+
+    fn expand(&mut self, anchor_id: usize) -> Value {
+        let Some(value) = self.anchored_scalars.get(&anchor_id) else { return Value::Alias };
+        if let Value::Plain(text) | Value::Quoted(text) = value {
+            self.aliased_bytes += text.len();
+        }
+        if self.aliased_bytes > MAX_ALIASED_BYTES { Value::Alias } else { value.clone() }
     }
 
     fn close(&mut self, end: Span, build: fn(&mut Self, Vec<Node>) -> Value) {
