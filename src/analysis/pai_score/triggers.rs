@@ -125,8 +125,13 @@ impl<'a> Triggers<'a> {
     /// The classic style lists its triggers in a section. TitleCase has them in its description and routes.
     pub fn of(skill: &'a Entry, style: Style) -> Self {
         let text = skill.text();
-        let titled =
-            || skill.document.outline.sections().filter(|heading| HEADINGS.any_in(heading.title.of(text)));
+        let titled = || {
+            skill
+                .document
+                .outline
+                .sections()
+                .filter(|heading| HEADINGS.any_in(&heading.title.of(text).replace('\u{a0}', " ")))
+        };
         let is_canonical = |heading: &&Heading| heading.title.of(text).to_lowercase().contains("activat");
         let section = titled().find(is_canonical).or_else(|| titled().next());
         let listed = section.map_or("", |section| section.content.of(text));

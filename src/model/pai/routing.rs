@@ -58,11 +58,16 @@ pub enum Destination<'a> {
 
 /// The Workflow Routing headings, however they are decorated.
 pub fn headings(skill: &Entry) -> impl Iterator<Item = &Heading> {
-    const TITLE: &[u8] = b"workflow routing";
+    fn after<'a>(word: &str, text: &'a str) -> Option<&'a str> {
+        text.split_at_checked(word.len())
+            .filter(|(start, _)| start.eq_ignore_ascii_case(word))
+            .map(|(_, rest)| rest)
+    }
     skill.document.outline.sections().filter(|heading| {
-        let title = heading.title.of(skill.text()).as_bytes();
-        memchr::memchr2_iter(b'w', b'W', title)
-            .any(|at| title.get(at..at + TITLE.len()).is_some_and(|words| words.eq_ignore_ascii_case(TITLE)))
+        let title = heading.title.of(skill.text());
+        memchr::memchr2_iter(b'w', b'W', title.as_bytes())
+            .filter_map(|at| after("workflow", &title[at..]))
+            .any(|rest| after("routing", rest.trim_start()).is_some())
     })
 }
 
