@@ -45,6 +45,8 @@ pub struct JobRow {
     profile: Option<String>,
     is_active: bool,
     skills: Vec<String>,
+    /// Those that its own profile does not hold.
+    skills_not_found: Vec<String>,
 }
 
 pub fn jobs(collection: &Collection) -> Vec<JobRow> {
@@ -55,6 +57,10 @@ pub fn jobs(collection: &Collection) -> Vec<JobRow> {
             profile: collection.layout.realm(job.realm).profile.clone(),
             is_active: job.is_active,
             skills: job.skills.iter().map(|skill| skill.name.clone()).collect(),
+            skills_not_found: (job.skills.iter())
+                .filter(|skill| skill.resolution.target().is_none())
+                .map(|skill| skill.name.clone())
+                .collect(),
         })
         .collect()
 }
