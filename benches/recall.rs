@@ -23,16 +23,20 @@ const SKILLS_PER_RENAME: usize = 25;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     DeleteNamedFile,
+    /// One that another skill calls, links to, lists or declares.
     RenameReferencedSkill,
+    /// One whose name other skills only put in backticks, as they do a package's.
+    RenameMentionedSkill,
     CallAbsentSkill,
     BreakYaml,
     AddHomePath,
     DropRoute,
 }
 
-const KINDS: [Kind; 6] = [
+const KINDS: [Kind; 7] = [
     Kind::DeleteNamedFile,
     Kind::RenameReferencedSkill,
+    Kind::RenameMentionedSkill,
     Kind::CallAbsentSkill,
     Kind::BreakYaml,
     Kind::AddHomePath,
@@ -93,7 +97,7 @@ fn main() -> Result<()> {
                 .filter_map(|skill| plant(kind, skill, &skills, &copy))
                 .take(MOST_PER_TREE)
                 .collect();
-            let batch = if kind == Kind::RenameReferencedSkill {
+            let batch = if matches!(kind, Kind::RenameReferencedSkill | Kind::RenameMentionedSkill) {
                 skills.len().div_ceil(SKILLS_PER_RENAME).min(10)
             } else {
                 MOST_PER_TREE
@@ -209,7 +213,9 @@ fn plant(kind: Kind, skill: &Skill, skills: &[Skill], tree: &Path) -> Option<Pla
                 evidence: relative.rsplit('/').next()?.to_owned(),
             })
         }
-        Kind::RenameReferencedSkill => rename(skill, skills, tree),
+        Kind::RenameReferencedSkill | Kind::RenameMentionedSkill => {
+            (naming(skill, skills) == Some(kind)).then(|| rename(skill, skills, tree))?
+        }
         Kind::CallAbsentSkill => {
             rewrite(with_paragraph(skill, "When that is done, run `/harvest-ledger`."), "harvest-ledger")
         }
@@ -285,28 +291,39 @@ fn with_paragraph(skill: &Skill, paragraph: &str) -> String {
     format!("{before}\n\n{paragraph}\n{after}")
 }
 
-/// Gives a skill that another names an unrelated name, so that no near miss helps.
-fn rename(skill: &Skill, skills: &[Skill], tree: &Path) -> Option<Plant> {
+/// The kind of rename that the skill is a subject for, by how other skills name it.
+fn naming(skill: &Skill, skills: &[Skill]) -> Option<Kind> {
     let name = &skill.name;
+    let quoted = format!("`{name}`");
     let forms = [
-        format!("`{name}`"),
         format!("`/{name}`"),
         format!("(\"{name}\")"),
         format!("/{name}/SKILL.md"),
         format!(" {name} skill"),
+        format!("{quoted} skill"),
+        format!("\n- {quoted}"),
     ];
     let is_declared = |line: &str| {
         line.contains("related_skills") && line.split([' ', ',', '[', ']']).any(|word| word == name)
     };
-    let names_it = |other: &Skill| {
-        other.file != skill.file
-            && (forms.iter().any(|form| other.text.contains(form)) || other.text.lines().any(is_declared))
-    };
+    let others: Vec<_> =
+        skills.iter().filter(|other| other.file != skill.file && other.text.contains(name)).collect();
+    if others.iter().any(|other| {
+        forms.iter().any(|form| other.text.contains(form)) || other.text.lines().any(is_declared)
+    }) {
+        return Some(Kind::RenameReferencedSkill);
+    }
+    others.iter().any(|other| other.text.contains(&quoted)).then_some(Kind::RenameMentionedSkill)
+}
+
+/// Gives a skill an unrelated name, so that no near miss helps.
+fn rename(skill: &Skill, skills: &[Skill], tree: &Path) -> Option<Plant> {
+    let name = &skill.name;
     let is_unique =
         skills.iter().filter(|other| other.name == *name || other.folder.ends_with(name)).count() == 1;
     let holds_others =
         skills.iter().any(|other| other.file != skill.file && other.file.starts_with(&skill.folder));
-    if !name.contains('-') || !is_unique || holds_others || !skills.iter().any(names_it) {
+    if !name.contains('-') || !is_unique || holds_others {
         return None;
     }
     let new_name = format!("moved{:x}", draw(name) % 0xffff_ffff);

@@ -29,8 +29,8 @@ static RETIREMENTS: Cues = Cues::new(
 static CONDITIONS: Cues = Cues::new(
     "if installed|if available|if present|if exists|if it exists|if you have|if they have|if the user has|is installed|\
      are installed|is available|are available|when available|when installed|where available|if enabled|optional*|planned|future|futur*|\
-     coming soon|new skill|nouveau|propos*|not yet|to be created|upcoming|proposed|todo|tbd|roadmap|backlog|hypothetical|does not exist|doesn't exist|\
-     install|external|third-party|separate plugin|à venir|à créer|如果已安装|若已安装|已安装|如已|可选|未安装|可用时|待建",
+     coming soon|new skill|nouveau|not yet|to be created|upcoming|proposed|todo|tbd|roadmap|backlog|hypothetical|does not exist|doesn't exist|\
+     to install|external|third-party|separate plugin|à venir|à créer|如果已安装|若已安装|已安装|如已|可选|未安装|可用时|待建",
 );
 static ILLUSTRATIONS: Cues =
     Cues::new("e.g|for example|for instance|such as|like|example|examples|imagine|suppose|ex|例如|比如|如：");
@@ -122,7 +122,9 @@ impl<'a> Witness<'a> {
             Form::Slash => self.is_command(index),
             Form::Path => self.is_skill_path(mention),
             Form::Phrase => self.is_skill_phrase(mention),
-            Form::Listed => self.is_listed_skill(index),
+            Form::Listed => {
+                self.is_listed_skill(index) || (self.is_marked(mention) && self.is_skill_in_code(index))
+            }
             Form::Code => self.is_skill_in_code(index),
         };
         has_evidence && !self.is_excused_name(mention) && !self.is_excused_by_wording(mention)
@@ -202,22 +204,39 @@ impl<'a> Witness<'a> {
         let fence = document.outline.fence_at(at);
         let is_in_code = fence.is_some_and(|fence| !fence.is_text(document.text()));
         // After a listed name comes its description, which may use any word.
-        let aside = if mention.form == Form::Listed {
-            after.split([':', '—', '–']).next().unwrap_or(after).split(" - ").next().unwrap_or(after)
+        let aside = if mention.form == Form::Listed || self.heads_an_entry(mention) {
+            after
+                .split([':', '—', '–', '|', '：'])
+                .next()
+                .unwrap_or(after)
+                .split(" - ")
+                .next()
+                .unwrap_or(after)
         } else {
             after
         };
         NEGATIONS.any_in(clause)
             || ILLUSTRATIONS.any_in(before)
-            || [before, aside].iter().any(|text| CONDITIONS.any_in(text) || RETIREMENTS.any_in(text))
+            || CONDITIONS.any_in(before)
+            || CONDITIONS.any_in(aside)
+            || RETIREMENTS.any_in(before)
+            || RETIREMENTS.any_in(&aside[..aside.floor_char_boundary(40)])
             || after.contains("(planned")
             || after.contains("if installed")
             || after.contains("if available")
-            || (is_in_code && !matches!(mention.form, Form::Call | Form::Agent))
+            || (is_in_code
+                && !matches!(mention.form, Form::Call | Form::Agent)
+                && !self.is_pointer_in_comment(mention))
             || (fence.is_some_and(|fence| fence.is_markdown(document.text()))
                 && !self.is_near_a_skill(mention))
             || document.outline.is_in_comment(at)
             || (document.outline.is_under(document.text(), at, &HISTORY_TITLES) && !self.is_invoked(mention))
+    }
+
+    /// `# see the x-y skill`, in a script.
+    fn is_pointer_in_comment(&self, mention: &Mention) -> bool {
+        mention.form == Form::Phrase
+            && self.source().before(mention.span.start()).trim_start().starts_with("# ")
     }
 
     fn is_marked(&self, mention: &Mention) -> bool {
@@ -242,12 +261,8 @@ impl<'a> Witness<'a> {
             && near.is_some_and(|near| letters(near) != letters(&mention.name) && near != self.entry.name)
     }
 
-    /// Whether it starts with a word that several of the user's own skills start with.
     fn has_family(&self, mention: &Mention) -> bool {
-        let realm = self.collection.root_of(self.entry).realm;
-        let family =
-            self.collection.names.family(&mention.name).iter().take(64).map(|&id| self.collection.entry(id));
-        family.filter(|relative| self.collection.root_of(relative).realm == realm).count() >= 2
+        self.kinship(&mention.name) != Kinship::None
     }
 
     /// Whether the names written the same way around it, in one chain or list, are mostly skills.
@@ -461,13 +476,14 @@ impl<'a> Witness<'a> {
             + usize::from(is_beside_a_skill);
         let placing = usize::from(is_pointed_to()) + usize::from(self.heads_an_entry(mention));
         !self.is_among_agents(mention)
-            && ((likeness > 0 && likeness + placing >= 3) || self.is_among_skills(index))
+            && ((likeness >= 2 && likeness + placing >= 3) || self.is_among_skills(index))
     }
 
     fn kinship(&self, name: &str) -> Kinship {
-        let root = self.entry.placement().root;
+        let realm = self.collection.root_of(self.entry).realm;
         let family = self.collection.names.family(name).iter().take(64).map(|&id| self.collection.entry(id));
-        let relatives: Vec<_> = family.filter(|relative| relative.placement().root == root).collect();
+        let relatives: Vec<_> =
+            family.filter(|relative| self.collection.root_of(relative).realm == realm).collect();
         let two_words = name.match_indices('-').nth(1).map(|(end, _)| &name[..=end]);
         let is_house_prefix = relatives.len() >= 5
             && relatives.iter().any(|relative| relative.id == self.entry.id)

@@ -274,7 +274,7 @@ impl Finder<'_> {
         let written = span.of(self.text);
         let name = written.strip_prefix(['$', '@']).unwrap_or(written);
         // Reference documents are full of one-word code; only a compound there says much.
-        if name.chars().all(is_name_character) && (is_main || name.contains(['-', ':'])) && name.len() > 1 {
+        if leading_name(name) == name && (is_main || name.contains(['-', ':'])) && name.len() > 1 {
             self.add(span.end() - name.len(), name, Form::Code);
         }
     }

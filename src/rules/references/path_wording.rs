@@ -92,7 +92,7 @@ impl<'a> Wording<'a> {
             PathForm::InSkill | PathForm::InPlugin => {
                 let names_a_file =
                     extension(&link.path).is_some() || (link.path.contains('/') && !link.path.ends_with('/'));
-                names_a_file && (self.is_main() || !self.is_in_program(link))
+                names_a_file && (self.is_main() || !self.is_in_program(link)) && !before.ends_with("f\"")
             }
             PathForm::InSkillsRoot => {
                 self.is_in_known_skill(link) && (self.is_main() || !self.is_in_program(link))
@@ -132,8 +132,10 @@ impl<'a> Wording<'a> {
     /// A guide to writing skills is full of the paths of skills that do not exist.
     fn teaches_skills(&self) -> bool {
         let text = self.document.body();
+        let name = &self.case.entry.name.to_lowercase();
+        let is_guide = name.contains("skill") && text.contains("SKILL.md");
         let mentions = text.match_indices("SKILL.md").filter(|(at, _)| !text[..*at].ends_with('/'));
-        *self.teaches_skills.get_or_init(|| mentions.count() >= 6)
+        *self.teaches_skills.get_or_init(|| mentions.count() >= 6 || is_guide)
     }
 
     fn is_in_program(&self, link: &FileLink) -> bool {
