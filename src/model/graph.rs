@@ -8,7 +8,7 @@ use super::evidence::Witness;
 use super::names::Resolution;
 use super::{Collection, Entry, EntryId, Kind};
 use crate::parse::data_paths::Access;
-use crate::parse::mentions::{Form, related_sections};
+use crate::parse::mentions::{Form, Mention, related_sections};
 use crate::parse::source::{Location, Span};
 use crate::parse::words::slug;
 
@@ -197,22 +197,19 @@ impl Linker<'_> {
         let mut reported = FxHashSet::default();
         let mut dangling = Vec::new();
         for (index, (mention, &resolution)) in entry.mentions.iter().zip(&resolutions).enumerate() {
-            if let Some(target) = resolution.target().filter(|_| witness.means_its_target(mention)) {
-                let is_listed = mention.form == Form::Declared
-                    || related.iter().any(|span| span.contains(mention.span.start()));
-                self.add(target, EdgeKind::Mention, None, self.line(mention.span), is_listed);
+            let (sighting, Mention { name, span, form }) = (witness.sighting(index), mention);
+            if let Some(target) = resolution.target().filter(|_| sighting.means_its_target()) {
+                let is_listed = *form == Form::Declared || sighting.is_in_related_section();
+                self.add(target, EdgeKind::Mention, None, self.line(*span), is_listed);
             }
-            if entry.is_audited
-                && !matches!(resolution, Resolution::Found(_))
-                && witness.is_meant(index)
-                && reported.insert(slug(&mention.name))
-            {
-                let nearest = witness.nearest(mention);
+            let is_unresolved = entry.is_audited && !matches!(resolution, Resolution::Found(_));
+            if is_unresolved && sighting.is_meant() && reported.insert(slug(name)) {
+                let nearest = sighting.nearest().map(str::to_owned);
                 dangling.push(Dangling {
                     from: entry.id,
-                    name: mention.name.to_string(),
-                    span: mention.span,
-                    form: mention.form,
+                    name: name.to_string(),
+                    span: *span,
+                    form: *form,
                     resolution,
                     nearest,
                 });

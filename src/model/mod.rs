@@ -75,6 +75,14 @@ impl<'a> Collection<'a> {
         self.audited().filter(|entry| entry.kind == Kind::Agent)
     }
 
+    /// The entries nearest to this one in its realm. The bound keeps comparisons linear.
+    pub fn neighbours(&self, entry: &Entry) -> impl Iterator<Item = &Entry> {
+        const EACH_SIDE: usize = 100;
+        let realm = self.root_of(entry).realm;
+        let near = self.entries[entry.id.index().saturating_sub(EACH_SIDE)..].iter().take(2 * EACH_SIDE);
+        near.filter(move |other| self.root_of(other).realm == realm)
+    }
+
     /// The root of the entry's first placement.
     pub fn root_of(&self, entry: &Entry) -> &Root {
         self.layout.root(entry.placement().root)

@@ -231,3 +231,8 @@ fn core() {
 fn hosts() {
     run_file("hosts.toml");
 }
+
+#[test]
+fn wording() {
+    run_file("wording.toml");
+}

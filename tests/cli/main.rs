@@ -5,10 +5,12 @@
 mod agents;
 mod cases;
 mod config;
+mod docs;
 mod formats;
 mod history;
 mod inventory;
 mod overlap;
 mod patch;
+mod reports;
 mod sandbox;
 mod scores;

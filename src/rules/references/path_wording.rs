@@ -280,7 +280,7 @@ impl<'a> Wording<'a> {
     fn is_shared_with_others(&self, first: &str) -> bool {
         const SEVERAL: usize = 3;
         let Case { collection, entry, .. } = self.case;
-        let neighbours = collection.entries[entry.id.index().saturating_sub(100)..].iter().take(200);
+
         let names_it = |other: &Entry| {
             other
                 .bundle
@@ -289,10 +289,9 @@ impl<'a> Wording<'a> {
                 .take(100)
                 .any(|link| link.form == PathForm::Relative && link.path.split('/').next() == Some(first))
         };
-        let is_unlike = |other: &Entry| {
-            other.placement().root == entry.placement().root && other.description() != entry.description()
-        };
-        neighbours
+        let is_unlike = |other: &Entry| other.description() != entry.description();
+        collection
+            .neighbours(entry)
             .filter(|other| is_unlike(other) && !other.bundle.has_folder(first) && names_it(other))
             .count()
             >= SEVERAL

@@ -1,0 +1,124 @@
+//! Reasons to say nothing of a name, whatever else speaks for it.
+
+use super::Sighting;
+use crate::hosts::claude::is_built_in_agent;
+use crate::parse::mentions::Form;
+use crate::parse::words::{Cues, Words, slug};
+
+/// Words from which authors make up names that stand for any skill.
+static PLACEHOLDER_WORDS: Words = Words::new(
+    "skill skills name my your our foo bar baz x y z a b c n xxx xyz abc command cmd other another example \
+     new plugin some the this that target agent subagent type custom sample old one two slash id here \
+     namespace agenttype agentname skillname",
+);
+static NEGATIONS: Cues = Cues::new(
+    "not|never|no|don't|don’t|doesn't|avoid|instead of|rather than|without|pas|jamais|不要|不再|不用|禁止|无需|不是",
+);
+static SUPPOSITIONS: Cues = Cues::new("if|when|unless|如果|若");
+static RETIREMENTS: Cues = Cues::new(
+    "formerly|previously|replace*|renamed|deprecated|retired|removed|absorb*|merged|supersede*|legacy|\
+     archived|consolidat*|adapted from|ported from|based on|inspired by|derived from|no longer|obsolete|\
+     ancien*|已归档|已合并|已废弃|已删除|合并|吸收|替代|取代",
+);
+static CONDITIONS: Cues = Cues::new(
+    "if installed|if available|if present|if exists|if it exists|if you have|if they have|if the user has|\
+     is installed|are installed|is available|are available|when available|when installed|where available|\
+     if enabled|optional*|planned|futur*|coming soon|new skill|nouveau|not yet|to be created|upcoming|\
+     proposed|todo|tbd|roadmap|backlog|hypothetical|does not exist|doesn't exist|to install|external|\
+     third-party|separate plugin|à venir|à créer|已安装|如已|可选|未安装|可用时|待建",
+);
+/// Conditions that hold wherever in a list entry they stand.
+static ASIDES: Cues = Cues::new("(planned|(future|(optional|if installed|if available");
+static ILLUSTRATIONS: Cues =
+    Cues::new("e.g|for example|for instance|such as|example|examples|imagine|suppose|ex|例如|比如|如：");
+static HISTORY_TITLES: Cues =
+    Cues::new("changelog|change log|history|migration|deprecated|future|roadmap|planned|absorbed|吸收|变更");
+
+impl Sighting<'_> {
+    pub(super) fn is_excused_name(&self) -> bool {
+        let name = slug(self.name);
+        self.is_built_in(&name)
+            || self.is_placeholder(&name)
+            || self.is_a_plugins_affair(&name)
+            || self.collection.settings.config.known_skills.iter().any(|known| slug(known) == name)
+    }
+
+    fn is_built_in(&self, name: &str) -> bool {
+        match self.form {
+            Form::Agent => is_built_in_agent(self.name),
+            Form::Declared => false,
+            _ if self.name.starts_with("mcp__") => true,
+            _ => self
+                .collection
+                .hosts_of(self.entry)
+                .or_major()
+                .any(|host| host.facts().built_in_commands.contains(name)),
+        }
+    }
+
+    fn is_placeholder(&self, name: &str) -> bool {
+        !name.contains(char::is_alphabetic)
+            || name.starts_with("my-")
+            || name.starts_with("your-")
+            || name.split(['-', ':', '/']).all(|word| PLACEHOLDER_WORDS.contains(word))
+    }
+
+    /// A plugin's own name, or a skill of a plugin that a tree cannot show its users to have.
+    fn is_a_plugins_affair(&self, name: &str) -> bool {
+        let names = &self.collection.names;
+        match name.split_once(':') {
+            Some((plugin, _)) => {
+                !names.has_plugin(plugin) && !self.collection.realm_of(self.entry).is_complete
+            }
+            None => self.form == Form::Code && names.has_plugin(name),
+        }
+    }
+
+    pub(super) fn is_excused_by_wording(&self) -> bool {
+        self.is_negated()
+            || self.is_hedged()
+            || self.is_illustration()
+            || (self.is_under(&HISTORY_TITLES) && !self.is_invoked())
+    }
+
+    /// "Do not use `/x`", as against "if there is no plan run `/x`".
+    fn is_negated(&self) -> bool {
+        let clause =
+            self.sentence().0.rsplit([',', '(', ':', '—', '→', '|', '，', '（']).next().unwrap_or_default();
+        NEGATIONS.any_in(clause)
+            && (!SUPPOSITIONS.any_in(clause)
+                || NEGATIONS.ends(self.lead().rsplit_once(' ').unwrap_or_default().0))
+    }
+
+    /// Whether the text says that the skill may be absent, is to come, or is gone.
+    fn is_hedged(&self) -> bool {
+        let (before, after) = self.sentence();
+        // After a listed name comes its description, which may use any word.
+        let description = [":", "：", "—", "–", "|", " - "].iter().filter_map(|mark| after.find(mark)).min();
+        let remark = description
+            .filter(|_| self.form == Form::Listed || self.heads_an_entry())
+            .map_or(after, |start| &after[..start]);
+        CONDITIONS.any_in(before)
+            || CONDITIONS.any_in(remark)
+            || ASIDES.any_in(after)
+            || RETIREMENTS.any_in(before)
+            || RETIREMENTS.any_in(&remark[..remark.floor_char_boundary(40)])
+    }
+
+    fn is_illustration(&self) -> bool {
+        let (outline, text) = (&self.document.outline, self.document.text());
+        let is_sample = outline.fence_at(self.span.start()).is_some_and(|fence| {
+            let is_pointer_in_comment =
+                self.form == Form::Phrase && self.line_before().trim_start().starts_with("# ");
+            match self.form {
+                _ if fence.is_markdown(text) => !self.is_near_a_skill(),
+                Form::Call | Form::Agent => false,
+                _ => !fence.is_text(text) && !is_pointer_in_comment,
+            }
+        });
+        is_sample
+            || ILLUSTRATIONS.any_in(self.sentence().0)
+            || self.lead().ends_with(" like")
+            || outline.is_in_comment(self.span.start())
+    }
+}

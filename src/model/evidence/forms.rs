@@ -1,0 +1,176 @@
+//! What each way of writing a name needs before it counts as meaning a skill.
+
+use super::likeness::Kinship;
+use super::{Sighting, is_compound, is_skill_shaped};
+use crate::model::files::Target;
+use crate::model::names::Resolution;
+use crate::parse::data_paths::WRITING;
+use crate::parse::mentions::Form;
+use crate::parse::paths::is_pattern;
+use crate::parse::words::{Cues, Words, slug};
+
+/// How many of an entry's mentions are searched for the place that introduces an alias.
+const ALIAS_SEARCH: usize = 400;
+
+static SYSTEM_FOLDERS: Words = Words::new(
+    "tmp etc usr var opt home root mnt dev proc sys bin sbin lib srv data workspace app src docs public \
+     dist build api volumes users applications library private",
+);
+static ROUTE_WORDS: Cues = Cues::new(
+    "get|post|put|patch|delete|head|endpoint*|route|routes|url|urls|uri|path|paths|page|pages|directory|\
+     directories|folder*|http|https|api|apis|curl|mount*|prefix|namespace|topic|flag|switch|redirect*|probe*|\
+     webhook*|接口|路径|目录|端点",
+);
+static RUNNING: Cues = Cues::new("run|rerun|re-run|invoke|运行");
+static LOADING: Cues = Cues::new("load|invoke|activate");
+static TYPED_BY_USER: Cues = Cues::new(
+    "user|users|operator|usage|invocation|alias*|trigger*|types|typed|says|slash command*|用户|触发",
+);
+static OWN_USE_TITLES: Cues =
+    Cues::new("usage|invocation|trigger*|commands|how to use|when to use|quick start|触发|用法");
+static AGENT_TITLES: Cues = Cues::new("agent|agents|subagent*|process*");
+static SKILL_TITLES: Cues = Cues::new("skill*|技能");
+/// Words that describe a skill without naming it, alone or at the end of a compound.
+static ADJECTIVES: Words = Words::new(
+    "right appropriate relevant correct best same next first second last following matching corresponding \
+     specific proper full whole entire main parent child current required needed selected chosen named given \
+     existing updated actual real original installed companion associated respective applicable suggested \
+     recommended closest based level related specialized facing only in purpose party",
+);
+
+impl Sighting<'_> {
+    pub(super) fn shows_intent(&self) -> bool {
+        match self.form {
+            Form::Declared | Form::Call | Form::Agent => true,
+            Form::Slash => self.is_command(),
+            Form::Path => self.is_skill_path(),
+            Form::Phrase => self.is_skill_phrase(),
+            Form::Listed => self.is_listed_skill() || (self.is_marked() && self.is_skill_in_code()),
+            Form::Code => self.is_skill_in_code(),
+            Form::Word => false,
+        }
+    }
+
+    fn is_command(&self) -> bool {
+        let name = self.name;
+        let is_word = name.len() > 1
+            && name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.contains(char::is_lowercase);
+        if !is_word || SYSTEM_FOLDERS.contains_any_case(name) {
+            return false;
+        }
+        if RUNNING.ends(self.lead()) {
+            return !self.is_own_alias();
+        }
+        let has_plugin =
+            name.split_once(':').is_some_and(|(plugin, _)| self.collection.names.has_plugin(plugin));
+        let is_like_a_skill =
+            || self.is_invoked() || self.is_near_a_skill() || self.kinship() != Kinship::None;
+        let has_evidence = has_plugin
+            || self.is_in_related_section()
+            || (is_compound(name) && is_like_a_skill())
+            || self.is_among_skills();
+        has_evidence
+            && !self.is_route()
+            && !self.is_own_alias()
+            && (self.is_invoked() || !self.is_under(&OWN_USE_TITLES))
+    }
+
+    fn is_route(&self) -> bool {
+        let (before, after) = self.sentence();
+        ROUTE_WORDS.any_in(before)
+            || if is_compound(self.name) { ROUTE_WORDS.starts(after) } else { ROUTE_WORDS.any_in(after) }
+    }
+
+    /// Whether the skill presents the command as a way to call itself.
+    fn is_own_alias(&self) -> bool {
+        let (name, own) = (slug(self.name), slug(&self.entry.name));
+        let initials: String = own.split('-').filter_map(|word| word.chars().next()).collect();
+        let is_short_form =
+            name == initials || name.split('-').all(|word| own.split('-').any(|part| part == word));
+        let mentions = self.entry.mentions.iter().take(ALIAS_SEARCH).enumerate();
+        let mut same = mentions.filter(|(_, other)| other.form == Form::Slash && *other.name == *self.name);
+        is_short_form || same.any(|(index, _)| self.witness.sighting(index).introduces_an_alias())
+    }
+
+    fn introduces_an_alias(&self) -> bool {
+        let before = self.line_before();
+        let is_heading =
+            before.starts_with('#') && self.document.outline.fence_at(self.span.start()).is_none();
+        (self.is_in_frontmatter() && !self.is_invoked())
+            || is_heading
+            || (TYPED_BY_USER.any_in(self.sentence().0) && !before.contains(" to "))
+    }
+
+    /// A path to a `SKILL.md`. A link to one is `file-missing`'s to report.
+    fn is_skill_path(&self) -> bool {
+        let written = self.span.of(self.document.text());
+        let links = &self.entry.bundle.links;
+        let exists = links
+            .binary_search_by_key(&self.span, |link| link.span)
+            .is_ok_and(|at| links[at].target != Target::Missing);
+        written.ends_with("/SKILL.md")
+            && !exists
+            && !self.line_before().ends_with("](")
+            && !is_pattern(written.trim_start_matches(|c| c != '/'))
+            && self.document.outline.fence_at(self.span.start()).is_none()
+            && !WRITING.any_in(self.sentence().0)
+    }
+
+    fn is_skill_phrase(&self) -> bool {
+        let name = self.name;
+        if name.contains('_') || !name.is_ascii() || (self.is_in_frontmatter() && !self.is_invoked()) {
+            return false;
+        }
+        let is_plural = self.line_after().trim_start_matches(['`', '*', ' ']).starts_with("skills");
+        if self.line_before().ends_with('`') {
+            return self.is_invoked() || (is_compound(name) && (!is_plural || self.has_article()));
+        }
+        let is_adjective = name.rsplit('-').next().is_some_and(|last| ADJECTIVES.contains(last));
+        if is_plural
+            || is_adjective
+            || name.contains(char::is_uppercase)
+            || !self.is_invoked()
+            || self.is_short_for_a_skill()
+        {
+            return false;
+        }
+        is_compound(name) || (self.has_article() && (LOADING.ends(self.lead()) || self.is_near_a_skill()))
+    }
+
+    fn is_listed_skill(&self) -> bool {
+        let (before, after) = (self.line_before(), self.line_after());
+        let is_whole = after.starts_with(['`', '*'])
+            || after.trim_start().chars().next().is_none_or(|next| "-:—–|(".contains(next));
+        let is_link = before.trim_end_matches(['`', '*']).ends_with('[');
+        let is_nested = before.starts_with("   ");
+        let is_name = !self.name.contains(|c: char| c.is_uppercase() || c == '_')
+            && (is_compound(self.name) || before.ends_with('`'));
+        let title = self.section_title();
+        let lists_only_skills = SKILL_TITLES.any_in(title) && !AGENT_TITLES.any_in(title);
+        is_whole && is_name && !is_link && !is_nested && (lists_only_skills || self.is_among_skills())
+    }
+
+    /// Backticks hold packages, flags and services too, so no one sign is enough.
+    fn is_skill_in_code(&self) -> bool {
+        if !is_skill_shaped(self.name) || self.is_in_frontmatter() {
+            return false;
+        }
+        if let Some((plugin, _)) = self.name.split_once(':') {
+            return self.collection.names.has_plugin(plugin) && self.is_invoked();
+        }
+        let is_all_but_known =
+            self.resolution() != Resolution::Missing || self.reissue().is_some() || self.is_near_a_skill();
+        let (known_names, names) = (self.witness.known_names, self.witness.names);
+        let names_mostly_skills = known_names >= 2 && known_names * 2 >= names;
+        let likeness = self.kinship() as usize
+            + 2 * usize::from(is_all_but_known)
+            + usize::from(names_mostly_skills)
+            + usize::from(known_names > 0 && self.is_beside_a_skill());
+        let is_pointed_to = || self.is_invoked() || self.is_in_related_section() || self.heads_an_entry();
+        let has_evidence = likeness >= 3
+            || (likeness == 2 && is_pointed_to())
+            || (known_names >= 2 && self.is_among_skills());
+        has_evidence && !AGENT_TITLES.any_in(self.section_title())
+    }
+}

@@ -1,0 +1,58 @@
+//! Whether a name that resolves to nothing was meant as a skill. Most are routes, flags and prose.
+
+mod excuses;
+mod forms;
+mod likeness;
+mod sighting;
+
+use rustc_hash::FxHashMap;
+
+use super::names::Resolution;
+use super::{Collection, Entry};
+use crate::parse::mentions::Form;
+use crate::parse::source::Span;
+pub use sighting::Sighting;
+
+/// One entry's mentions, with what they resolve to.
+pub struct Witness<'a> {
+    collection: &'a Collection<'a>,
+    entry: &'a Entry,
+    /// One for each of the entry's mentions.
+    resolutions: &'a [Resolution],
+    /// Its sections of related skills.
+    related: &'a [Span],
+    /// How many of the different hyphenated names in it exist, and how many there are.
+    known_names: usize,
+    names: usize,
+}
+
+impl<'a> Witness<'a> {
+    pub fn new(
+        collection: &'a Collection,
+        entry: &'a Entry,
+        resolutions: &'a [Resolution],
+        related: &'a [Span],
+    ) -> Self {
+        let mut exists = FxHashMap::default();
+        for (mention, resolution) in entry.mentions.iter().zip(resolutions) {
+            if mention.form != Form::Word && is_skill_shaped(&mention.name) && *mention.name != entry.name {
+                exists.insert(&mention.name, resolution.target().is_some());
+            }
+        }
+        let known_names = exists.values().filter(|&&exists| exists).count();
+        Self { collection, entry, resolutions, related, known_names, names: exists.len() }
+    }
+
+    /// The mention at `index`.
+    pub fn sighting(&self, index: usize) -> Sighting<'_> {
+        Sighting::new(self, index)
+    }
+}
+
+fn is_compound(name: &str) -> bool {
+    name.contains(['-', ':'])
+}
+
+fn is_skill_shaped(name: &str) -> bool {
+    is_compound(name) && !name.contains(|c: char| c.is_uppercase() || c == '_')
+}

@@ -1,0 +1,135 @@
+//! One mention, and how it stands in the text.
+
+use std::cell::OnceCell;
+
+use super::{Witness, is_compound};
+use crate::model::names::Resolution;
+use crate::model::{Collection, Entry};
+use crate::parse::Document;
+use crate::parse::mentions::{Form, Mention};
+use crate::parse::outline::list_item;
+use crate::parse::source::Span;
+use crate::parse::words::Cues;
+
+static INVOKING: Cues = Cues::new(
+    "run|runs|running|rerun|re-run|invoke|invokes|invoking|call|calls|calling|execute|executes|use|uses|using|\
+     load|loads|loading|launch|trigger|try|see|consult|follow|apply|activate|hand off to|hands off to|\
+     handoff to|hand over to|delegate to|delegates to|defer to|route to|routes to|switch to|escalate to|\
+     reports to|owned by|continue with|start with|followed by|refer to|references|referenced by|via|lives in|\
+     pair with|lance|lancer|utilise|utiliser|invoquer|运行|执行|调用|使用|加载|转|交给|参见|详见",
+);
+static ARTICLES: Cues = Cues::new("the|our|your|le|la");
+const HTTP_METHODS: [&str; 5] = ["GET ", "POST ", "PUT ", "DELETE ", "PATCH "];
+
+pub struct Sighting<'a> {
+    pub(super) witness: &'a Witness<'a>,
+    pub(super) collection: &'a Collection<'a>,
+    pub(super) entry: &'a Entry,
+    pub(super) document: &'a Document,
+    pub(super) index: usize,
+    pub(super) name: &'a str,
+    pub(super) span: Span,
+    pub(super) form: Form,
+    sentence: OnceCell<(&'a str, &'a str)>,
+}
+
+impl<'a> Sighting<'a> {
+    pub(super) fn new(witness: &'a Witness, index: usize) -> Self {
+        let Witness { collection, entry, .. } = *witness;
+        let Mention { name, span, form } = &entry.mentions[index];
+        Self {
+            witness,
+            collection,
+            entry,
+            document: &entry.document,
+            index,
+            name,
+            span: *span,
+            form: *form,
+            sentence: OnceCell::new(),
+        }
+    }
+
+    /// Whether a name that resolves is about that entry, and not the everyday word that it is named after.
+    pub fn means_its_target(&self) -> bool {
+        match self.form {
+            Form::Phrase => {
+                is_compound(self.name) || self.is_marked() || self.has_article() || self.is_invoked()
+            }
+            Form::Slash => {
+                !HTTP_METHODS.iter().any(|method| self.line_before().trim_end_matches('/').ends_with(method))
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether it was meant to name a skill or agent that the host can load.
+    pub fn is_meant(&self) -> bool {
+        let is_field = self.is_in_frontmatter() && matches!(self.form, Form::Declared | Form::Agent);
+        self.shows_intent() && !self.is_excused_name() && (is_field || !self.is_excused_by_wording())
+    }
+
+    pub fn is_in_related_section(&self) -> bool {
+        self.witness.related.iter().any(|section| section.contains(self.span.start()))
+    }
+
+    pub(super) fn resolution(&self) -> Resolution {
+        self.witness.resolutions[self.index]
+    }
+
+    pub(super) fn line_before(&self) -> &'a str {
+        self.document.source.before(self.span.start())
+    }
+
+    pub(super) fn line_after(&self) -> &'a str {
+        self.document.source.after(self.span.end())
+    }
+
+    /// Its sentence, as the parts before and after it.
+    pub(super) fn sentence(&self) -> (&'a str, &'a str) {
+        *self.sentence.get_or_init(|| self.document.source.sentence(self.span))
+    }
+
+    /// The words that lead up to it, without the marks of its form or the words "the" and "skill".
+    pub(super) fn lead(&self) -> &'a str {
+        let lead = self.sentence().0.trim_end_matches(['/', '$', '`', '*', '"', ' ', '\n']);
+        let lead = lead.strip_suffix("skill").map_or(lead, str::trim_end);
+        lead.strip_suffix(" the").unwrap_or(lead)
+    }
+
+    pub(super) fn is_invoked(&self) -> bool {
+        INVOKING.ends(self.lead())
+    }
+
+    pub(super) fn has_article(&self) -> bool {
+        ARTICLES.ends(self.sentence().0)
+    }
+
+    pub(super) fn is_marked(&self) -> bool {
+        self.line_before().ends_with(['`', '*', '"', '\''])
+    }
+
+    pub(super) fn is_in_frontmatter(&self) -> bool {
+        self.document.is_in_frontmatter(self.span.start())
+    }
+
+    /// Whether it opens a list item or a table cell, or stands in a heading.
+    pub(super) fn heads_an_entry(&self) -> bool {
+        let before = self.line_before();
+        before.starts_with('#')
+            || before.trim_end_matches(['`', '*', ' ']).ends_with('|')
+            || list_item(before).is_some_and(|item| !item.contains(char::is_alphanumeric))
+    }
+
+    /// The nearest heading over it, the document's title aside.
+    pub(super) fn section_title(&self) -> &'a str {
+        let heading = self.document.outline.headings_over(self.span.start()).next();
+        heading
+            .filter(|heading| heading.level > 1)
+            .map_or("", |heading| heading.title.of(self.document.text()))
+    }
+
+    pub(super) fn is_under(&self, titles: &Cues) -> bool {
+        self.document.outline.is_under(self.document.text(), self.span.start(), titles)
+    }
+}

@@ -1,0 +1,152 @@
+//! The four main reports, as a user sees them.
+
+use std::process::Stdio;
+
+use crate::sandbox::{Run, Sandbox, skill};
+
+#[test]
+fn the_example_collection() {
+    let sandbox = Sandbox::with_fixtures();
+    for (name, arguments) in [
+        ("audit", &["audit", "fixtures"][..]),
+        ("lint", &["lint", "gtm-icp", "--root", "fixtures"]),
+        ("hierarchy", &["hierarchy", "fixtures"]),
+        ("dot", &["hierarchy", "fixtures", "--format", "dot"]),
+        ("health", &["health", "fixtures"]),
+    ] {
+        insta::assert_snapshot!(name, sandbox.run(arguments).stdout);
+    }
+}
+
+#[test]
+fn the_threshold_sets_the_exit_status() {
+    let sandbox = Sandbox::with_fixtures();
+    let status = |arguments: &[&str]| sandbox.run(&[arguments, &["--root", "fixtures"]].concat()).status;
+    assert_eq!(status(&["audit"]), 1);
+    assert_eq!(status(&["--fail-on", "never", "audit"]), 0);
+    assert_eq!(status(&["lint", "cfo"]), 0);
+    assert_eq!(status(&["lint", "cfo", "--fail-on", "medium"]), 1);
+    assert_eq!(status(&["health"]), 0);
+    assert_eq!(status(&["health", "--fail-on", "high"]), 1);
+}
+
+fn in_terminal(columns: &str, colour: (&str, &str), arguments: &[&str]) -> Run {
+    let mut sandbox = Sandbox::with_fixtures();
+    sandbox.set_variable("COLUMNS", columns);
+    sandbox.set_variable(colour.0, colour.1);
+    sandbox.run(&[arguments, &["--root", "fixtures", "--format", "terminal"]].concat())
+}
+
+#[test]
+fn only_a_narrow_window_wraps_tables() {
+    let [narrow, wide] = ["80", "240"].map(|columns| in_terminal(columns, ("NO_COLOR", "1"), &["audit"]));
+    let rows = |run: &Run| {
+        run.stdout
+            .lines()
+            .filter(|line| line.starts_with('|'))
+            .map(|line| line.chars().count())
+            .collect::<Vec<_>>()
+    };
+    assert!(rows(&narrow).iter().all(|&width| width <= 80));
+    assert!(rows(&narrow).len() > rows(&wide).len());
+    assert!(narrow.stderr.contains("--format markdown"));
+    assert_eq!(wide.stderr, "");
+    assert!(!narrow.stdout.contains('\u{1b}'));
+}
+
+#[test]
+fn the_terminal_shows_colour_and_the_source_line() {
+    assert!(in_terminal("100", ("CLICOLOR_FORCE", "1"), &["audit"]).stdout.contains("\u{1b}["));
+    insta::assert_snapshot!(in_terminal("100", ("NO_COLOR", "1"), &["lint", "cap-table"]).stdout);
+}
+
+fn two_hundred_skills() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for number in 0..200 {
+        let fault = match number % 10 {
+            0 => format!("Read [the notes](references/notes-{number}.md)."),
+            1..4 => format!("Open /Users/mbrandt/bed-{number}."),
+            _ => format!("Run `/crop-{}`.", number / 2),
+        };
+        sandbox.add_skill(&format!("crop-{number}"), "", &fault);
+    }
+    sandbox
+}
+
+#[test]
+fn a_large_audit_folds_without_hiding_a_high_finding() {
+    let sandbox = two_hundred_skills();
+    let folded = sandbox.run(&["audit"]).stdout;
+    assert!(folded.lines().count() < 50, "{folded}");
+    let high = folded.lines().find(|line| line.starts_with("| High")).unwrap();
+    assert!(
+        (0..200)
+            .step_by(10)
+            .all(|number| high.split([' ', ',']).any(|word| word == format!("crop-{number}")))
+    );
+    let unfolded = sandbox.run(&["audit", "--all"]).stdout;
+    assert_eq!(unfolded.matches("| High |").count(), 20);
+    assert_eq!(unfolded.matches("hardcoded-path)").count(), 60);
+}
+
+#[test]
+fn a_large_diagram_is_cut_and_says_so() {
+    let sandbox = two_hundred_skills();
+    let hierarchy = sandbox.run(&["hierarchy"]).stdout;
+    assert!((10..=60).contains(&hierarchy.matches("-->").count()));
+    assert!(hierarchy.contains("`--all` draws everything"));
+    assert_eq!(
+        sandbox.run(&["hierarchy", "--all", "--format", "mermaid"]).stdout.matches("-->").count(),
+        120
+    );
+}
+
+#[test]
+fn a_collection_with_no_types_is_grouped_by_folder() {
+    let sandbox = Sandbox::new();
+    for (group, name, body) in
+        [("garden", "sow", "Run `/water`."), ("garden", "water", "Pour."), ("office", "file", "Run `/sow`.")]
+    {
+        sandbox.write(&format!("home/.hermes/skills/{group}/{name}/SKILL.md"), skill(name, "", body));
+    }
+    insta::assert_snapshot!(sandbox.run(&["hierarchy"]).stdout);
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes() {
+    let sandbox = two_hundred_skills();
+    let run = |threads: &str| {
+        let mut command = sandbox.command(&["audit", "--format", "json"]);
+        command.env("RAYON_NUM_THREADS", threads);
+        Run::of(command).stdout
+    };
+    assert_eq!(run("1"), run("7"));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let sandbox = two_hundred_skills();
+    let mut child = sandbox
+        .command(&["lint", "--fail-on", "never"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn with_no_name_lint_takes_the_skill_that_you_are_in() {
+    let sandbox = Sandbox::with_fixtures();
+    let mut command = sandbox.command(&["lint"]);
+    command.current_dir(sandbox.path("project/fixtures/skills/cfo/references"));
+    let report = Run::of(command).stdout;
+    assert_eq!(report.matches("## Lint: ").count(), 1);
+    assert!(
+        report.starts_with("## Lint: /cfo")
+            && report.contains("/investor-update")
+            && !report.contains("/cap-table")
+    );
+}
