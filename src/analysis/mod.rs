@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod context_size;
 pub mod history;
+pub mod loading;
 pub mod overlap;
 pub mod pai_score;
 pub mod rubric;

@@ -65,9 +65,7 @@ fn execute(cli: Cli) -> Result<bool> {
     }
     match &command {
         Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Cli::command(), "skills-audit", &mut script);
-            print(|out| out.write_all(&script))?;
+            print(|out| out.write_all(completion_script(*shell).as_bytes()))?;
         }
         Command::Man => print(|out| clap_mangen::Man::new(Cli::command()).render(out))?,
         Command::Rules { rule } => {
@@ -85,6 +83,13 @@ fn execute(cli: Cli) -> Result<bool> {
         _ => return audit_and_report(&command, &options, format),
     }
     Ok(false)
+}
+
+fn completion_script(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "skills-audit", &mut script);
+    // For Bash, clap_complete takes the hyphen in the name for a subcommand in half of the script.
+    String::from_utf8_lossy(&script).replace("skills__subcmd__audit", "skills__audit")
 }
 
 fn suggest_command(word: &str) -> Result<()> {
@@ -108,7 +113,8 @@ fn audit_and_report(command: &Command, options: &Options, format: Format) -> Res
     let history = command.keeps_history().then(|| History::open(&settings, &audit, should_record)).flatten();
     suppress::apply_flags(&mut audit);
     if matches!(command, Command::Patch(_)) {
-        let diff = reports::patch::build(&audit)?;
+        let (diff, remarks) = reports::patch::build(&audit)?;
+        remarks.iter().for_each(|line| remark(line));
         return print(|out| out.write_all(diff.as_bytes())).map(|()| false);
     }
 

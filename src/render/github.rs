@@ -12,7 +12,11 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         return Err(io::Error::other(format!("`{}` has no findings to annotate", output.command)));
     };
     let (repository, report) = (Repository::around(&audit.collection.settings.environment), output.report);
-    for finding in &report.findings {
+    // With a baseline, the known findings would bury the new ones.
+    let is_new = |index: &usize| report.is_new.as_ref().is_none_or(|is_new| is_new[*index]);
+    let findings: Vec<_> =
+        (0..report.findings.len()).filter(is_new).map(|index| report.findings[index]).collect();
+    for finding in &findings {
         annotate(&repository, finding, out)?;
     }
     for gap in &report.not_verified {
@@ -26,7 +30,7 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
             output.command
         )?;
     }
-    writeln!(out, "skills-audit {}: {}", output.command, count(report.findings.len(), "finding"))
+    writeln!(out, "skills-audit {}: {}", output.command, count(findings.len(), "finding"))
 }
 
 fn annotate(repository: &Repository, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {

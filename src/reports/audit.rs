@@ -88,7 +88,7 @@ pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
     add_summary(&mut document, &data.summary);
     document.paragraph(convention_note(collection));
     document.heading(3, "Issues Found");
-    issues::add_table(&mut document, collection, &own);
+    issues::add_table(&mut document, collection, "Skill", &own);
     add_third_parties(&mut document, collection, &data.third_party, &foreign);
     document.heading(3, "Recommendations");
     document.numbered(&data.recommendations);
@@ -189,7 +189,12 @@ fn scanned_line(collection: &Collection, scanned: &Scanned) -> String {
     } else {
         names(collection, settings.roots.iter().map(|path| code(collection.display(path))))
     };
-    let mut hosts: Vec<_> = scanned.roots.iter().map(|root| root.host).collect();
+    let mut hosts: Vec<_> = scanned
+        .roots
+        .iter()
+        .filter(|root| root.kind == Kind::Skill || scanned.skills == 0)
+        .map(|root| root.host)
+        .collect();
     hosts.sort();
     hosts.dedup();
     let judges = list(hosts.iter().rev().map(|host| host.map_or("any major host", Host::title)));
@@ -227,7 +232,7 @@ fn add_third_parties(
     document
         .paragraph("These findings are for the plugins' authors to mend, and do not affect the exit status.");
     if collection.settings.lists_all {
-        return issues::add_table(document, collection, findings);
+        return issues::add_table(document, collection, "Skill", findings);
     }
     let row = |plugin: &ThirdParty| {
         [

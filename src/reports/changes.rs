@@ -217,7 +217,7 @@ fn add_findings(
 ) {
     if !new.is_empty() {
         document.heading(level, "New");
-        issues::add_table(document, collection, new);
+        issues::add_table(document, collection, "Skill", new);
     }
     if fixed.is_empty() {
         return;

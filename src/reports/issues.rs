@@ -31,8 +31,13 @@ impl Group<'_> {
     }
 }
 
-/// Adds the table, and a line on what was folded. `findings` are worst first.
-pub fn add_table(document: &mut Document, collection: &Collection, findings: &[&Finding]) {
+/// Adds the table, and a line on what was folded. `subjects` heads their column; `findings` are worst first.
+pub fn add_table(
+    document: &mut Document,
+    collection: &Collection,
+    subjects: &'static str,
+    findings: &[&Finding],
+) {
     let mut by_rule = BTreeMap::<_, Vec<&Finding>>::new();
     findings.iter().for_each(|finding| {
         by_rule.entry((Reverse(finding.severity()), finding.rule.id)).or_default().push(finding)
@@ -64,7 +69,7 @@ pub fn add_table(document: &mut Document, collection: &Collection, findings: &[&
                 .map(|group| folded_row(collection, &group.findings)),
         );
     }
-    document.table(["Severity", "Skill", "Issue", "Fix"], rows);
+    document.table(["Severity", subjects, "Issue", "Fix"], rows);
     if groups.iter().any(|group| group.is_folded) {
         document.paragraph(
             "Repeated findings share a row. `--all` lists each one, and `--select RULE` shows one rule.",

@@ -177,7 +177,13 @@ impl<'a> Linker<'a> {
         if self.settings.is_installed() && installed.iter().any(|path| path.exists()) {
             return Some(Target::Outside);
         }
-        Some(own.and_then(|own| self.inside(bundle, "", own)).unwrap_or(Target::Missing))
+        let Some(own) = own else { return Some(Target::Missing) };
+        Some(match self.inside(bundle, "", own) {
+            Some(Target::WrongCase { correct, file }) => {
+                Target::WrongCase { correct: format!("{}{correct}", &path[..path.len() - own.len()]), file }
+            }
+            found => found.unwrap_or(Target::Missing),
+        })
     }
 
     fn holders(&mut self, first: &str) -> &[&'a Path] {

@@ -313,7 +313,7 @@ fn completions_know_every_command_and_flag() {
 #[cfg(unix)]
 fn bash_completes_a_format() {
     let sandbox = Sandbox::new();
-    let typed = "COMP_WORDS=(skills-audit --format sa); COMP_CWORD=2\n\
+    let typed = "COMP_WORDS=(skills-audit audit --format sa); COMP_CWORD=3\n\
         $(complete -p skills-audit | sed 's/.*-F \\([^ ]*\\).*/\\1/') skills-audit sa --format; echo \"${COMPREPLY[@]}\"";
     sandbox.write("complete.bash", sandbox.run(&["completions", "bash"]).stdout + typed);
     let mut bash = Command::new("bash");

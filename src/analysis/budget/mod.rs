@@ -1,7 +1,6 @@
 //! What each host's skill listing takes in every conversation, against that host's limit.
 
 mod limit;
-pub mod loading;
 pub mod remedy;
 mod share;
 
@@ -14,6 +13,7 @@ use rustc_hash::FxHashSet;
 pub use limit::{Limit, LimitSource};
 pub use share::Share;
 
+use super::loading;
 use crate::hosts::Host;
 use crate::hosts::listing::Unit;
 use crate::model::layout::{RealmId, Scope};

@@ -1,6 +1,6 @@
 //! One skill's line in a listing.
 
-use super::loading::{Exposure, exposure};
+use crate::analysis::loading::{Exposure, exposure};
 use crate::environment::slashed;
 use crate::hosts::Host;
 use crate::model::{Collection, Entry, EntryId, Kind, Placement};

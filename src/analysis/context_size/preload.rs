@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::budget::loading::obstacle;
+use crate::analysis::loading::obstacle;
 use crate::hosts::claude::{BUNDLED_SKILLS, MANUAL_BUNDLED_SKILL, MOST_PRELOADS};
 use crate::hosts::{Host, claude};
 use crate::model::graph::{self, INVOCABLE};

@@ -22,6 +22,7 @@ static ROUTE_WORDS: Cues = Cues::new(
      webhook*|接口|路径|目录|端点",
 );
 static RUNNING: Cues = Cues::new("run|rerun|re-run|invoke|运行");
+static CALLED_A_SKILL: Cues = Cues::new("skill|技能");
 static LOADING: Cues = Cues::new("load|invoke|activate");
 static TYPED_BY_USER: Cues = Cues::new(
     "user|users|operator|usage|invocation|alias*|trigger*|types|typed|says|slash command*|用户|触发",
@@ -67,6 +68,7 @@ impl Sighting<'_> {
         let is_like_a_skill =
             || self.is_invoked() || self.is_near_a_skill() || self.kinship() != Kinship::None;
         let has_evidence = has_plugin
+            || CALLED_A_SKILL.starts(self.line_after())
             || self.is_in_related_section()
             || (is_compound(name) && is_like_a_skill())
             || self.is_among_skills();

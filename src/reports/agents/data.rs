@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::references::{self, Reference, Status};
-use crate::analysis::budget::loading::obstacle;
 use crate::analysis::context_size::preload::{AGENT_HOST, has_parsed_fields, preloads};
 use crate::analysis::context_size::{Band, ContextSize, estimated_tokens};
+use crate::analysis::loading::obstacle;
 use crate::hosts::claude::{BUILT_IN_AGENTS, BuiltInAgent};
 use crate::model::layout::Scope;
 use crate::model::{Collection, Entry, EntryId, Kind, Standing};

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::Report;
 use crate::analysis::context_size::preload::AGENT_HOST;
-use crate::document::{Block, Document};
+use crate::document::Document;
 use crate::finding::Finding;
 use crate::model::layout::Gap;
 use crate::model::{Collection, EntryId, Kind};
@@ -71,11 +71,8 @@ fn add_issues(document: &mut Document, collection: &Collection, findings: &[&Fin
     let (shown, apart): (Vec<&Finding>, Vec<_>) =
         findings.iter().partition(|finding| lists_all || finding.affects_exit_status());
     document.heading(2, "Issues");
-    let start = document.blocks.len();
-    super::issues::add_table(document, collection, &shown);
-    if let Some(Block::Table { headers, .. }) = document.blocks.get_mut(start) {
-        headers.iter_mut().filter(|header| **header == "Skill").for_each(|header| *header = "Agent or Skill");
-    }
+    super::issues::add_table(document, collection, "Agent or Skill", &shown);
+
     if !apart.is_empty() {
         document.paragraph(format!(
             "Installed plugins have {}; `--all` lists them.",

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::analysis::budget::loading::obstacle;
 use crate::analysis::budget::remedy::Change;
 use crate::analysis::budget::{Budget, Limit, Share};
 use crate::analysis::context_size::{documents, own_bytes};
+use crate::analysis::loading::obstacle;
 use crate::hosts::Host;
 use crate::hosts::listing::{Overflow, Unit};
 use crate::model::{Collection, Entry};

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Node, leaf};
 use crate::model::layout::Scope;
-use crate::model::{Collection, Entry};
+use crate::model::{Collection, Entry, Kind};
 
 #[derive(Serialize)]
 pub(super) struct Group {
@@ -27,19 +27,14 @@ fn configured_group<'a>(collection: &'a Collection, skill: &Entry) -> Option<&'a
 /// A skill's group: from the config, else its plugin, its `category` or its folder.
 pub fn group_of(collection: &Collection, skill: &Entry) -> Option<String> {
     let root = collection.root_of(skill);
+    let has_several_roots =
+        collection.layout.roots.iter().filter(|root| root.kind == Kind::Skill).nth(1).is_some();
     let folder = || {
         let category = skill.placement().relative.split_once('/').map(|(first, _)| first.to_owned());
-        category.or_else(|| {
-            (root.scope == Scope::Folder && collection.layout.roots.len() > 1).then(|| root.short_name())
-        })
+        category.or_else(|| (root.scope == Scope::Folder && has_several_roots).then(|| root.short_name()))
     };
     let group = (configured_group(collection, skill).cloned())
-        .or_else(|| {
-            root.plugin
-                .as_ref()
-                .filter(|_| collection.layout.realms.len() > 1)
-                .map(|plugin| plugin.name.clone())
-        })
+        .or_else(|| root.plugin.as_ref().filter(|_| has_several_roots).map(|plugin| plugin.name.clone()))
         .or_else(folder)
         .or_else(|| skill.frontmatter().loose_text("category").map(|(category, _)| category.to_owned()));
     match (&collection.realm_of(skill).profile, group) {

@@ -168,7 +168,7 @@ impl Writer<'_> {
                 findings.iter().copied().filter(|finding| finding.fault.basis == basis).collect();
             if !of_basis.is_empty() {
                 self.document.paragraph(Text::labelled(label, meaning));
-                issues::add_table(&mut self.document, self.collection, &of_basis);
+                issues::add_table(&mut self.document, self.collection, "Skill", &of_basis);
             }
         }
         self.note(findings.is_empty().then(|| "None.".to_owned()));

@@ -8,7 +8,6 @@ mod plan;
 mod rehearsal;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 
 use anyhow::Result;
 
@@ -20,8 +19,8 @@ use crate::render::printable;
 use draft::Draft;
 use plan::Plan;
 
-/// The diff. Remarks go to standard error, where they are seen even when the diff is piped or empty.
-pub fn build(audit: &Audit) -> Result<String> {
+/// The diff, and remarks for standard error, where they are seen even when the diff is piped or empty.
+pub fn build(audit: &Audit) -> Result<(String, Vec<String>)> {
     let collection = &audit.collection;
     let environment = &collection.settings.environment;
     let plan = plan::make(audit)?;
@@ -43,8 +42,7 @@ pub fn build(audit: &Audit) -> Result<String> {
         text.push_str(&diff::header(draft.real_path.strip_prefix(base).unwrap_or(&draft.real_path)));
         text.extend(draft.hunks());
     }
-    remarks.iter().for_each(|remark| _ = writeln!(io::stderr(), "{}", printable::line(remark)));
-    Ok(text)
+    Ok((text, remarks))
 }
 
 fn omissions(collection: &Collection, plan: &Plan) -> Vec<String> {

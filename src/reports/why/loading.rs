@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::target::Target;
-use crate::analysis::budget::loading::{Exposure, exposure, obstacle};
 use crate::analysis::budget::{self, Share};
 use crate::analysis::context_size::{documents, own_bytes};
+use crate::analysis::loading::{Exposure, exposure, obstacle};
 use crate::hosts::listing::Unit;
 use crate::hosts::{Clash, Flaw, Host};
 use crate::model::layout::{RealmId, Stray, StrayKind};

@@ -31,7 +31,7 @@ pub fn write(collection: &Collection, data: &WhyData, findings: &[&Finding]) -> 
     }
     page.add_dependants(data);
     page.document.heading(2, "Issues");
-    issues::add_table(&mut page.document, collection, findings);
+    issues::add_table(&mut page.document, collection, "Skill", findings);
     page.document
 }
 

@@ -1,8 +1,7 @@
 use crate::parse::secrets::{self, Secret};
 use crate::rules::prelude::*;
 use crate::scan::Text;
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
+use sha2::{Digest, Sha256};
 
 pub static RULE: Rule = Rule {
     id: "secret",
@@ -14,8 +13,8 @@ pub static RULE: Rule = Rule {
         keys and passwords in URLs, in any text file of the skill, and never prints one whole. \
         Placeholders, documented example keys and environment look-ups are not reported.",
     example: Example::new(
-        Sample::Body("Connect to `postgres://farm:Zq81kTw0x@db.quillhaven.net/seeds`."),
-        Sample::Body("Connect to `$DATABASE_URL`."),
+        Sample::Prose("A script sets `GITHUB_TOKEN` to a real token."),
+        Sample::Prose("A script reads `$GITHUB_TOKEN`, or shows `<your_token>`."),
     ),
     check: Check::Text(check),
 };
@@ -26,9 +25,10 @@ fn check(text: &Text) -> Vec<Fault> {
         let message = format!("Secret in plain text: {}, {}", secret.kind, code(&stub));
         // No excerpt: the line of a private key has nothing by which it could be masked.
         let location = Location::line(&text.source.path, text.source.line(secret.span.start()));
-        let digest = FxBuildHasher.hash_one(secret.span.of(&text.source.text)) % 0x1000;
+        // Enough to tell two secrets apart, and too little to test a guess against.
+        let digest = Sha256::digest(secret.span.of(&text.source.text))[0];
         Fault::fact(High, location, message, "Revoke it, and read it from an environment variable")
-            .about(format!("{stub}{digest:03x}"))
+            .about(format!("{stub}{digest:02x}"))
     };
     secrets::find(&text.source.text).map(fault).collect()
 }
