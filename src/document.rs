@@ -23,7 +23,6 @@ pub enum Block {
         text: String,
     },
     Diagram(Diagram),
-    Rule,
 }
 
 #[derive(Debug)]

@@ -46,7 +46,6 @@ pub struct Edge {
 /// A name that was meant as a skill or agent, and that the host will not find.
 #[derive(Debug)]
 pub struct Dangling {
-    pub from: EntryId,
     pub name: String,
     pub span: Span,
     pub form: Form,
@@ -206,7 +205,6 @@ impl Linker<'_> {
             if is_unresolved && sighting.is_meant() && reported.insert(slug(name)) {
                 let nearest = sighting.nearest().map(str::to_owned);
                 dangling.push(Dangling {
-                    from: entry.id,
                     name: name.to_string(),
                     span: *span,
                     form: *form,

@@ -35,7 +35,6 @@ pub fn write_block(block: &Block, out: &mut dyn Write) -> io::Result<()> {
         }
         Block::Preformatted { language, text } => fenced(language, &printable::lines(text), out),
         Block::Diagram(drawing) => fenced("mermaid", &diagram::mermaid(drawing), out),
-        Block::Rule => writeln!(out, "---"),
     }
 }
 

@@ -2,13 +2,11 @@
 
 pub mod routing;
 
-use std::cell::RefCell;
-
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::files::BundledFile;
-use super::{Collection, Entry, EntryId};
+use super::{Collection, Entry};
 use crate::parse::paths::PathForm;
 use crate::settings::Convention;
 
@@ -64,23 +62,12 @@ pub fn style(collection: &Collection, skill: &Entry) -> Style {
     }
 }
 
-/// Whether `path`, as the skill's own file writes it, is a route that `route-dead` reports.
-pub fn is_dead_route(collection: &Collection, skill: &Entry, path: &str) -> bool {
-    thread_local! {
-        /// The question comes once for each broken path in a skill, so the last skill's answers are kept.
-        static DEAD: RefCell<(Option<EntryId>, FxHashSet<String>)> = RefCell::default();
+/// The paths, as the skill's own file writes them, that `route-dead` reports and other rules leave to it.
+pub fn dead_routes(collection: &Collection, skill: &Entry) -> FxHashSet<String> {
+    if !applies(collection, skill) {
+        return FxHashSet::default();
     }
-    DEAD.with_borrow_mut(|(owner, paths)| {
-        if owner.replace(skill.id) != Some(skill.id) {
-            paths.clear();
-            if applies(collection, skill) {
-                paths.extend(
-                    routing::Routing::of(collection, skill).dead().map(|route| route.path.to_owned()),
-                );
-            }
-        }
-        paths.contains(path)
-    })
+    routing::Routing::of(collection, skill).dead().map(|route| route.path.to_owned()).collect()
 }
 
 /// Each workflow, with its index in the bundle. A read-me among them is not one.

@@ -70,7 +70,6 @@ fn block(block: &Block) -> String {
         Block::Table { headers, rows } => table(headers, rows),
         Block::Preformatted { text, .. } => format!("<pre>{}</pre>", escaped(&printable::lines(text))),
         Block::Diagram(drawing) => format!("<pre>{}</pre>", escaped(&diagram::mermaid(drawing))),
-        Block::Rule => "<hr>".to_owned(),
     }
 }
 

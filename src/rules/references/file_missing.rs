@@ -27,42 +27,43 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case) -> Vec<Fault> {
     let entry = case.entry;
-    let supporting = entry.bundle.files.iter().filter(|file| file.is_reachable && !is_template(&file.path));
-    let documents = [(&entry.document, &entry.bundle.links)]
-        .into_iter()
-        .chain(supporting.filter_map(|file| Some((file.document.as_deref()?, &file.links))));
-    let mut faults = Vec::new();
-    for (document, links) in documents {
-        let broken: Vec<_> = links
-            .iter()
-            .filter(|link| {
-                matches!(link.target, Target::Missing | Target::WrongCase { .. })
-                    && !is_route(case, document, link)
-            })
-            .collect();
-        if broken.is_empty() {
-            continue;
+    let mut own = broken(&entry.bundle.links);
+    if !own.is_empty() {
+        let dead_routes = pai::dead_routes(case.collection, entry);
+        own.retain(|link| !dead_routes.contains(&*link.path));
+    }
+    let mut faults = judge(case, &entry.document, &own);
+    for file in entry.bundle.files.iter().filter(|file| file.is_reachable) {
+        if let Some(document) = file.document.as_ref().filter(|_| !is_template(&file.path)) {
+            faults.extend(judge(case, document, &broken(&file.links)));
         }
-        let wording = Wording::new(case, document);
-        // What one line shows to be an output, or another skill's, is so on every line.
-        let excused: FxHashSet<&str> =
-            broken.iter().filter(|link| wording.excuses_everywhere(link)).map(|link| &*link.path).collect();
-        faults.extend(broken.into_iter().filter_map(|link| {
-            match &link.target {
-                Target::WrongCase { .. } if wording.is_illustration(link) => None,
-                Target::WrongCase { correct, .. } => wrong_case(document, link, correct),
-                _ => (!excused.contains(&*link.path) && wording.expects_file(link))
-                    .then(|| missing(case, document, link))?,
-            }
-        }));
     }
     faults
 }
 
-/// A PAI route, which `route-dead` reports.
-fn is_route(case: &Case, document: &Document, link: &FileLink) -> bool {
-    std::ptr::eq(document, &case.entry.document)
-        && pai::is_dead_route(case.collection, case.entry, &link.path)
+fn broken(links: &[FileLink]) -> Vec<&FileLink> {
+    links.iter().filter(|link| matches!(link.target, Target::Missing | Target::WrongCase { .. })).collect()
+}
+
+fn judge(case: &Case, document: &Document, links: &[&FileLink]) -> Vec<Fault> {
+    let wording = Wording::new(case, document);
+    let promised: Vec<_> =
+        links.iter().filter(|link| link.target == Target::Missing && wording.expects_file(link)).collect();
+    // What one line shows to be an output, or another skill's, is so on every line.
+    let mut unexcused: FxHashSet<&str> = promised.iter().map(|link| &*link.path).collect();
+    for link in links {
+        if unexcused.contains(&*link.path) && wording.excuses_everywhere(link) {
+            unexcused.remove(&*link.path);
+        }
+    }
+    let misspelt = links.iter().filter_map(|link| match &link.target {
+        Target::WrongCase { correct, .. } if !wording.is_illustration(link) => {
+            wrong_case(document, link, correct)
+        }
+        _ => None,
+    });
+    let absent = promised.iter().filter(|link| unexcused.contains(&*link.path));
+    absent.filter_map(|link| missing(case, document, link)).chain(misspelt).collect()
 }
 
 /// Links in a template lead from where its copy will be.

@@ -1,5 +1,6 @@
 use crate::model::graph::Dangling;
 use crate::model::names::Resolution;
+use crate::model::pai;
 use crate::parse::mentions::Form;
 use crate::rules::prelude::*;
 
@@ -22,11 +23,23 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Vec<Fault> {
-    let collection = case.collection;
-    // A broken link of that name is already reported, and mending it mends this.
-    let is_stray = |name: &str| collection.strays.iter().any(|stray| stray.path.ends_with(name));
-    let dangling = collection.graph.dangling(case.entry.id).iter();
-    dangling.filter(|dangling| !is_stray(&dangling.name)).map(|dangling| describe(case, dangling)).collect()
+    let Case { collection, entry, .. } = case;
+    let dangling = collection.graph.dangling(entry.id);
+    if dangling.is_empty() {
+        return Vec::new();
+    }
+    // A broken link or a dead route of that name is already reported, and mending it mends this.
+    let dead_routes = pai::dead_routes(collection, entry);
+    let is_reported = |name: &str| {
+        let route = format!("{}/skill.md", name.to_lowercase());
+        collection.strays.iter().any(|stray| stray.path.ends_with(name))
+            || dead_routes.iter().any(|dead| dead.to_lowercase().ends_with(&route))
+    };
+    dangling
+        .iter()
+        .filter(|dangling| !is_reported(&dangling.name))
+        .map(|dangling| describe(case, dangling))
+        .collect()
 }
 
 fn describe(case: &Case, dangling: &Dangling) -> Fault {
