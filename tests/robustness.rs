@@ -15,8 +15,8 @@ use sandbox::{Report, Sandbox, checkout, skill};
 const HOSTILE: &str = "home/.claude/skills/hostile";
 const HOSTILE_FILE: &str = "home/.claude/skills/hostile/SKILL.md";
 /// The commands that read skills and need no name.
-const COMMANDS: [&str; 8] =
-    ["audit", "lint", "hierarchy", "health", "agents", "inventory", "budget", "patch"];
+const COMMANDS: [&str; 10] =
+    ["audit", "lint", "hierarchy", "health", "agents", "inventory", "score", "validate", "budget", "patch"];
 
 /// Holds a skill whose one fault must be found whatever lies beside it.
 fn with_bystander() -> Sandbox {
