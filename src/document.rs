@@ -118,6 +118,7 @@ impl From<&str> for Text {
         }
         pieces.push(Piece::Plain(rest.to_owned()));
         pieces.retain(|piece| *piece != Piece::Plain(String::new()));
+        pieces.shrink_to_fit();
         Self { pieces, tone: None }
     }
 }

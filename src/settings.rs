@@ -20,6 +20,8 @@ pub struct Settings {
     pub host: Option<Host>,
     pub convention: Option<Convention>,
     pub lists_all: bool,
+    /// Whether the format shows the report as data, which takes more memory than the rest of a run.
+    pub shows_data: bool,
     pub today: Date,
     /// In tokens, where the user gave one.
     pub context_window: Option<usize>,

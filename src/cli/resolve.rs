@@ -10,6 +10,7 @@ use crate::config::{Config, ConfigFile, Origin};
 use crate::date::Date;
 use crate::environment::Environment;
 use crate::model::layout::Scope;
+use crate::render::Format;
 use crate::reports::selection;
 use crate::rules::{self, Rule};
 use crate::scan::installed_layout;
@@ -37,6 +38,7 @@ pub fn settings(command: &Command, options: &Options) -> Result<Settings> {
             _ => options.convention.or(config.convention),
         },
         lists_all: options.all || (!selected.is_empty() && command.lists_findings()),
+        shows_data: options.format == Some(Format::Json),
         today: options.today.unwrap_or_else(Date::today),
         context_window: options.context_window.map(|tokens| tokens as usize),
         evidence: evidence(&environment, command, options),

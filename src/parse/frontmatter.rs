@@ -1,6 +1,6 @@
 //! Finds the frontmatter block and reads as much of it as can be read.
 
-use super::source::{Span, lines};
+use super::source::{Span, lines, next_line};
 use super::yaml::{self, Field, Node, Oddity, Value, YamlError};
 
 pub const MAX_BYTES: usize = 64 * 1024;
@@ -46,16 +46,23 @@ impl Frontmatter {
         let start = next_line(text, opening);
         let closing = lines(text, start).find(|(_, line)| is_fence(line)).map(|(offset, _)| offset);
         let is_first = opening == 0 && is_fence(opening_line);
+        let has_field = |end| {
+            lines(&text[..end], start)
+                .any(|(_, line)| line.starts_with("name:") || line.starts_with("description:"))
+        };
+        // Further down, `---` is mostly a thematic break, or part of a fenced example.
+        if !is_first
+            && (!closing.is_some_and(has_field)
+                || text[..opening].contains("```")
+                || text[..opening].contains("~~~"))
+        {
+            return Self::without_block(text);
+        }
         let mut frontmatter = match closing {
             Some(end) => Self { body_start: next_line(text, end), ..Self::read(text, Span::new(start, end)) },
             None => Self::unclosed(text, start, State::Unclosed),
         };
         if !is_first {
-            let is_meant = frontmatter.get("name").or(frontmatter.get("description")).is_some();
-            let is_example = text[..opening].contains("```") || text[..opening].contains("~~~");
-            if !is_meant || is_example || closing.is_none() {
-                return Self::without_block(text);
-            }
             frontmatter.state = State::Misplaced;
         }
         frontmatter
@@ -166,10 +173,6 @@ pub fn quoted(value: &str) -> String {
     }
 }
 
-fn next_line(text: &str, offset: usize) -> usize {
-    text[offset..].find('\n').map_or(text.len(), |end| offset + end + 1)
-}
-
 /// The last line of the block with any text that starts at or before `offset`.
 fn line_at(text: &str, block: Span, offset: usize) -> Span {
     let earlier = lines(&text[..block.end()], block.start()).take_while(|(start, _)| *start <= offset);
@@ -248,7 +251,3 @@ fn restore(node: &mut Node, text: &str, values: &[Span]) {
         _ => {}
     }
 }
-
-#[cfg(test)]
-#[path = "properties.rs"]
-mod properties;

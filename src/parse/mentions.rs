@@ -56,9 +56,24 @@ static ARGUMENT_NAMES: Words = Words::new("skill name skill_name command");
 pub fn is_related_title(title: &str) -> bool {
     is_relationship_title(title)
         || (title.len() < 60
+            && may_be_related(title)
             && RELATED_TITLES.any_in(title)
             && !UNRELATED_TITLES.any_in(title)
             && is_about_skills(title))
+}
+
+/// A quick test that spares most headings the slower ones.
+fn may_be_related(title: &str) -> bool {
+    let starts = |word: &[u8]| {
+        [b"ski", b"rel", b"wit", b"see", b"cro"]
+            .iter()
+            .any(|start| word.get(..3).is_some_and(|word| word.eq_ignore_ascii_case(*start)))
+    };
+    !title.is_ascii()
+        || title
+            .as_bytes()
+            .split(|byte| !byte.is_ascii_alphabetic())
+            .any(|word| starts(word) || word.ends_with(b"skills"))
 }
 
 /// "Related" and "with" say too little unless they open the heading or it names skills.
@@ -310,7 +325,8 @@ impl Finder<'_> {
             None if mention.form == PathForm::InSkillsRoot => path.split('/').next(),
             None if path.starts_with("skills/") => path.split('/').nth(1),
             None if path.starts_with("../") && mention.form != PathForm::Link => path.split('/').nth(1),
-            None => path.split_once("/skills/").and_then(|(_, rest)| rest.split('/').next()),
+            None if path.contains("/skills/") => path.split('/').skip_while(|part| *part != "skills").nth(1),
+            None => None,
         };
         if let Some(name) = name.filter(|name| !name.is_empty() && name.chars().all(is_name_character)) {
             self.found.push(Mention { name: name.into(), span: mention.span, form: Form::Path });

@@ -7,6 +7,8 @@ pub mod invisible;
 pub mod mentions;
 pub mod outline;
 pub mod paths;
+#[cfg(test)]
+mod properties;
 pub mod secrets;
 pub mod source;
 pub mod words;

@@ -3,7 +3,7 @@
 //! This departs from CommonMark on purpose. Authors nest fences inside a `markdown` fence without
 //! lengthening the outer one, and a model reads that as they meant it.
 
-use super::source::{Span, covering, lines};
+use super::source::{Span, covering, lines, next_line};
 use super::words::{Cues, Words};
 
 #[derive(Clone, Copy, Debug)]
@@ -88,39 +88,28 @@ impl Outline {
         self.headings.iter().filter(|heading| heading.level < LABEL_LEVEL)
     }
 
+    /// Also returns whether every fence was closed.
     fn read_blocks(text: &str, body_start: usize, allows_nesting: bool) -> (Self, bool) {
         let mut outline = Self::default();
-        let mut open: Option<(Fence, FenceLine)> = None;
-        let mut nested = 0;
+        let mut position = body_start;
         let mut previous = (0, "");
-        for (start, line) in lines(text, body_start) {
-            match (&open, FenceLine::read(start, line)) {
-                (None, Some(mark)) => {
-                    open = Some((Fence { span: Span::new(start, text.len()), language: mark.language }, mark))
-                }
-                (None, None) => outline.read_heading(text.len(), (start, line), previous),
-                (Some((fence, opener)), Some(mark))
-                    if mark.byte == opener.byte && mark.length >= opener.length =>
-                {
-                    if !mark.language.range().is_empty() {
-                        nested += usize::from(allows_nesting && fence.is_markdown(text));
-                    } else if nested > 0 {
-                        nested -= 1;
-                    } else {
-                        outline.fences.push(Fence {
-                            span: Span::new(fence.span.start(), start + line.len()),
-                            ..*fence
-                        });
-                        open = None;
-                    }
-                }
-                (Some(_), _) => {}
-            }
-            previous = (start, line);
+        while let Some((start, line)) = lines(text, position).next() {
+            position = next_line(text, start + line.len());
+            let Some(opener) = FenceLine::read(start, line) else {
+                outline.read_heading(text.len(), (start, line), previous);
+                previous = (start, line);
+                continue;
+            };
+            let fence = Fence { span: Span::new(start, text.len()), language: opener.language };
+            let Some(end) = opener.find_closing(text, position, allows_nesting && fence.is_markdown(text))
+            else {
+                outline.fences.push(fence);
+                return (outline, false);
+            };
+            outline.fences.push(Fence { span: Span::new(start, end), ..fence });
+            (position, previous) = (next_line(text, end), (end, ""));
         }
-        let is_balanced = open.is_none();
-        outline.fences.extend(open.map(|(fence, _)| fence));
-        (outline, is_balanced)
+        (outline, true)
     }
 
     fn read_heading(&mut self, text_end: usize, (start, line): (usize, &str), previous: (usize, &str)) {
@@ -159,7 +148,7 @@ impl Outline {
         }
         self.headings.push(Heading {
             level,
-            title: Span::at(title_line_start + title_line.rfind(title).unwrap_or(0), title),
+            title: Span::at(title_line_start + (title.as_ptr().addr() - title_line.as_ptr().addr()), title),
             content: Span::new(start + line.len(), text_end),
             parent: parent.map(|index| index as u32),
         });
@@ -195,6 +184,27 @@ impl FenceLine {
         let language = info.split_whitespace().next().unwrap_or_default();
         let language = Span::at(start + line.len() - info.trim_start().len(), language);
         (length >= 3 && !info.contains('`')).then_some(Self { byte, length, language })
+    }
+
+    /// The end of the line that closes this fence. Most text is fenced, so it jumps from mark to mark.
+    fn find_closing(self, text: &str, mut position: usize, may_nest: bool) -> Option<usize> {
+        let bytes = text.as_bytes();
+        let mut nested = 0;
+        loop {
+            let mark = position + memchr::memchr(self.byte, &bytes[position..])?;
+            let start =
+                memchr::memrchr(b'\n', &bytes[position..mark]).map_or(position, |end| position + end + 1);
+            let (_, line) = lines(text, start).next()?;
+            position = next_line(text, start + line.len());
+            match Self::read(start, line)
+                .filter(|other| other.byte == self.byte && other.length >= self.length)
+            {
+                Some(other) if !other.language.range().is_empty() => nested += usize::from(may_nest),
+                Some(_) if nested > 0 => nested -= 1,
+                Some(_) => return Some(start + line.len()),
+                None => {}
+            }
+        }
     }
 }
 

@@ -48,7 +48,7 @@ pub fn find<'a>(document: &'a Document, code_spans: &[Span]) -> Vec<PathMention<
     links.sort_by_key(|link| link.0.span);
     let text = document.text();
     let mut found = Vec::new();
-    for span in tokens(text, b'/') {
+    for span in tokens(text) {
         if covering(&links, span.start(), |link| link.1).is_none() {
             found.extend(classify(span.of(text), span));
         }
@@ -108,11 +108,21 @@ fn token_start(text: &str, from: usize) -> usize {
     run.last().map_or(from, |(start, _)| start)
 }
 
-/// The runs of path characters that hold `marker`.
-fn tokens(text: &str, marker: u8) -> impl Iterator<Item = Span> {
+/// The runs of path characters that hold a slash.
+fn tokens(text: &str) -> impl Iterator<Item = Span> {
     let mut position = 0;
     std::iter::from_fn(move || {
-        let found = position + memchr::memchr(marker, &text.as_bytes()[position..])?;
+        let bytes = text.as_bytes();
+        // A comment or a closing tag, of which code is full.
+        let is_markup = |at: usize| {
+            matches!(
+                bytes[at.saturating_sub(1)..],
+                [b' ' | b'\n', b'/', b'/' | b'*' | b'>', ..] | [b'<', b'/', ..] | [b'/', b'/', b' ', ..]
+            )
+        };
+        let found = memchr::memchr_iter(b'/', &bytes[position..])
+            .map(|at| position + at)
+            .find(|&at| !is_markup(at))?;
         let start = token_start(text, found).max(position);
         position = text[found..].find(|c| !is_path_character(c)).map_or(text.len(), |length| found + length);
         Some(Span::new(start, position))
@@ -147,7 +157,9 @@ fn trim(text: &str, span: Span) -> Span {
 fn classify(token: &str, span: Span) -> Option<PathMention<'_>> {
     let (form, path) = anchored(token).or_else(|| {
         let is_relative = !token.starts_with(['/', '~', '$']) && !token.contains('\\');
-        is_relative.then(|| (PathForm::Relative, token.trim_start_matches("./")))
+        // Most slashes only join two words.
+        let is_path = token.contains('.') || token.ends_with(['/', '*']) || token.contains("skills/");
+        (is_relative && is_path).then(|| (PathForm::Relative, token.trim_start_matches("./")))
     })?;
     (!path.is_empty()).then(|| PathMention { path: path.into(), span, form })
 }
@@ -157,7 +169,7 @@ fn anchored(token: &str) -> Option<(PathForm, &str)> {
         part.chars().filter(|c| !"${}<>[]_-".contains(*c)).map(|c| c.to_ascii_lowercase()).collect()
     };
     let (first, rest) = token.split_once('/')?;
-    if first.starts_with(['$', '{', '<']) || first == "SKILL_DIR" {
+    if (first.starts_with(['$', '{', '<']) && first.len() > 6) || first == "SKILL_DIR" {
         let name = variable(first);
         // Scripts call any folder `$BASE_DIR`; only `{baseDir}` is the skill's.
         if SKILL_ANCHORS.contains(&name) && (name != "basedir" || first == "{baseDir}") {
@@ -166,6 +178,9 @@ fn anchored(token: &str) -> Option<(PathForm, &str)> {
         if name == "claudepluginroot" {
             return Some((PathForm::InPlugin, rest));
         }
+    }
+    if !token.contains("kills/") {
+        return None;
     }
     let (parents, path) = token.split_once("/skills/").or_else(|| token.split_once("/Skills/"))?;
     let parent = parents.rsplit('/').next()?;

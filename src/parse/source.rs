@@ -65,6 +65,14 @@ pub fn lines(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+/// The start of the line after the one that holds `offset`, or the end of the text.
+pub fn next_line(text: &str, offset: usize) -> usize {
+    match text.as_bytes().get(offset) {
+        Some(b'\n') => offset + 1,
+        _ => text[offset..].find('\n').map_or(text.len(), |end| offset + end + 1),
+    }
+}
+
 #[derive(Debug)]
 pub struct Source {
     pub path: Arc<Path>,

@@ -55,7 +55,13 @@ impl<'a> Report<'a> {
         let mut not_verified = audit.collection.layout.gaps.clone();
         not_verified.sort();
         not_verified.dedup();
-        let data = serde_json::to_value(data).unwrap_or_default();
+        let data = audit
+            .collection
+            .settings
+            .shows_data
+            .then(|| serde_json::to_value(data).ok())
+            .flatten()
+            .unwrap_or_default();
         Self { document, data, findings: audit.findings.iter().collect(), not_verified, ..Self::default() }
     }
 

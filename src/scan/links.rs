@@ -7,13 +7,14 @@ use rustc_hash::FxHashMap;
 use super::discover::Candidate;
 use crate::environment::normalize;
 use crate::model::Kind;
-use crate::model::files::{Bundle, FileLink, Target, is_bundle_folder};
+use crate::model::files::{Bundle, FileLink, Target, is_bundle_folder, is_markdown};
 use crate::model::layout::Root;
 use crate::parse::paths::{PathForm, PathMention, extension, is_pattern, markdown_names};
 use crate::settings::Settings;
 
 /// How many folders above an entry may be the project that its paths start from.
 const LEVELS_UP: usize = 6;
+const MOST_FOLDERS: usize = 1000;
 
 pub struct Linker<'a> {
     settings: &'a Settings,
@@ -70,6 +71,8 @@ impl<'a> Linker<'a> {
                 self.inside(bundle, "", path)
                     .unwrap_or_else(|| self.at(bundle, &self.candidate.folder.path.join(path))),
             ),
+            // `os.path` and `app.py` abound; only a document is ever missed by its name alone.
+            PathForm::Bare if !is_markdown(path) => self.indexed(bundle, path).map(Target::File),
             PathForm::Bare => Some(
                 self.inside(bundle, base, path)
                     .or_else(|| self.indexed(bundle, path).map(Target::File))
@@ -81,11 +84,25 @@ impl<'a> Linker<'a> {
 
     fn relative(&mut self, bundle: &Bundle, base: &str, mention: &PathMention) -> Option<Target> {
         let path = &*mention.path;
-        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
-        // Authors also write paths from the skill's root, or from the folder that holds the skill.
-        let from_above = Some(rest)
-            .filter(|_| first == self.candidate.folder.name)
-            .or_else(|| Some(path.split_once(&format!("/{}/", self.candidate.folder.name))?.1));
+        let first = path.split('/').next()?;
+        // Authors also write paths from the skill's root, or from a folder above the skill.
+        let from_above = below(path, &self.candidate.folder.name);
+        let is_in_bundle =
+            || {
+                bundle.folders.iter().take(MOST_FOLDERS).any(|folder| {
+                    folder.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(first))
+                })
+            };
+        let may_be_own = || {
+            first == ".."
+                || from_above.is_some()
+                || is_bundle_folder(first)
+                || path.ends_with("/SKILL.md")
+                || is_in_bundle()
+        };
+        if mention.form == PathForm::Relative && !may_be_own() {
+            return None;
+        }
         if let Some(found) = self.inside(bundle, base, path).or_else(|| self.inside(bundle, "", from_above?))
         {
             return Some(found);
@@ -154,11 +171,7 @@ impl<'a> Linker<'a> {
 
     /// A path such as `~/.claude/skills/x/…`, mapped onto the root that holds the entry.
     fn in_skills_root(&mut self, bundle: &Bundle, path: &str) -> Option<Target> {
-        let own_prefix = format!("{}/", self.candidate.folder.name);
-        let own = path
-            .match_indices(&own_prefix)
-            .find(|(at, _)| *at == 0 || path[..*at].ends_with('/'))
-            .map(|(at, _)| &path[at + own_prefix.len()..]);
+        let own = below(path, &self.candidate.folder.name);
         if is_pattern(path) {
             return pattern_folder(bundle, "", own?);
         }
@@ -201,6 +214,17 @@ impl<'a> Linker<'a> {
                 .filter(|holder| holder.parent().is_some() && holder.join(first).exists())
                 .collect()
         })
+    }
+}
+
+/// The rest of the path after the first folder of this name.
+fn below<'p>(mut path: &'p str, folder: &str) -> Option<&'p str> {
+    loop {
+        let (first, rest) = path.split_once('/')?;
+        if first == folder {
+            return Some(rest);
+        }
+        path = rest;
     }
 }
 

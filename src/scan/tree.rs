@@ -107,7 +107,7 @@ fn recognise_below(
 ) {
     if recognise(folder, settings, layout) == Claim::Whole {
         copies.insert(folder.path.clone());
-    } else if folder.skill_file().is_none() || folder.path.join(".git").exists() {
+    } else if folder.skill_file().is_none() || folder.folder(".git").is_some() {
         folder.folders.iter().for_each(|child| recognise_below(child, settings, layout, copies));
     }
 }

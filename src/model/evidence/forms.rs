@@ -155,7 +155,8 @@ impl Sighting<'_> {
 
     /// Backticks hold packages, flags and services too, so no one sign is enough.
     fn is_skill_in_code(&self) -> bool {
-        if !is_skill_shaped(self.name) || self.is_in_frontmatter() {
+        let is_numbered = self.name.rsplit('-').next().is_some_and(|last| last.parse::<u32>().is_ok());
+        if !is_skill_shaped(self.name) || is_numbered || self.is_in_frontmatter() {
             return false;
         }
         if let Some((plugin, _)) = self.name.split_once(':') {

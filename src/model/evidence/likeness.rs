@@ -158,8 +158,8 @@ impl<'a> Sighting<'a> {
     /// The table column that it opens; 0 for the head of a list item or a branch.
     fn column(&self) -> Option<usize> {
         let before = self.line_before();
-        let cell = before.rsplit('|').next().unwrap_or_default();
+
         let is_entry = list_item(before).is_some() || before.contains(['|', '├', '└']);
-        (is_entry && !cell.contains(char::is_alphabetic)).then(|| before.matches('|').count())
+        (is_entry && !before.contains(char::is_alphabetic)).then(|| before.matches('|').count())
     }
 }
