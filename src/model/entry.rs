@@ -138,6 +138,13 @@ impl Entry {
         self.kind == Kind::Skill
     }
 
+    /// A scaffold to copy, such as `_TEMPLATE`, whose blanks are meant.
+    pub fn is_template(&self) -> bool {
+        let name = self.folder_name.to_lowercase();
+        name.contains("template")
+            && name.split(['-', '_']).all(|word| ["template", "skill", ""].contains(&word))
+    }
+
     /// Whether there was text to audit.
     pub fn is_legible(&self) -> bool {
         self.is_read && self.encoding != Encoding::Binary

@@ -83,13 +83,13 @@ impl Names {
         found.map_or(&[], Vec::as_slice)
     }
 
-    /// The skill or command name that `name` is most likely a slip for.
+    /// The skill or command name that `name` is most likely a slip for. `nosql` is no slip for `sql`.
     pub fn near_miss(&self, name: &str) -> Option<&str> {
         let name = slug(name);
         let lengths = name.len().saturating_sub(2)..=name.len() + 2;
         let keys = lengths.flat_map(|length| ends(&name, length).map(|end| (length, end)));
         let candidates = keys.filter_map(|key| self.by_end.get(&key)).flat_map(|names| names.iter().take(64));
-        nearest(&name, candidates.map(String::as_str)).filter(|near| **near != name)
+        nearest(&name, candidates.map(String::as_str)).filter(|near| !name.ends_with(near))
     }
 
     /// The skills and commands whose names start with the same word.

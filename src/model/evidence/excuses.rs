@@ -22,10 +22,15 @@ static RETIREMENTS: Cues = Cues::new(
 );
 static CONDITIONS: Cues = Cues::new(
     "if installed|if available|if present|if exists|if it exists|if you have|if they have|if the user has|\
-     is installed|are installed|is available|are available|when available|when installed|where available|\
+     when available|when installed|where available|\
      if enabled|optional*|planned|futur*|coming soon|new skill|nouveau|not yet|to be created|upcoming|\
      proposed|todo|tbd|roadmap|backlog|hypothetical|does not exist|doesn't exist|to install|external|\
      third-party|separate plugin|à venir|à créer|已安装|如已|可选|未安装|可用时|待建",
+);
+static PRESENCE: Cues = Cues::new("is installed|are installed|is available|are available|exists");
+/// Other products have slash commands too.
+static OTHER_PRODUCTS: Cues = Cues::new(
+    "in slack|in discord|in telegram|in teams|in cursor|in copilot|in notion|slack command|discord command|bot command|pr comment",
 );
 /// Conditions that hold wherever in a list entry they stand.
 static ASIDES: Cues = Cues::new("(planned|(future|(optional|if installed|if available");
@@ -78,6 +83,7 @@ impl Sighting<'_> {
         self.is_negated()
             || self.is_hedged()
             || self.is_illustration()
+            || OTHER_PRODUCTS.any_in(self.sentence().0)
             || (self.is_under(&HISTORY_TITLES) && !self.is_invoked())
     }
 
@@ -101,6 +107,8 @@ impl Sighting<'_> {
         CONDITIONS.any_in(before)
             || CONDITIONS.any_in(remark)
             || ASIDES.any_in(after)
+            || ([before, remark].iter().any(|side| PRESENCE.any_in(side))
+                && [before, remark].iter().any(|side| SUPPOSITIONS.any_in(side)))
             || RETIREMENTS.any_in(before)
             || RETIREMENTS.any_in(&remark[..remark.floor_char_boundary(40)])
     }

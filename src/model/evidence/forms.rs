@@ -30,6 +30,8 @@ static TYPED_BY_USER: Cues = Cues::new(
 static OWN_USE_TITLES: Cues =
     Cues::new("usage|invocation|trigger*|commands|how to use|when to use|quick start|触发|用法");
 static AGENT_TITLES: Cues = Cues::new("agent|agents|subagent*|process*");
+static SKILL_LABELS: Cues = Cues::new("skill tool|sub-skill|subskill|required skill|skill:");
+static OTHER_THINGS: Cues = Cues::new("categor*|folders|directories|packages|plugins");
 static SKILL_TITLES: Cues = Cues::new("skill*|技能");
 /// Words that describe a skill without naming it, alone or at the end of a compound.
 static ADJECTIVES: Words = Words::new(
@@ -48,7 +50,10 @@ impl Sighting<'_> {
             Form::Phrase => self.is_skill_phrase(),
             Form::Listed => self.is_listed_skill() || (self.is_marked() && self.is_skill_in_code()),
             Form::Code => self.is_skill_in_code(),
-            Form::Word => false,
+            Form::Word => {
+                is_skill_shaped(self.name)
+                    && SKILL_TITLES.any_in(self.section_title()) && self.is_beside_a_skill() && self.is_among_skills()
+            }
         }
     }
 
@@ -159,6 +164,10 @@ impl Sighting<'_> {
         if !is_skill_shaped(self.name) || is_numbered || self.is_in_frontmatter() {
             return false;
         }
+        // "Use the Skill tool to invoke `x-y`", "Sub-skill: use `x-y`".
+        if SKILL_LABELS.any_in(self.line_before()) && self.is_invoked() {
+            return true;
+        }
         if let Some((plugin, _)) = self.name.split_once(':') {
             return self.collection.names.has_plugin(plugin) && self.is_invoked();
         }
@@ -174,6 +183,6 @@ impl Sighting<'_> {
         let has_evidence = likeness >= 3
             || (likeness == 2 && is_pointed_to())
             || (known_names >= 2 && self.is_among_skills());
-        has_evidence && !AGENT_TITLES.any_in(self.section_title())
+        has_evidence && !AGENT_TITLES.any_in(self.section_title()) && !OTHER_THINGS.any_in(self.line_before())
     }
 }

@@ -15,9 +15,10 @@ static INVOKING: Cues = Cues::new(
     "run|runs|running|rerun|re-run|invoke|invokes|invoking|call|calls|calling|execute|executes|use|uses|using|\
      load|loads|loading|launch|trigger|try|see|consult|follow|apply|activate|hand off to|hands off to|\
      handoff to|hand over to|delegate to|delegates to|defer to|route to|routes to|switch to|escalate to|\
-     reports to|owned by|continue with|start with|followed by|refer to|references|referenced by|via|lives in|\
+     reports to|owned by|continue with|start with|followed by|next step|refer to|references|referenced by|via|lives in|\
      pair with|lance|lancer|utilise|utiliser|invoquer|运行|执行|调用|使用|加载|转|交给|参见|详见",
 );
+static HANDING_OVER: Cues = Cues::new("delegate*|hand|hands|escalate*|defer*");
 static ARTICLES: Cues = Cues::new("the|our|your|le|la");
 const HTTP_METHODS: [&str; 5] = ["GET ", "POST ", "PUT ", "DELETE ", "PATCH "];
 
@@ -98,7 +99,8 @@ impl<'a> Sighting<'a> {
     }
 
     pub(super) fn is_invoked(&self) -> bool {
-        INVOKING.ends(self.lead())
+        let lead = self.lead();
+        INVOKING.ends(lead) || (lead.ends_with(" to") && HANDING_OVER.any_in(lead))
     }
 
     pub(super) fn has_article(&self) -> bool {

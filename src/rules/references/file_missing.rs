@@ -7,6 +7,8 @@ use crate::parse::Document;
 use crate::parse::paths::PathForm;
 use crate::parse::words::nearest;
 use crate::rules::prelude::*;
+use std::path::PathBuf;
+
 use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule {
@@ -149,15 +151,11 @@ fn moved_to(case: &Case, document: &Document, link: &FileLink) -> Option<String>
         let rest = &link.path[slash + 1..];
         (rest == "SKILL.md" || skill.bundle.has_file(rest)).then(|| skill.folder().join(rest))
     });
-    let in_own_bundle = || {
-        let files = || entry.bundle.files.iter().take(200);
-        let mut namesakes =
-            files().filter(|file| file.name() == name && !["README.md", "SKILL.md"].contains(&name));
-        let only = namesakes.next().filter(|_| namesakes.next().is_none()).map(|file| file.path.as_str());
-        let unreached = files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
-        Some(entry.folder().join(only.or_else(|| nearest(&link.path, unreached))?))
+    let as_agent = || {
+        let stem = name.strip_suffix(".md").filter(|_| link.path.contains("agents/"))?;
+        Some(collection.entry(collection.resolve(entry, stem, &[Kind::Agent]).target()?).path().to_owned())
     };
-    let file = in_named_skill.or_else(in_own_bundle)?;
+    let file = in_named_skill.or_else(|| in_own_bundle(entry, document, &link.path)).or_else(as_agent)?;
     let base = match link.form {
         PathForm::Link => document.source.path.parent()?.to_owned(),
         PathForm::InSkillsRoot => collection.root_of(entry).path.with_file_name("skills"),
@@ -171,4 +169,22 @@ fn moved_to(case: &Case, document: &Document, link: &FileLink) -> Option<String>
         .filter(|_| link.form != PathForm::Link)
         .unwrap_or_default();
     Some(format!("{anchor}{}", relative_between(&base, &file)))
+}
+
+/// The skill's file of that name nearest to the document, else one that was renamed from it.
+fn in_own_bundle(skill: &Entry, document: &Document, path: &str) -> Option<PathBuf> {
+    const MOST_COMPARED: usize = 200;
+    let name = path.rsplit('/').next().filter(|name| !["README.md", "SKILL.md"].contains(name))?;
+    let files = || skill.bundle.files.iter().take(MOST_COMPARED);
+    let distance = |file: &PathBuf| relative_between(&document.source.path, file).matches('/').count();
+    let namesake = files()
+        .filter(|file| file.name() == name)
+        .map(|file| skill.folder().join(&file.path))
+        .min_by_key(distance);
+    namesake.or_else(|| {
+        let unreached = || files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
+        let prefixed =
+            unreached().find(|other| other.strip_suffix(name).is_some_and(|rest| rest.ends_with('-')));
+        Some(skill.folder().join(prefixed.or_else(|| nearest(path, unreached()))?))
+    })
 }

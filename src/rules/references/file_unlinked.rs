@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     family: Family::References,
     severity: "Low",
     summary: "Nothing leads to a supporting document",
-    advice: "Link each document from `SKILL.md`, or delete it",
+    advice: "Link each unlinked document from `SKILL.md`, or delete it",
     explanation: "A model reads a supporting file only when told of it. Licences, read-me files, scripts, \
         data and files under a folder that the skill names are not reported.",
     example: Example::new(
@@ -44,11 +44,7 @@ fn check(case: &Case) -> Option<Fault> {
     let unlinked: Vec<_> = unlinked_documents(entry).filter(|file| !(is_pai && file.is_workflow())).collect();
     let first = unlinked.first().filter(|_| entry.is_legible())?;
     let message = format!("Nothing leads to {}", some_of(unlinked.iter().map(|file| code(&file.path)), 5));
-    let fix = if unlinked.len() == 1 {
-        "Link it from `SKILL.md`, or delete it"
-    } else {
-        "Link them from `SKILL.md`, or delete them"
-    };
+    let fix = RULE.advice;
     Some(Fault::fact(Low, Location::file(&entry.folder().join(&first.path)), message, fix))
 }
 

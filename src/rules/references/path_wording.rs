@@ -37,10 +37,13 @@ static BUNDLE_WORDING: Cues = Cues::new(
     "bundled|this skill|skill's|skill directory|skill folder|included|ships with|helper script*|resources|assets|scripts|\
      reference*|supporting|files|templates|tools",
 );
+static COPYING: Cues = Cues::new("copy|cp|use|start from|fill in");
 static RUNNERS: Cues = Cues::new("run|python*|node|bash|sh|bun|use");
 static COMMON_FOLDERS: Words = Words::new("src data docs tests test lib config output state cache logs");
 static OTHER_PLACES: Cues = Cues::new(
-    "repo|repository|project|project's|repo's|repository's|codebase|workspace|checkout|upstream|monorepo|source tree|项目|仓库",
+    "user's project|user's repo*|their project|your project|project's|project has|project root|repo root|\
+     repository root|repo's|repository's|repo has|repository has|target repo*|target project|in the repo*|\
+     of the repo*|upstream|source tree|项目的|仓库的|项目根目录",
 );
 static ELSEWHERE_SIGNS: Cues = Cues::new(
     "cd|git clone|repo|repository|project root|the project|your project|codebase|workspace|checkout|npm run|package.json|\
@@ -99,7 +102,8 @@ impl<'a> Wording<'a> {
             }
             PathForm::Relative => {
                 !document.is_in_frontmatter(at)
-                    && !OTHER_PLACES.ends(before.trim_end_matches(['`', ' ', '(']))
+                    && (link.path.starts_with("references/")
+                        || !OTHER_PLACES.any_in(before) && !OTHER_PLACES.any_in(first_words(after)))
                     && self.is_bundle_path(link)
             }
             PathForm::Bare => document.outline.fence_at(at).is_none() && self.is_sibling_document(link),
@@ -230,7 +234,11 @@ impl<'a> Wording<'a> {
             return false;
         }
         match first {
-            "assets" => self.is_presented_as_bundled(link) || !self.works_elsewhere(),
+            "assets" => {
+                self.is_presented_as_bundled(link)
+                    || COPYING.ends(document.source.before(link.span.start()))
+                    || !self.works_elsewhere()
+            }
             _ if self.is_shared_with_others(first) => false,
             "templates" if self.is_presented_as_bundled(link) => true,
             "scripts" | "templates" => !self.works_elsewhere(),
@@ -351,6 +359,12 @@ impl<'a> Wording<'a> {
 /// The end of the text before a path: as much as can govern it.
 fn last_words(before: &str) -> &str {
     &before[before.ceil_char_boundary(before.len().saturating_sub(48))..]
+}
+
+/// The start of the text after a path: as much as can say where it is.
+fn first_words(after: &str) -> &str {
+    let clause = clause(after);
+    &clause[..clause.floor_char_boundary(32)]
 }
 
 /// The text after a path, up to where a description of it would start.
