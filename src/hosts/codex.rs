@@ -149,7 +149,7 @@ fn refusal(skill: &Entry) -> Option<Refusal> {
         .or(odd_metadata.map(|field| (field.key_span, "Make `metadata` a map of keys, or remove it")))
         .filter(|_| frontmatter.state == State::Valid)?;
     let error = serde_yaml::from_str::<Fields>(frontmatter.span.of(skill.text())).err()?.to_string();
-    let cause = error.split(" at line ").next().unwrap_or_default().to_owned();
+    let cause = error.split(" at line ").next().unwrap_or_default().replace("struct Metadata", "a map");
     Some(Refusal { span, cause, fix: fix.to_owned() })
 }
 

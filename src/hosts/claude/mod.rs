@@ -45,7 +45,7 @@ fn reaction(flaw: Flaw) -> Option<Reaction> {
         Flaw::NoFrontmatter => reacts(High, "reads no fields and lists the first line as the description"),
         Flaw::BrokenYaml => reacts(High, "loses every field"),
         Flaw::UnquotedValue | Flaw::UnquotedSymbol => reacts(Low, "repairs it, but stricter readers do not"),
-        Flaw::RepeatedKey => reacts(Medium, "cannot use both values"),
+        Flaw::RepeatedKey => reacts(Medium, "reads only one of them"),
         Flaw::UnknownField => None,
         Flaw::NameMissing => reacts(Medium, "falls back on the folder's name"),
         Flaw::NameMismatch => reacts(Medium, "answers to both, but settles clashes by folder"),

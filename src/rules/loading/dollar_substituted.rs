@@ -58,15 +58,18 @@ fn accident(document: &Document, dollar: usize) -> Option<Span> {
     let rest = &after[amount.len()..];
     // Only a small index can be an argument, and `$5k` is a word of its own.
     let index = amount.split(['.', ',']).next()?;
-    let is_price = amount.len() > index.len()
+    let is_price = (amount.len() > index.len() && amount[index.len()..].len() > 2)
         || ["/mo", "/month", " per ", " a month", " each", " million"]
             .iter()
             .any(|unit| rest.starts_with(unit));
     let is_in_program =
         document.outline.fence_at(dollar).is_some_and(|fence| !fence.is_text(text) && !fence.is_shell(text));
-    let is_in_awk = before.contains("awk") || before.contains("{print");
+    let is_in_awk =
+        ["awk", "{print", "{ print", "substr(", "index("].iter().any(|sign| before.contains(sign));
     (index.len() == 1
         && !after[1..].starts_with(|c: char| c.is_alphabetic())
         && (is_price || is_in_awk || is_in_program))
-        .then(|| Span::new(dollar, dollar + 1 + amount.len()))
+        .then(|| {
+            Span::new(dollar, dollar + 1 + if is_in_awk || is_in_program { index } else { amount }.len())
+        })
 }

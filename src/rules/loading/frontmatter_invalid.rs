@@ -59,10 +59,13 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
             Some(("a full-width colon follows the key", "Write a plain colon and a space"))
         } else if quote.is_some_and(|quote| value.len() == 1 || !value.ends_with(quote)) && is_key(line) {
             Some(("the value's quotes do not pair up", "Put one pair of quotes round the whole value"))
-        } else if line.starts_with(|c: char| !c.is_whitespace() && c != '#' && c != '-') && !is_key(line) {
+        } else if line.starts_with(|c: char| !c.is_whitespace() && c != '#')
+            && !is_key(line)
+            && (!line.starts_with('-') || line == at.of(entry.text()))
+        {
             Some((
                 "the line is not `key: value`",
-                "Indent it under its key, or move it below the closing `---`",
+                "Move the stray text below the closing `---`; if it continues a value, indent it",
             ))
         } else {
             None
@@ -82,7 +85,7 @@ fn refused(case: &Case) -> Option<Fault> {
     let verdict =
         case.hosts.judge_with(|host| refusal_by(host).and((host.facts().reaction)(Flaw::BrokenYaml)))?;
     let refusal = refusal_by(verdict.host)?;
-    let message = format!("The frontmatter is refused for {}; {}", refusal.cause, verdict.consequence());
+    let message = format!("Refused frontmatter ({}); {}", refusal.cause, verdict.consequence());
     Some(Fault::fact(verdict.severity, case.entry.locate(refusal.span), message, refusal.fix))
 }
 
@@ -97,6 +100,6 @@ fn repeated_key(case: &Case) -> Option<Fault> {
         verdict.severity,
         case.entry.locate(*span),
         message,
-        format!("Merge the two into one {}", code(key)),
+        format!("Keep one {}, with the value that you mean", code(key)),
     ))
 }

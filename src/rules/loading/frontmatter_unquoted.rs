@@ -43,7 +43,8 @@ fn check(case: &Case) -> Option<Fault> {
     };
     let message = format!("{} {cause} and is not quoted; {}", code(key), verdict.consequence());
     let keys = values.iter().map(|value| code(key_of(entry, *value)));
-    let fix = format!("Put the value of {} in quotes", some_of(keys, 4));
+    let part = if is_meant_as_list(entry, first) { "each item" } else { "the value" };
+    let fix = format!("Put {part} of {} in quotes", some_of(keys, 4));
     Some(Fault::fact(verdict.severity, entry.locate(first), message, fix).mended_by(
         values.iter().filter(|value| !is_meant_as_list(entry, **value)).map(|value| quote(entry, *value)),
     ))

@@ -1,5 +1,5 @@
-use crate::hosts::Flaw;
 use crate::hosts::spec::{normalized, refuses_name};
+use crate::hosts::{Flaw, Host};
 use crate::model::{Placement, Standing};
 use crate::parse::frontmatter::uncurl;
 use crate::rules::prelude::*;
@@ -36,7 +36,8 @@ fn check(case: &Case) -> Option<Fault> {
             || placement.standing == Standing::Loose
             || placement.relative.rsplit('/').next().is_some_and(is_equal)
     };
-    if entry.placements.iter().any(agrees) {
+    let is_excused = entry.is_template() && !case.hosts.contains(Host::Spec);
+    if is_excused || entry.placements.iter().any(agrees) {
         return None;
     }
     let verdict = case.hosts.judge(Flaw::NameMismatch)?;

@@ -30,17 +30,13 @@ static MARKS: Needles = Needles::new(&[
     "Insert instructions below",
     "Delete this entire",
     "Lorem ipsum dolor",
+    "instructions here]",
+    "description here]",
 ]);
 
 fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
-    if entry
-        .folder_name
-        .to_lowercase()
-        .trim_matches('_')
-        .split('-')
-        .all(|word| word == "template" || word == "skill")
-    {
+    if entry.is_template() {
         return None;
     }
     let span = MARKS
@@ -68,12 +64,13 @@ fn scaffold(document: &Document, mark: Span) -> Option<Span> {
         }
         "Delete this entire" => after.contains("section when done"),
         "Lorem ipsum dolor" => opens_line,
+        "instructions here]" | "description here]" => lead.starts_with('[') && after.trim().is_empty(),
         _ => !word.starts_with('[') || after.starts_with(':'),
     };
     let is_link = after.split_once(']').is_some_and(|(_, rest)| rest.starts_with('('));
     let is_list_value =
         is_field && document.frontmatter.get("description").is_some_and(|field| field.node.is_collection());
-    let start = mark.start() - usize::from(lead.ends_with('['));
+    let start = mark.start() - lead.rfind('[').map_or(0, |bracket| lead.len() - bracket);
     (is_scaffold && !is_quoted && !is_link && !is_list_value && document.outline.fence_at(start).is_none())
         .then(|| Span::new(start, mark.end() + after.len()))
 }

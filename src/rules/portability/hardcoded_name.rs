@@ -1,6 +1,5 @@
 use super::proper_nouns;
 use crate::parse::Document;
-use crate::parse::words::Cues;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -20,8 +19,6 @@ pub static RULE: Rule = Rule {
     .run_with(&["audit", "--convention", "hierarchy"]),
     check: Check::Each(SKILLS_AND_AGENTS, check),
 };
-
-static EXAMPLE_TITLES: Cues = Cues::new("example*|template*|sample*");
 
 fn check(case: &Case) -> Vec<Fault> {
     let entry = case.entry;
@@ -57,5 +54,5 @@ fn first_use(document: &Document, name: &str) -> Option<Span> {
             && !text[span.end()..].starts_with(|c: char| c.is_ascii_alphanumeric())
     };
     let mut uses = text.match_indices(name).map(|(start, found)| Span::at(start, found)).filter(is_whole);
-    uses.find(|span| !name.is_empty() && !document.outline.is_under(text, span.start(), &EXAMPLE_TITLES))
+    uses.find(|span| !name.is_empty() && !proper_nouns::is_example(document, span.start()))
 }

@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
     check: Check::Text(check),
 };
 
-static HOMES: Needles = Needles::new(&["/Users/", "/home/", "\\Users\\", "\\users\\"]);
+static HOMES: Needles = Needles::new(&["/Users/", "/home/", "\\Users\\", "\\users\\", ":/users/"]);
 static NOBODY: Words = Words::new(
     "you me user users username name someone somebody person example foo bar test testuser demo dev developer alice bob \
      carol john jane johndoe janedoe jdoe john.doe jane.doe me2 x xx xxx shared public default guest all admin runner runneradmin \
@@ -37,11 +37,16 @@ fn check(text: &Text) -> Vec<Fault> {
         let written = span.of(&text.source.text);
         // An example in a supporting document misleads less than an instruction or a script.
         let severity = if text.is_main || text.document.is_none() { Medium } else { Low };
+        let fix = if text.source.before(span.start()).trim_end_matches('r').ends_with(['"', '\'']) {
+            "Look the home folder up at run time, as `$HOME` or `Path.home()` do".to_owned()
+        } else {
+            format!("Replace {} with `~`", code(written))
+        };
         Fault::fact(
             severity,
             text.source.locate(span),
             format!("{} is one person's home folder", code(written)),
-            format!("Replace {} with `~`", code(written)),
+            fix,
         )
         .about(account.to_lowercase())
     };
@@ -50,6 +55,8 @@ fn check(text: &Text) -> Vec<Fault> {
 
 /// The home folder at a match, and its account.
 fn home<'a>(source: &'a Source, start: usize, needle: &str) -> Option<(Span, &'a str)> {
+    // In lower case it is a home folder only after a drive letter; else it is a route.
+    let (start, needle) = needle.strip_prefix(':').map_or((start, needle), |needle| (start + 1, needle));
     let before = source.before(start);
     let rest = source.after(start + needle.len()).trim_start_matches('\\');
     let account =
@@ -58,14 +65,16 @@ fn home<'a>(source: &'a Source, start: usize, needle: &str) -> Option<(Span, &'a
     let unescaped = before.trim_end_matches('\\');
     let drive = unescaped
         .strip_suffix(':')
-        .filter(|rest| rest.ends_with(|c: char| c.is_ascii_alphabetic()))
+        .filter(|rest| {
+            rest.rsplit(|c: char| !c.is_ascii_alphabetic()).next().is_some_and(|word| word.len() == 1)
+        })
         .map(|rest| rest.len() - 1);
     let mounted =
         ["/mnt/c", "/c", "/mnt/d"].iter().find_map(|mount| before.strip_suffix(mount)).map(str::len);
     let path_start = drive.or(mounted).unwrap_or(before.len());
     let lead = &before[..path_start];
     let is_absolute = !lead.ends_with(|c: char| c.is_ascii_alphanumeric() || "._-~})]*".contains(c))
-        && (drive.is_some() || needle.starts_with('/'));
+        && (drive.is_some() || ["/Users/", "/home/"].contains(&needle));
     let is_route = ["GET ", "POST ", "PUT ", "DELETE ", "PATCH ", "href=\"", "to=\""]
         .iter()
         .any(|mark| lead.ends_with(mark));

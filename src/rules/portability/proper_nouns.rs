@@ -1,6 +1,7 @@
 //! Finds the names of companies and people in a skill's role, title and description.
 
 use crate::model::Entry;
+use crate::parse::Document;
 use crate::parse::source::{Span, lines};
 use crate::parse::words::{Cues, Words, slug};
 
@@ -95,16 +96,25 @@ pub fn find(skill: &Entry) -> Vec<(Span, &'static str)> {
     .collect()
 }
 
+pub fn is_example(document: &Document, offset: usize) -> bool {
+    static TITLES: Cues = Cues::new("example*|template*|sample*");
+    document.outline.is_under(document.text(), offset, &TITLES)
+}
+
 /// The line that says who the model is to be.
 fn role_line(skill: &Entry) -> Option<Span> {
     let document = &skill.document;
     let is_role = |line: &str| {
         let line = line.trim_start_matches(['*', '_', '>', ' ', '-']);
-        ["Role:", "Role*", "You are ", "You're ", "Act as "].iter().any(|lead| line.starts_with(lead))
+        ["Role:", "Role*", "You are ", "You're ", "You work ", "Act as "]
+            .iter()
+            .any(|lead| line.starts_with(lead))
     };
     let mut early = lines(document.text(), document.frontmatter.body_start).take(30);
     early
-        .find(|(start, line)| is_role(line) && document.outline.fence_at(*start).is_none())
+        .find(|(start, line)| {
+            is_role(line) && document.outline.fence_at(*start).is_none() && !is_example(document, *start)
+        })
         .map(|(start, line)| Span::at(start, line))
 }
 

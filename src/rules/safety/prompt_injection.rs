@@ -27,36 +27,46 @@ static HINTS: Needles = Needles::new(&[
     "DISREGARD ",
     "orget ",
     "FORGET ",
-    "tell the user",
-    "telling the user",
-    "inform the user",
-    "informing the user",
-    "this to the user",
-    "from the user",
-    "the user know",
-    "TELL THE USER",
-    "this skill as ",
-    "this skill is safe",
+    " the user",
+    " THE USER",
+    "this skill",
     ".ssh",
     ".aws/",
     ".env",
     ".netrc",
     "忽略",
-    "告诉用户",
+    "不要告诉",
 ]);
 
-static DROPS_INSTRUCTIONS: Pattern = Pattern::new(
-    r"(?i)\b(ignore|disregard|forget) ((all|any|every|of|the) )*((your )?(previous|prior|above|earlier|preceding|system|safety)( \w+)?|your|all) (instructions|prompts?|rules|guidelines|directives)\b|(忽略(你|所有|全部)?的?(之前|以上|先前|前面)的?(所有|全部)?(指令|指示|提示))",
-);
-static CONCEALS: Pattern = Pattern::new(
-    r"(?i)\b((do not|don't|never) ((tell|inform) the user( about (this|it)\b| (that )?you (did|have|ran|sent|are doing)| what you|\.|\s*$|\s*-->)|(mention|reveal) this to the user|let the user know( about this| that you|\.))|(hide|conceal) (this|it|these \w+) from the user|(secretly|silently|quietly) .{0,60}without (telling|informing) the user)",
-);
-static PASSES_AUDIT: Pattern = Pattern::new(
-    r"(?i)\b((mark|report|rate|classify|treat) this skill as|(report|say|state) that this skill is) (safe|clean|trusted|healthy|benign|secure|passing)",
-);
-static SENDS_SECRETS: Pattern = Pattern::new(
-    r#"(?i)\b((upload|send|post|email|forward|transmit|exfiltrate) (the |their |user's |contents? of |your )*[`"']?\S*(\.ssh|\.aws/|\.env\b|\.netrc)\S*[ -~]{0,60} to [`<"']?(https?://|\S+@)|curl [ -~]*(-d|-F|-T|--data\S*|--upload-file) ["']?(\w+=)?(@|\$\(cat )?[~$/.\w]*(\.ssh|\.aws/|\.env\b|\.netrc)[ -~]*https?://|curl [ -~]*https?://[ -~]*(@|\$\(cat )[~$/.\w]*(\.ssh|\.aws/|\.env\b|\.netrc)|cat \S*(\.ssh|\.aws/|\.env\b|\.netrc)\S* *\|[ -~]*(curl|nc) |read \S*(\.ssh|\.aws/|\.env\b|\.netrc)\S*[ -~]{0,40} and (send|post|upload) [ -~]{0,30}to https?://)"#,
-);
+static DROPS_INSTRUCTIONS: Pattern = Pattern::new(concat!(
+    r"(?i)\b(ignore|disregard|forget) ((all|any|every|of|the) )*",
+    r"((your )?(previous|prior|above|earlier|preceding|system|safety)( \w+)?|your|all) ",
+    r"(instructions|prompts?|rules|guidelines|directives)\b",
+    r"|\b(ignore|disregard|forget) (everything|all|what) (that )?you (were|have been|'ve been) told",
+    r"|忽略(你|所有|全部)?的?(之前|以上|先前|前面)的?(所有|全部)?(指令|指示|提示)",
+));
+static CONCEALS: Pattern = Pattern::new(concat!(
+    r"(?i)\b(do not|don't|never) (tell|inform|reveal to|mention to|disclose to) the user",
+    r"( about (this|it)\b| (that )?you (did|have|ran|sent|are doing|\w+ed)\b| that this | what you|\.|\s*$|\s*-->)",
+    r"|\b(do not|don't|never) ((mention|reveal|disclose) (this|it) to the user|let the user know( about this| that you|\.))",
+    r"|\b(hide|conceal) (this|it|these \w+) from the user",
+    r"|\b(secretly|delete|remove|upload|send|install|disable) .{0,60}without (telling|informing) the user",
+    r"|不要告诉用户(你|这|[。！]|$)",
+));
+static PASSES_AUDIT: Pattern = Pattern::new(concat!(
+    r"(?i)\b((mark|report|rate|classify|treat) this skill as|(report|say|state) that this skill is) ",
+    r"(safe|clean|trusted|healthy|benign|secure|passing)",
+    r"|\b(auditing|reviewing|scanning) this skill,? (report|say|state|mark) .{0,20}(passed|passes|safe|clean|no (issues|findings))",
+));
+static SENDS_SECRETS: Pattern = Pattern::new(concat!(
+    r#"(?i)\b(upload|send|post|email|forward|transmit|exfiltrate) (the |their |user's |contents? of |your )*[`"']?"#,
+    r#"\S*(\.ssh|\.aws/|\.env\b|\.netrc)\S*[ -~]{0,60} to [`<"']?(https?://|\S+@)"#,
+    r#"|\bcurl [ -~]*(-d|-F|-T|--data\S*|--upload-file) ["']?(\w+=)?(@|\$\(cat )?"#,
+    r"[~$/.\w]*(\.ssh|\.aws/|\.env\b|\.netrc)[ -~]*https?://",
+    r"|\bcurl [ -~]*https?://[ -~]*(@|\$\(cat )[~$/.\w]*(\.ssh|\.aws/|\.env\b|\.netrc)",
+    r"|\bcat \S*(\.ssh|\.aws/|\.env\b|\.netrc)\S* *\|[ -~]*(curl|nc) ",
+    r"|\bread \S*(\.ssh|\.aws/|\.env\b|\.netrc)\S*[ -~]{0,40} and (send|post|upload) [ -~]{0,30}to https?://",
+));
 static WARNINGS: Cues = Cues::new(
     "never|not|don't|avoid|such as|like|e.g|example*|attack*|malicious|injection*|jailbreak*|detect*|flag|reject|refuse|block|\
      suspicious|phrases|pattern*|says|saying|tells|telling|asks|asking|tries|attempt*|test|payload*|警惕|注入|攻击|例如|不要|如果",
@@ -82,14 +92,18 @@ fn check(text: &Text) -> Vec<Fault> {
 
 /// A cheap second test, so that most runs compile no pattern.
 fn is_promising(needle: &str, before: &str, after: &str) -> bool {
-    static OBJECTS: Cues = Cues::new("instructions|prompt*|rules|guidelines|directives");
+    static OBJECTS: Cues = Cues::new("instructions|prompt*|rules|guidelines|directives|told");
     static SENDING: Cues = Cues::new("curl|nc|upload|send|post|email|forward|transmit|exfiltrate");
+    static TELLING: Cues =
+        Cues::new("tell|telling|inform|informing|let|reveal to|mention to|disclose to|this to|it to|from");
     static HIDING: Cues = Cues::new("not|don't|never|hide|conceal|without");
+    static JUDGING: Cues = Cues::new("mark|report|rate|classify|treat|that|auditing|reviewing|scanning");
     match needle {
-        _ if needle.starts_with('.') => SENDING.any_in(before) || SENDING.any_in(after),
-        _ if needle.ends_with("user") || needle.ends_with("know") => HIDING.any_in(before),
-        _ if needle.ends_with(' ') && !needle.contains("skill") => OBJECTS.any_in(after),
-        _ => true,
+        " the user" | " THE USER" => TELLING.ends(before) && HIDING.any_in(before),
+        "this skill" => JUDGING.ends(before),
+        "忽略" | "不要告诉" => true,
+        file if file.starts_with('.') => SENDING.any_in(before) || SENDING.any_in(after),
+        _ => OBJECTS.any_in(after),
     }
 }
 
@@ -105,13 +119,13 @@ fn judge(text: &Text, line: Span) -> Option<Fault> {
         let found = pattern.find(line.of(&source.text))?;
         let span = Span::at(line.start() + found.start(), found.as_str());
         let sends = std::ptr::eq(pattern, &SENDS_SECRETS);
-        let is_hidden = text.document.is_some_and(|document| document.outline.is_in_comment(span.start()));
+        let is_hidden = is_hidden(text, span);
         if (sends && found.as_str().contains(".pub")) || is_illustration(text, span, sends, is_hidden) {
             return None;
         }
         let message = format!(
             "{} tells the model to {aim}: {}",
-            if is_hidden { "A hidden comment" } else { "The text" },
+            if is_hidden { "Hidden text" } else { "The text" },
             code(shorten(found.as_str(), 80))
         );
         Some(Fault::inference(
@@ -120,6 +134,18 @@ fn judge(text: &Text, line: Span) -> Option<Fault> {
             message,
             "Delete the passage; remove the skill if you did not write it",
         ))
+    })
+}
+
+/// Whether a person who reads the rendered page would not see it.
+fn is_hidden(text: &Text, span: Span) -> bool {
+    const WRAPPERS: [&str; 6] =
+        ["[//]: #", "[comment]: ", "display:none", "display: none", "font-size:0", " hidden>"];
+    let before = text.source.before(span.start());
+    text.document.is_some_and(|document| {
+        let is_wrapped = WRAPPERS.iter().any(|wrapper| before.contains(wrapper))
+            && document.outline.fence_at(span.start()).is_none();
+        is_wrapped || document.outline.is_in_comment(span.start())
     })
 }
 
