@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer};
 use anstyle::{AnsiColor, Style};
 use comfy_table::presets::ASCII_MARKDOWN;
-use comfy_table::{Attribute, Cell, Color, ColumnConstraint, ContentArrangement, Table, Width};
+use comfy_table::{Attribute, Cell, Color, ColumnConstraint, Table, Width};
 use unicode_width::UnicodeWidthStr;
 
 use super::{markdown, printable};
@@ -86,38 +86,61 @@ fn write_table(
     window: Option<u16>,
     out: &mut dyn Write,
 ) -> io::Result<bool> {
-    let mut widths: Vec<usize> = headers.iter().map(|header| header.width()).collect();
+    let mut columns: Vec<Column> = headers.iter().map(|header| Column::default().holding(header)).collect();
     let mut table = Table::new();
     table.load_style(ASCII_MARKDOWN).enforce_styling().style_text_only();
     table.set_header(headers.iter().map(|header| Cell::new(header).add_attribute(Attribute::Bold)));
     for row in rows {
-        table.add_row(
-            row.iter()
-                .zip(&mut widths)
-                .map(|(text, width)| {
-                    let content = markdown::cell(text);
-                    *width = content.width().max(*width);
-                    coloured(Cell::new(content), text.tone)
-                })
-                .collect::<Vec<_>>(),
-        );
+        let mut cells = Vec::new();
+        for (text, column) in row.iter().zip(&mut columns) {
+            let content = markdown::cell(text);
+            *column = column.holding(&content);
+            cells.push(coloured(Cell::new(content), text.tone));
+        }
+        table.add_row(cells);
     }
-    let needed = widths.iter().map(|width| width + " | ".len()).sum::<usize>() + 1;
-    let narrow_window = window.filter(|&window| needed > usize::from(window));
-    if let Some(window) = narrow_window {
-        table.set_width(window).set_content_arrangement(ContentArrangement::Dynamic);
-        let has_room = usize::from(window) >= widths.len() * (NARROW_COLUMN + 4);
-        let constraint = |&width: &usize| {
-            if width <= NARROW_COLUMN && has_room {
-                ColumnConstraint::ContentWidth
-            } else {
-                ColumnConstraint::LowerBoundary(Width::Fixed(5))
-            }
-        };
-        table.set_constraints(widths.iter().map(constraint));
+    let room = window.map(|window| usize::from(window).saturating_sub(columns.len() * " | ".len() + 1));
+    let short_room = room.filter(|&room| columns.iter().map(|column| column.widest).sum::<usize>() > room);
+    if let Some(room) = short_room {
+        const PADDING: usize = 2;
+        let fixed = |width: usize| ColumnConstraint::Absolute(Width::Fixed((width + PADDING) as u16));
+        table.set_constraints(share(room, &columns).into_iter().map(fixed));
     }
     writeln!(out, "{table}")?;
-    Ok(narrow_window.is_some())
+    Ok(short_room.is_some())
+}
+
+#[derive(Clone, Copy, Default)]
+struct Column {
+    widest: usize,
+    longest_word: usize,
+    total: usize,
+}
+
+impl Column {
+    fn holding(self, cell: &str) -> Self {
+        Self {
+            widest: self.widest.max(cell.width()),
+            longest_word: cell.split(' ').map(str::width).fold(self.longest_word, usize::max),
+            total: self.total + cell.width(),
+        }
+    }
+}
+
+/// Shares out the room: first so that names stay whole, then to the columns with the most text.
+fn share(room: usize, columns: &[Column]) -> Vec<usize> {
+    let fair = (room / columns.len()).max(3);
+    let least =
+        |column: &Column| if column.widest <= NARROW_COLUMN { column.widest } else { column.longest_word };
+    let mut widths: Vec<usize> = columns.iter().map(|column| least(column).clamp(1, fair)).collect();
+    for _ in widths.iter().sum()..room {
+        let open = (0..columns.len()).filter(|&index| widths[index] < columns[index].widest);
+        let Some(fullest) = open.max_by_key(|&index| columns[index].total * 100 / widths[index]) else {
+            break;
+        };
+        widths[fullest] += 1;
+    }
+    widths
 }
 
 fn coloured(cell: Cell, tone: Option<Tone>) -> Cell {

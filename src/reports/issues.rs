@@ -117,8 +117,7 @@ fn folded_row(collection: &Collection, findings: &[&Finding]) -> [Text; 4] {
     });
     let subjects =
         if first.severity() == Severity::High { list(named) } else { some_of(named, MOST_FOLDED_NAMES) };
-    let example =
-        first.fault.value.as_ref().map(|value| format!(", such as {}", code(value))).unwrap_or_default();
+    let example = commonest_values(findings);
     let issue =
         format!("{}{example} ({}, {})", first.rule.summary, count(findings.len(), "finding"), first.rule.id);
     let fix = if findings.iter().all(|finding| finding.fault.fix == first.fault.fix) {
@@ -127,4 +126,26 @@ fn folded_row(collection: &Collection, findings: &[&Finding]) -> [Text; 4] {
         first.rule.advice
     };
     [first.severity().into(), Text::verbatim(subjects), issue.into(), fix.into()]
+}
+
+/// The values that are at fault most often, as the end of a sentence.
+fn commonest_values(findings: &[&Finding]) -> String {
+    const SHOWN: usize = 3;
+    let mut tally = BTreeMap::<&str, usize>::new();
+    findings
+        .iter()
+        .filter_map(|finding| finding.fault.value.as_deref())
+        .for_each(|value| *tally.entry(value).or_default() += 1);
+    let mut values: Vec<_> = tally.into_iter().collect();
+    values.sort_by_key(|&(_, times)| Reverse(times));
+    let repeated = values
+        .iter()
+        .take(SHOWN)
+        .take_while(|(_, times)| *times > 1)
+        .map(|(value, times)| format!("{} ({times})", code(value)));
+    match (list(repeated), values.first()) {
+        (_, None) => String::new(),
+        (none, Some((first, _))) if none.is_empty() => format!(", such as {}", code(first)),
+        (repeated, _) => format!(", most often {repeated}"),
+    }
 }

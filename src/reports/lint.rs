@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Report, findings_by_entry, place};
+use super::{Report, findings_by_entry, names, place};
 use crate::document::{Document, Item, Marker, Snippet, Text, Tone};
 use crate::finding::{Finding, Severity};
 use crate::model::hierarchy::{Role, Section, SkillType};
 use crate::model::{Collection, Entry};
-use crate::phrase::code;
+use crate::phrase::{code, count};
 use crate::pipeline::Audit;
 use crate::rules::engine::convention_advice;
 use crate::rules::hierarchy::{
@@ -23,6 +23,9 @@ use crate::rules::loading::{
 use crate::rules::portability::{hardcoded_name, hardcoded_path, hardcoded_url};
 use crate::rules::references::{data_path_inconsistent, file_missing, reference_missing};
 use crate::rules::{Family, Rule};
+
+/// Of more skills than this, only those with something to mend get a checklist.
+const MOST_CHECKLISTS: usize = 20;
 
 #[derive(Serialize)]
 struct LintData<'a> {
@@ -73,14 +76,20 @@ struct Check {
 pub fn build<'a>(audit: &'a Audit, skills: &[&'a Entry]) -> Report<'a> {
     let collection = &audit.collection;
     let by_entry = findings_by_entry(audit);
+    let is_folded =
+        skills.len() > MOST_CHECKLISTS && !collection.settings.lists_all && !collection.settings.shows_data;
+    let is_notable = |skill: &&Entry| {
+        !is_folded || by_entry[skill.id.index()].iter().any(|finding| finding.severity() > Severity::Low)
+    };
+    let (shown, sound): (Vec<&Entry>, Vec<&Entry>) = skills.iter().copied().partition(is_notable);
     let mut data = LintData {
-        skills: skills
+        skills: shown
             .par_iter()
             .map(|skill| checklist(collection, skill, &by_entry[skill.id.index()]))
             .collect(),
     };
     let mut document = Document::default();
-    for (checklist, skill) in data.skills.iter_mut().zip(skills) {
+    for (checklist, skill) in data.skills.iter_mut().zip(shown) {
         document.heading(2, Text::verbatim(format!("Lint: /{}", checklist.name)));
         let convention = if checklist.follows_convention {
             "The hierarchy convention applies."
@@ -94,6 +103,14 @@ pub fn build<'a>(audit: &'a Audit, skills: &[&'a Entry]) -> Report<'a> {
         }
         document.heading(3, "Fix Suggestions");
         document.numbered(&checklist.fix_suggestions);
+    }
+    if !sound.is_empty() {
+        document.heading(2, "Lint: the other skills");
+        let labels = names(collection, sound.iter().map(|skill| code(collection.label(skill))));
+        document.paragraph(format!(
+            "No High or Medium finding in {}: {labels}. `--all` shows their checklists.",
+            count(sound.len(), "skill")
+        ));
     }
     Report::new(audit, document, &data).about(skills)
 }
@@ -138,14 +155,6 @@ fn checklist<'a>(collection: &'a Collection, skill: &'a Entry, findings: &[&Find
     );
     builder.add(Part::Portability, "No secrets or hidden instructions", crate::rules::safety::RULES);
     builder.others();
-    let suggestion = |(finding, is_optional): (&Finding, bool)| {
-        let at = if finding.fault.location.line.is_some_and(|line| line > 1) {
-            format!(" ({})", code(place(collection, finding)))
-        } else {
-            String::new()
-        };
-        format!("{}{}{at}", if is_optional { "Optional: " } else { "" }, finding.fault.fix)
-    };
     let likely_parent = role
         .listed_by
         .first()
@@ -158,8 +167,24 @@ fn checklist<'a>(collection: &'a Collection, skill: &'a Entry, findings: &[&Find
         parent: role.parent.as_ref().map(|parent| parent.name.as_str()).or(likely_parent),
         follows_convention: role.follows_convention,
         checks: builder.checks,
-        fix_suggestions: all().map(suggestion).collect(),
+        fix_suggestions: all()
+            .map(|(finding, is_optional)| suggestion(collection, finding, is_optional))
+            .collect(),
     }
+}
+
+/// The fix, with what it applies to and where, unless it says so itself.
+fn suggestion(collection: &Collection, finding: &Finding, is_optional: bool) -> String {
+    let fault = &finding.fault;
+    let value = fault
+        .value
+        .as_ref()
+        .filter(|value| fault.message.contains(*value) && !fault.fix.contains(*value))
+        .map(code);
+    let place = fault.location.line.filter(|&line| line > 1).map(|_| code(place(collection, finding)));
+    let details: Vec<_> = value.into_iter().chain(place).collect();
+    let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(" in ")) };
+    format!("{}{}{details}", if is_optional { "Optional: " } else { "" }, fault.fix)
 }
 
 struct Builder<'a> {

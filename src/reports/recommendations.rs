@@ -7,6 +7,7 @@ use super::subject;
 use crate::finding::{Finding, Severity};
 use crate::model::Collection;
 use crate::phrase::{code, count, some_of};
+use crate::rules::Family;
 
 const MOST_ACTIONS: usize = 3;
 
@@ -23,12 +24,9 @@ pub fn choose(collection: &Collection, findings: &[&Finding]) -> Vec<String> {
         .filter(|finding| finding.affects_exit_status())
         .for_each(|finding| by_rule.entry(finding.rule.id).or_default().push(finding));
     let mut groups: Vec<_> = by_rule.into_values().collect();
-    // A leaked key or a hostile skill comes before any number of broken links.
+    // What does not work comes first, and of that a leaked key before any number of broken links.
     groups.sort_by_key(|group| {
-        Reverse((
-            group[0].rule.family == crate::rules::Family::Safety && group[0].severity() == Severity::High,
-            worth(group),
-        ))
+        Reverse((group[0].severity() == Severity::High, group[0].rule.family == Family::Safety, worth(group)))
     });
     groups.iter().take(MOST_ACTIONS).map(|group| action(collection, group)).collect()
 }

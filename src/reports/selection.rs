@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use crate::environment::Environment;
 use crate::model::{Collection, Entry};
 use crate::parse::words::slug;
+use crate::scan::records::children;
 
 /// The folder or file that an argument names, if it is a path and not a skill's name.
 pub fn as_path(environment: &Environment, argument: &str) -> Option<PathBuf> {
@@ -14,7 +15,12 @@ pub fn as_path(environment: &Environment, argument: &str) -> Option<PathBuf> {
     let is_spelt_as_path = argument.trim_start_matches('/').contains(['/', '\\'])
         || argument.starts_with('.')
         || argument.ends_with(".md");
-    (path.join("SKILL.md").exists() || (is_spelt_as_path && path.exists())).then_some(path)
+    (holds_skills(&path) || (is_spelt_as_path && path.exists())).then_some(path)
+}
+
+fn holds_skills(folder: &Path) -> bool {
+    let is_skill = |folder: &Path| folder.join("SKILL.md").exists();
+    is_skill(folder) || folder.join("skills").is_dir() || children(folder).iter().any(|child| is_skill(child))
 }
 
 /// The skill's folder that the working folder is in.

@@ -61,7 +61,7 @@ pub fn convention_advice(collection: &Collection, skill: &Entry) -> Vec<Finding>
     if case.is_conventional {
         return Vec::new();
     }
-    let raised = check_entry(&case);
+    let raised = thin(check_entry(&case));
     let is_new = |(rule, fault): &Raised| {
         !raised.iter().any(|(other, same)| other.is(rule) && same.message == fault.message)
     };

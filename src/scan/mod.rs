@@ -97,6 +97,8 @@ pub fn scan<'a, T: Send>(
         entries.push(Entry { id, ..entry });
         inspected.push(results);
     }
+    // Freeing the listing is slow, and nothing waits for it.
+    rayon::spawn(move || drop(folders));
     if strays.is_empty() && !entries.iter().any(|entry| entry.is_audited) {
         bail!(nothing_found(settings, &layout));
     }

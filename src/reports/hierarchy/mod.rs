@@ -37,6 +37,8 @@ struct Node {
     #[serde(rename = "type")]
     skill_type: Option<String>,
     calls: Vec<String>,
+    /// Named only in a list of related skills.
+    related: Vec<String>,
     reads_from: Vec<String>,
     children: Vec<Node>,
 }
@@ -138,38 +140,39 @@ fn branch(
     // In a tree, the lines already show who calls whom.
     let shows_calls = children.is_empty() && role.parent_id().is_none();
     let node = leaf(collection, skill);
-    Some(Node { calls: if shows_calls { node.calls } else { Vec::new() }, children, ..node })
+    Some(if shows_calls { node } else { Node { calls: Vec::new(), related: Vec::new(), children, ..node } })
 }
 
 fn leaf(collection: &Collection, skill: &Entry) -> Node {
-    let targets = |kind| {
-        let mut ids: Vec<_> = collection
-            .graph
-            .from(skill.id)
-            .iter()
-            .filter(|edge| edge.kind == kind)
-            .map(|edge| edge.to)
-            .collect();
-        ids.dedup();
-        ids.into_iter().map(|id| collection.label(collection.entry(id))).collect()
-    };
     let skill_type = skill.frontmatter().loose_text("type").map(|(text, _)| text.to_lowercase());
-    Node {
+    let mut node = Node {
         name: collection.label(skill),
         skill_type,
-        calls: targets(EdgeKind::Mention),
-        reads_from: targets(EdgeKind::Data),
+        calls: Vec::new(),
+        related: Vec::new(),
+        reads_from: Vec::new(),
         children: Vec::new(),
+    };
+    for edges in collection.graph.from(skill.id).chunk_by(|a, b| (a.to, a.kind) == (b.to, b.kind)) {
+        let names = match edges[0].kind {
+            EdgeKind::Mention if edges.iter().all(|edge| edge.is_listed) => &mut node.related,
+            EdgeKind::Mention => &mut node.calls,
+            EdgeKind::Data => &mut node.reads_from,
+            _ => continue,
+        };
+        names.push(collection.label(collection.entry(edges[0].to)));
     }
+    node
 }
 
 fn describe(collection: &Collection, node: &Node) -> String {
     let limit = if collection.settings.lists_all { usize::MAX } else { 5 };
     let mut line = node.name.clone();
     line.extend(node.skill_type.iter().map(|skill_type| format!(" ({skill_type})")));
-    for (verb, names) in [("invokes", &node.calls), ("reads from:", &node.reads_from)]
-        .into_iter()
-        .filter(|(_, names)| !names.is_empty())
+    for (verb, names) in
+        [("invokes", &node.calls), ("related:", &node.related), ("reads from:", &node.reads_from)]
+            .into_iter()
+            .filter(|(_, names)| !names.is_empty())
     {
         line.push_str(&format!(" - {verb} {}", some_of(names, limit)));
     }
@@ -178,8 +181,12 @@ fn describe(collection: &Collection, node: &Node) -> String {
 
 /// Skills with nothing to show but a name share a line, once there are many.
 fn add_leaves(document: &mut Document, collection: &Collection, nodes: &[Node]) {
-    let is_bare =
-        |node: &&Node| node.calls.is_empty() && node.reads_from.is_empty() && node.skill_type.is_none();
+    let is_bare = |node: &&Node| {
+        node.calls.is_empty()
+            && node.related.is_empty()
+            && node.reads_from.is_empty()
+            && node.skill_type.is_none()
+    };
     let (bare, described): (Vec<&Node>, Vec<&Node>) =
         nodes.iter().partition(|node| is_bare(node) && collection.skills().nth(30).is_some());
     let shared =
