@@ -139,7 +139,7 @@ fn main() -> Result<()> {
 }
 
 fn audit(tree: &Path, home: &Path) -> Result<Report> {
-    let output = support::isolated(support::BINARY, tree, home)
+    let output = support::isolated(support::binary(), tree, home)
         .args(["audit", ".", "--format", "json", "--no-config"])
         .output()?;
     serde_json::from_slice(&output.stdout)

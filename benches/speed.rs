@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 const SIZES: [usize; 3] = [221, 1_000, 10_000];
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 12] = [
     "audit",
     "lint FIRST",
     "lint",
@@ -26,7 +26,7 @@ const COMMANDS: [&str; 11] = [
     "score",
     "validate",
     "why FIRST",
-    "budget",
+    "budget", "patch",
 ];
 /// Each peer's command line, and the most skills that it finishes in reasonable time.
 const PEERS: [(&str, usize); 3] = [
@@ -59,9 +59,9 @@ fn main() -> Result<()> {
         SIZES.iter().map(|&skills| generate(&sources, skills, scratch.path())).collect::<Result<Vec<_>>>()?;
 
     println!("| Command | 221 skills | 1,000 | 10,000 | Peak MB at 10,000 |\n|---|---|---|---|---|");
-    for command in COMMANDS.iter().chain(&["patch"]) {
+    for command in COMMANDS {
         let line = format!("{} --root .", command.replace("FIRST", &first));
-        print_row(&command.replace("FIRST", "SKILL"), support::BINARY, &line, &sites);
+        print_row(&command.replace("FIRST", "SKILL"), &support::binary(), &line, &sites);
     }
     for (line, most) in PEERS {
         let (program, arguments) = line.split_once(' ').unwrap_or_default();
@@ -69,7 +69,7 @@ fn main() -> Result<()> {
     }
 
     write_transcripts(&sites[0].home, &first)?;
-    let peak = peak_megabytes(support::BINARY, "inventory", &sites[0]);
+    let peak = peak_megabytes(&support::binary(), "inventory", &sites[0]);
     println!(
         "\n`inventory` with 1 GB of transcripts: {} MB at peak",
         peak.map_or("?".to_owned(), |peak| peak.to_string())

@@ -8,7 +8,10 @@ use std::process::{Command, Stdio};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_skills-audit");
+/// The build to measure: `SKILLS_AUDIT_BINARY`, else this checkout's.
+pub fn binary() -> String {
+    std::env::var("SKILLS_AUDIT_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_skills-audit").to_owned())
+}
 
 /// The trees named on the command line, else the example collection.
 pub fn trees() -> Vec<PathBuf> {
