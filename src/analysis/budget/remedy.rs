@@ -6,21 +6,23 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Budget;
-use crate::model::Collection;
+use super::{Budget, Share};
 use crate::model::graph::EdgeKind;
+use crate::model::{Collection, Entry};
 
-/// One edit that takes lines out of the listing.
+/// The lengths to propose for a description that must stay listed, the mildest first.
+const SHORTER_LENGTHS: [usize; 3] = [200, 120, 60];
+
+/// One edit that makes the listing smaller.
 #[derive(Debug, Serialize)]
 pub struct Change {
     /// A skill, or a whole plugin.
     pub target: String,
-    pub action: &'static str,
+    pub action: String,
+    /// How many skills it takes out of the listing: none, if it shortens a description.
     pub skills: usize,
     /// In the unit that the host counts in.
     pub saves: usize,
-    /// How many other skills, commands and agents name it, and so could no longer call it unasked.
-    pub named_by: usize,
 }
 
 impl Budget {
@@ -46,57 +48,74 @@ impl Budget {
 
     /// The shortest list of changes that makes the listing fit; empty if none does.
     pub fn fewest_changes(&self, collection: &Collection) -> Vec<Change> {
-        let mut changes = self.possible_changes(collection);
-        changes.sort_by_key(|change| (Reverse(change.saves), change.named_by));
+        let fitting = |length| self.enough_of(self.possible_changes(collection, length));
+        SHORTER_LENGTHS.into_iter().find_map(fitting).unwrap_or_default()
+    }
+
+    fn enough_of(&self, mut changes: Vec<Change>) -> Option<Vec<Change>> {
+        changes.sort_by_key(|change| Reverse(change.saves));
         let mut excess = self.excess().unwrap_or(0);
         changes.retain(|change| {
             let is_needed = excess > 0;
             excess = excess.saturating_sub(change.saves);
             is_needed
         });
-        if excess == 0 { changes } else { Vec::new() }
+        (excess == 0).then_some(changes)
     }
 
-    fn possible_changes(&self, collection: &Collection) -> Vec<Change> {
+    fn possible_changes(&self, collection: &Collection, shorter_length: usize) -> Vec<Change> {
         let Some(cap) = &self.host.facts().listing.cap else { return Vec::new() };
+        let unlist = |target: String, action: &str, shares: &[&Share]| Change {
+            target,
+            action: action.to_owned(),
+            skills: shares.len(),
+            saves: shares.iter().map(|share| share.size).sum(),
+        };
         let mut changes = Vec::new();
-        let mut plugins = BTreeMap::<&str, Change>::new();
+        let mut plugins = BTreeMap::<&str, Vec<&Share>>::new();
         for share in &self.shares {
             let entry = collection.entry(share.entry);
-            let incoming = collection.graph.to(entry.id);
-            let is_third_party = collection.is_third_party(entry);
-            // An edit to an installed plugin's file would be lost at its next update.
-            if let Some(plugin) = collection.root_of(entry).plugin.as_ref().filter(|_| is_third_party) {
-                let whole = plugins.entry(&plugin.name).or_insert_with(|| Change {
-                    target: format!("{} (plugin)", plugin.name),
-                    action: cap.switch_off,
-                    skills: 0,
-                    saves: 0,
-                    named_by: 0,
-                });
-                let own =
-                    incoming.iter().filter(|edge| !collection.is_third_party(collection.entry(edge.from)));
-                whole.skills += 1;
-                whole.saves += share.size;
-                whole.named_by += distinct(own.map(|edge| edge.from));
-            } else if !incoming.iter().any(|edge| edge.kind == EdgeKind::Preload) {
-                // A hidden skill cannot be preloaded, so those that agents preload stay.
-                changes.push(Change {
-                    target: share.name.clone(),
-                    action: if is_third_party { cap.switch_off } else { cap.hide },
-                    skills: 1,
-                    saves: share.size,
-                    named_by: distinct(incoming.iter().map(|edge| edge.from)),
-                });
+            let is_called = callers(collection, entry).next().is_some();
+            if collection.is_third_party(entry) {
+                // An edit to its file would be lost at the next update, so it can only be turned off.
+                match &collection.root_of(entry).plugin {
+                    Some(plugin) => plugins.entry(&plugin.name).or_default().push(share),
+                    None if is_called => {}
+                    None => changes.push(unlist(share.name.clone(), cap.switch_off, &[share])),
+                }
+            } else if is_called || entry.frontmatter().flag("user-invocable") == Some(false) {
+                // Only the user can call a hidden skill.
+                changes.extend(shortening(share, shorter_length));
+            } else {
+                changes.push(unlist(share.name.clone(), cap.hide, &[share]));
             }
         }
-        changes.extend(plugins.into_values());
+        for (plugin, shares) in plugins {
+            let is_outside = |caller: &Entry| {
+                collection.root_of(caller).plugin.as_ref().is_none_or(|own| own.name != plugin)
+            };
+            if !shares.iter().any(|share| callers(collection, collection.entry(share.entry)).any(is_outside))
+            {
+                changes.push(unlist(format!("{plugin} (plugin)"), cap.switch_off, &shares));
+            }
+        }
         changes
     }
 }
 
-fn distinct<T: PartialEq>(sorted: impl Iterator<Item = T>) -> usize {
-    let mut items: Vec<_> = sorted.collect();
-    items.dedup();
-    items.len()
+/// The skills, commands and agents that name or preload a skill, unless they are switched off.
+fn callers<'a>(collection: &'a Collection, skill: &Entry) -> impl Iterator<Item = &'a Entry> {
+    let edges = collection.graph.to(skill.id).iter();
+    let calls = edges.filter(|edge| matches!(edge.kind, EdgeKind::Mention | EdgeKind::Preload));
+    calls.map(|edge| collection.entry(edge.from)).filter(|caller| !caller.is_disabled())
+}
+
+fn shortening(share: &Share, length: usize) -> Option<Change> {
+    let saves = share.size.saturating_sub(share.size_within(length));
+    (saves > 0).then(|| Change {
+        target: share.name.clone(),
+        action: format!("Shorten its description to {length} characters"),
+        skills: 0,
+        saves,
+    })
 }

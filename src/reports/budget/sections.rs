@@ -190,11 +190,7 @@ fn add_remedies(document: &mut Document, collection: &Collection, listing: &List
         format!("Shorten {longer} to {}.", count(most, "character"))
     }));
     if !changes.is_empty() {
-        let skills = count(changes.iter().map(|change| change.skills).sum(), "skill");
-        ways.push(format!(
-            "Take {skills} out of the listing with the {} below.",
-            count(changes.len(), "change")
-        ));
+        ways.push(format!("Make the {} below.", count(changes.len(), "change")));
     }
     document.heading(3, "Fewest Changes That Fit");
     if ways.is_empty() {
@@ -206,16 +202,15 @@ fn add_remedies(document: &mut Document, collection: &Collection, listing: &List
     if !changes.is_empty() {
         let rows = shown(collection, changes).iter().map(|change| {
             let saves = count(change.saves, listing.unit.noun());
-            let named_by =
-                if change.named_by == 0 { "-".to_owned() } else { count(change.named_by, "other") };
-            [Text::verbatim(&change.target), change.action.into(), saves.into(), named_by.into()]
+            [Text::verbatim(&change.target), (&change.action).into(), saves.into()]
         });
         let rest = changes.len() - rows.len();
-        document.table(["Skill", "Change", "Saves", "Named By"], rows);
+        document.table(["Skill", "Change", "Saves"], rows);
         add_rest(document, rest);
-        if changes.iter().any(|change| change.named_by > 0) {
+        if changes.iter().any(|change| change.skills == 0) {
             document.paragraph(
-                "Only the user can call an unlisted skill. `skills-audit why SKILL` shows what names it.",
+                "Only the user can call an unlisted skill, so one that others call or preload, or that has \
+                 `user-invocable: false`, is shortened instead.",
             );
         }
     }

@@ -76,12 +76,35 @@ fn a_tree_is_measured_but_raises_no_finding() {
 #[test]
 fn a_preloaded_skill_is_not_hidden_and_a_plugin_goes_whole() {
     let mut sandbox = Sandbox::new();
-    sandbox.set_variable(LIMIT, "320");
+    sandbox.set_variable(LIMIT, "220");
     install_plugin(&sandbox);
-    describe(&sandbox, ".claude", "needed", &"x".repeat(300), "");
+    describe(&sandbox, ".claude", "needed", &"x".repeat(200), "");
     add_agent(&sandbox, "sower", "skills: [needed]\n", "Sow.");
     let changes = &listing(&sandbox, &[])["overrun"]["fewest_changes"];
     assert_eq!((changes.as_array().unwrap().len(), &changes[0]["target"]), (1, &"shed (plugin)".into()));
+}
+
+#[test]
+fn a_skill_that_the_model_must_reach_is_shortened_and_never_hidden() {
+    let mut sandbox = Sandbox::new();
+    sandbox.set_variable(LIMIT, "700");
+    install_plugin(&sandbox);
+    let long = "x".repeat(900);
+    describe(&sandbox, ".claude", "for-model", &long, "user-invocable: false\n");
+    for name in ["soil-test", "preloaded", "unneeded"] {
+        describe(&sandbox, ".claude", name, &long, "");
+    }
+    add_agent(&sandbox, "sower", "skills: [preloaded, oil-tools]\n", "Run `/soil-test` first.");
+    let changes = listing(&sandbox, &[])["overrun"]["fewest_changes"].take();
+    let text = |change: &Value, key| change[key].as_str().unwrap().to_owned();
+    let line = |change| format!("{}: {}", text(change, "target"), text(change, "action"));
+    let expected = [
+        "unneeded: Add `disable-model-invocation: true`",
+        "for-model: Shorten its description to 200 characters",
+        "preloaded: Shorten its description to 200 characters",
+        "soil-test: Shorten its description to 200 characters",
+    ];
+    assert_eq!(changes.as_array().unwrap().iter().map(line).collect::<Vec<_>>(), expected);
 }
 
 proptest! {
