@@ -190,3 +190,34 @@ fn evidence_never_quotes_a_secret() {
     let found = overlaps(&sandbox, &["audit"]);
     assert!(found.len() == 1 && !found[0].contains(&token[10..20]), "{found:?}");
 }
+
+#[test]
+fn pasted_steps_are_a_copy_under_another_description() {
+    let short = "1. Lift the bulbs.\n2. Brush off the soil.\n3. Dry them.\n4. Label the crates.";
+    for (description, body) in
+        [("Autumn job: dries bulbs in crates.", short), ("Autumn job: thins the apple tree crown.", PRUNING)]
+    {
+        let sandbox = installed(&[
+            ("autumn-job", description, body),
+            ("tidy-plot", "Gets a plot tidy for frost.", body),
+        ]);
+        let found = overlaps(&sandbox, &["audit"]);
+        assert!(found.len() == 1 && found[0].contains("the instructions are the same"), "{found:?}");
+    }
+}
+
+#[test]
+fn short_filler_steps_are_no_copy() {
+    let filler = "1. Read the request.\n2. Do the work.\n3. Check the result.\n4. Report back.";
+    assert_no_overlap(&installed(&[("apples", PRUNES, filler), ("logs", "Stacks firewood.", filler)]));
+}
+
+#[test]
+fn evidence_quotes_whole_phrases() {
+    let description = "Use to graft apple <scion>, when a rootstock splits, when a union weeps.";
+    let body = "Bind the graft tightly with raffia from the bottom upwards, then seal every exposed edge with warm wax.";
+    let body = format!("{body}\n{PRUNING}");
+    let sandbox = installed(&[("apples", description, &body), ("orchard", description, &body)]);
+    let found = &overlaps(&sandbox, &["audit"])[0];
+    assert!(found.contains("bottom upwards…`") && found.ends_with("`graft apple <scion>`"), "{found}");
+}

@@ -4,12 +4,16 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::Key;
-use super::passages::{Passage, Passages};
+use super::passages::{MOST_PURPOSES, Passage, Passages};
 use super::{Cluster, purpose, quote, terms};
 use crate::model::Entry;
+use crate::parse::outline::list_item;
 
 /// With fewer terms than this, two bodies may be the same by chance.
 const FEWEST_TERMS: usize = 20;
+/// A shorter body still counts with this many steps, if it has this many terms of a description.
+const FEWEST_STEPS: usize = 4;
+const FEWEST_PROMISED_TERMS: usize = 2;
 /// Beside a template, a body needs this much text of its own, or a third of its length.
 const ENOUGH_BYTES: usize = 300;
 /// Of two bodies' text, the share that makes them near-copies when their descriptions agree.
@@ -51,16 +55,22 @@ impl<'a> Family<'a> {
 
 /// Groups skills by their whole bodies, so that all later work is done once for each text.
 pub fn identical<'a>(skills: &[&'a Entry]) -> Vec<Vec<&'a Entry>> {
+    let body_of = |skill: &'a Entry| skill.document.body().trim_ascii();
+    let mut short_bodies: FxHashMap<&str, usize> = FxHashMap::default();
+    for body in skills.iter().map(|skill| body_of(skill)).filter(|body| body.len() < ENOUGH_BYTES) {
+        *short_bodies.entry(body).or_default() += 1;
+    }
     let mut groups: Vec<Vec<&Entry>> = Vec::new();
     let mut places: FxHashMap<&str, usize> = FxHashMap::default();
     places.reserve(skills.len());
     for &skill in skills {
-        let body = skill.document.body().trim_ascii();
+        let body = body_of(skill);
         let place = *places.entry(body).or_insert(groups.len());
         let is_twin = |group: &&mut Vec<&Entry>| {
-            (group.len() > 1 || terms::all(body).nth(FEWEST_TERMS - 1).is_some())
-                && (group[0].description() == skill.description()
-                    || purpose::agreement(group[0], skill) >= SAME_PURPOSE)
+            let is_short_and_rare = short_bodies.get(body).is_some_and(|&holders| holders <= MOST_PURPOSES);
+            let is_long = terms::all(body).nth(FEWEST_TERMS - 1).is_some();
+            (is_long && have_one_purpose(group[0], skill))
+                || (is_short_and_rare && is_pasted_procedure(group[0], skill, body))
         };
         match groups.get_mut(place).filter(is_twin) {
             Some(group) => group.push(skill),
@@ -68,6 +78,21 @@ pub fn identical<'a>(skills: &[&'a Entry]) -> Vec<Vec<&'a Entry>> {
         }
     }
     groups
+}
+
+fn have_one_purpose(a: &Entry, b: &Entry) -> bool {
+    a.description() == b.description() || purpose::agreement(a, b) >= SAME_PURPOSE
+}
+
+/// Whether a short body that both skills have is one skill's own steps, and not filler.
+fn is_pasted_procedure(a: &Entry, b: &Entry, body: &str) -> bool {
+    let is_about = |skill: &Entry| {
+        let promised = terms::telling_keys(&purpose::claim(skill));
+        promised.intersection(&terms::telling_keys(body)).count() >= FEWEST_PROMISED_TERMS
+    };
+    body.lines().filter_map(list_item).count() >= FEWEST_STEPS
+        && (is_about(a) || is_about(b))
+        && !(purpose::agreement(a, b) >= LEAST_AGREEMENT && purpose::are_counterparts(a, b))
 }
 
 /// Joins each group of identical skills to the first earlier one that it nearly copies.
@@ -111,8 +136,10 @@ pub fn copied_share(a: &Entry, b: &Entry, passages: &Passages) -> Option<f32> {
     };
     // Whole lines are quick to compare; runs of words also survive rewrapping and small edits.
     let share = measure(whole_lines).or_else(|| measure(word_runs))?;
+    // With nothing changed in the text and no pattern in the descriptions, no subject was filled in.
+    let is_pasted = !do_agree && share >= 1.0;
     let is_one_job = (do_agree || purpose::is_carried_out(a) || purpose::is_carried_out(b))
-        && !purpose::are_counterparts(a, b);
+        && (is_pasted || !purpose::are_counterparts(a, b));
     (is_substantial(a, &texts[0]) && is_substantial(b, &texts[1]) && is_one_job).then_some(share)
 }
 

@@ -14,7 +14,7 @@ use crate::parse::words::slug;
 use crate::phrase::{code, list, shorten};
 
 const LONGEST_QUOTE: usize = 90;
-const MOST_PHRASES: usize = 3;
+const MOST_PHRASES: usize = 2;
 /// Lines of each body that are searched for the closest pair.
 const MOST_LINES: usize = 60;
 const FEWEST_TERMS: usize = 3;
@@ -53,8 +53,24 @@ pub fn rivalry(collection: &Collection, members: &[&Entry], passages: &Passages)
     }
 }
 
+/// A long text ends with its last whole clause that fits or, failing that, its last whole word.
 fn quoted(text: &str) -> String {
-    code(shorten(&secrets::mask(text).replace("**", ""), LONGEST_QUOTE))
+    let text = secrets::mask(text).replace("**", "");
+    let Some((limit, _)) = text.char_indices().nth(LONGEST_QUOTE) else { return code(text) };
+    let clause_ends = [". ", ", ", "; ", ": ", " (", " — ", "。", "，"].map(|mark| text[..limit].rfind(mark));
+    let clause_end = clause_ends.into_iter().flatten().max().filter(|&end| end * 3 >= limit);
+    match clause_end.or_else(|| text[..limit].rfind(' ')) {
+        Some(end) => code(format!("{}…", &text[..end])),
+        None => code(shorten(&text, LONGEST_QUOTE)),
+    }
+}
+
+/// Widens a stretch that starts or ends inside a word such as `<id>` or `notes/`.
+fn whole_words(text: &str, start: usize, end: usize) -> &str {
+    let is_in_word = |c: char| c.is_ascii_graphic() && !",;:()[]\"'`".contains(c);
+    let start = text[..start].trim_end_matches(is_in_word).len();
+    let end = text.len() - text[end..].trim_start_matches(is_in_word).len();
+    text[start..end].trim_end_matches('.')
 }
 
 /// The longest stretches of one description whose telling terms are all in the other.
@@ -64,7 +80,9 @@ fn shared_phrases(a: &Entry, b: &Entry) -> Vec<String> {
     let is_shared = |term: &terms::Term| theirs.contains(&term.key);
     let goes_on = |before: &terms::Term, after: &terms::Term| {
         let between = Span::new(before.span.end(), after.span.start()).of(&claim);
+        let opens_clause = between.contains([',', ';']) && between.contains(char::is_alphabetic);
         is_shared(before)
+            && !opens_clause
             && is_shared(after)
             && !between.contains(". ")
             && !between.contains(['。', '(', ')', '"'])
@@ -73,7 +91,7 @@ fn shared_phrases(a: &Entry, b: &Entry) -> Vec<String> {
     runs.sort_by_key(|run| Reverse(run.len()));
     let mut shown = FxHashSet::default();
     runs.retain(|run| run.iter().filter(|term| shown.insert(term.key)).count() > 0);
-    let text = |run: &[terms::Term]| Span::new(run[0].span.start(), run[run.len() - 1].span.end()).of(&claim);
+    let text = |run: &[terms::Term]| whole_words(&claim, run[0].span.start(), run[run.len() - 1].span.end());
     runs.into_iter().take(MOST_PHRASES).map(|run| quoted(text(run))).collect()
 }
 
@@ -93,7 +111,10 @@ fn closest_lines<'a>(a: &'a Entry, b: &'a Entry, passages: &Passages) -> Option<
         for (their_line, their_terms) in &theirs {
             let shared = our_terms.intersection(their_terms).count();
             let on_topic = our_terms.intersection(their_terms).filter(|key| topic.contains(key)).count();
-            let score = (shared * (1 + on_topic)) as f32 / (our_terms.len() + their_terms.len()) as f32;
+            // A line that can be quoted whole is better evidence than a closer one that is cut.
+            let whole = [our_line, their_line].iter().filter(|line| line.len() <= LONGEST_QUOTE).count();
+            let score =
+                (shared * (1 + on_topic) * (1 + whole)) as f32 / (our_terms.len() + their_terms.len()) as f32;
             if shared >= FEWEST_TERMS && score > best_score {
                 (best, best_score) = (Some((*our_line, *their_line)), score);
             }
@@ -106,7 +127,7 @@ fn closest_lines<'a>(a: &'a Entry, b: &'a Entry, passages: &Passages) -> Option<
 fn quotable<'a>(skill: &'a Entry, passages: &Passages) -> impl Iterator<Item = &'a str> {
     let is_readable = |line: &&str| {
         (24..240).contains(&line.len())
-            && !line.starts_with(['|', '<', '"'])
+            && !line.starts_with(['|', '<', '"', '│', '├', '└'])
             && line.split(|c: char| !c.is_ascii_graphic()).all(|run| run.len() < 48)
     };
     passages.own(skill).map(|passage| passage.text).filter(is_readable).take(MOST_LINES)
