@@ -76,7 +76,7 @@ fn cases() {
 fn reports_on_a_hermes_home_and_changes_nothing() {
     let sandbox = planted_home();
     let before = sandbox.fingerprint();
-    let run = sandbox.run(&["inventory", "--today", "2026-07-20", "--ignore", "name-mismatch"]);
+    let run = sandbox.run(&["inventory", "--today", "2026-07-20"]);
     assert_eq!(run.status, 1);
     assert_eq!(sandbox.fingerprint(), before);
     insta::assert_snapshot!(run.stdout);
@@ -205,4 +205,33 @@ fn a_long_report_is_cut_unless_all_is_given() {
     let proposals = |arguments| sandbox.run(arguments).stdout.matches("| archive |").count();
     assert_eq!((proposals(&["inventory"][..]), proposals(&["inventory", "--all"])), (25, 60));
     assert!(sandbox.run(&["inventory"]).stdout.contains("Not shown: archive (35)"));
+}
+
+#[test]
+fn the_verdict_warns_of_records_that_stopped_long_ago() {
+    let sandbox = Sandbox::with_idle(&["sow"]);
+    let verdict = |today| {
+        let report = sandbox.run(&["inventory", "--today", today]).stdout;
+        report.split("## Inventory Summary").next().unwrap().to_owned()
+    };
+    assert!(verdict("2026-07-04").contains("stop on 2026-01-05, 180 days ago"));
+    assert!(!verdict("2026-01-20").contains("--today"));
+}
+
+#[test]
+fn a_record_with_no_use_shows_no_date() {
+    let sandbox = Sandbox::with_idle(&["sow"]);
+    sandbox.write_hermes("skills/.usage.json", json!({"sow": {"use_count": 0, "created_at": LONG_AGO}}));
+    assert!(sandbox.run(&["inventory"]).stdout.contains("| sow | local | no use recorded |"));
+}
+
+#[test]
+fn skills_with_the_same_drift_share_a_row() {
+    let sandbox = Sandbox::new();
+    let names = ["dig", "hoe", "sow"];
+    names.iter().for_each(|name| sandbox.add_hermes_skill(name, "", "Tend the bed."));
+    let manifest = names.map(|name| format!("{name}:{}\n", "0".repeat(32))).concat();
+    sandbox.write_hermes("skills/.bundled_manifest", manifest);
+    assert!(sandbox.run(&["inventory"]).stdout.contains("| dig, hoe, sow | reconcile with upstream |"));
+    assert_eq!(sandbox.run(&["inventory", "--all"]).stdout.matches("| reconcile with upstream |").count(), 3);
 }

@@ -107,6 +107,15 @@ fn many_skills_are_ranked() {
 }
 
 #[test]
+fn a_ranking_flags_high_findings() {
+    let sandbox = with_good_skill();
+    add(&sandbox, "leaky", &format!("{WHAT} {WHEN}"), &format!("{STEPS}4. Send {}.", github_token()));
+    let shown = sandbox.run(&["score"]).stdout;
+    assert!(shown.contains("| leaky | Qualified (⚠️ 1 High finding) |"), "{shown}");
+    assert!(shown.contains("| seeds | Qualified |"), "{shown}");
+}
+
+#[test]
 fn a_long_ranking_is_cut_and_says_so() {
     let sandbox = Sandbox::new();
     (0..60).for_each(|number| add(&sandbox, &format!("seeds-{number}"), WHAT, STEPS));
@@ -251,6 +260,17 @@ fn classic_routes_and_triggers_must_be_complete() {
     let few = classic(&format!("{ROUTE}## When to Activate This Skill\n\n- \"garden\"\n- \"run garden\""));
     assert_eq!(few.json(&["audit"]).loud(), ["medium triggers-incomplete garden"]);
     assert_eq!(few.json(&["audit", "--convention", "none"]).loud(), [""; 0]);
+}
+
+#[test]
+fn a_preposition_may_leave_its_target_open() {
+    let fixes = |last: &str| {
+        let phrases = format!("- \"run garden\", \"quick garden check\", \"allotment\", \"{last}\"");
+        let report = classic(&format!("{ROUTE}## When to Activate This Skill\n\n{phrases}")).json(&["audit"]);
+        report.of_rule("triggers-incomplete").iter().map(|found| found.fix.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(fixes("Draw a bed plan for..."), [""; 0]);
+    assert!(fixes("Draw a bed plan")[0].contains("one that names a target after"));
 }
 
 #[test]

@@ -69,17 +69,17 @@ impl Category {
         }
     }
 
-    /// The shape of a phrase that would meet it.
-    pub fn pattern(self, name: &str) -> String {
+    /// The kind of phrase that would meet it.
+    pub fn wanted(self) -> &'static str {
         match self {
-            Self::CoreName => format!("\"{name}\""),
-            Self::ActionVerbs => format!("\"run {name}\""),
-            Self::Modifiers => format!("\"quick {name}\""),
-            Self::Prepositions => format!("\"{name} for [target]\""),
-            Self::Synonyms => "\"[another word for it]\"".to_owned(),
-            Self::UseCase => "\"I need to [goal]\"".to_owned(),
-            Self::Result => "\"find [thing]\"".to_owned(),
-            Self::Tool => "\"use [tool]\"".to_owned(),
+            Self::CoreName => "one with the skill's name",
+            Self::ActionVerbs => "one that opens with a verb",
+            Self::Modifiers => "one that says how quick or thorough to be",
+            Self::Prepositions => "one that names a target after \"for\", \"on\" or \"from\"",
+            Self::Synonyms => "one with another word for the job",
+            Self::UseCase => "one that states the user's need or problem",
+            Self::Result => "one that asks to find, get or show the result",
+            Self::Tool => "one that names the tool or method",
         }
     }
 
@@ -97,7 +97,9 @@ impl Category {
             }
             Self::Modifiers => MODIFIERS.any_in(phrase),
             Self::Prepositions => {
-                let words: Vec<_> = prose::words(phrase).collect();
+                // In "summarise for...", the dots stand for the target.
+                let open_end = ["...", "…"].into_iter().find(|dots| phrase.trim_end().ends_with(dots));
+                let words: Vec<_> = prose::words(phrase).chain(open_end).collect();
                 words.windows(3).any(|run| {
                     PREPOSITIONS.contains(run[1]) && !POLITENESS.contains(run[0]) && run[0] != "need"
                 })

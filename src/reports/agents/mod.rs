@@ -12,11 +12,11 @@ use rustc_hash::FxHashSet;
 use super::Report;
 use crate::analysis::context_size::preload::AGENT_HOST;
 use crate::document::Document;
-use crate::finding::Finding;
+use crate::finding::{Finding, Severity};
 use crate::model::layout::Gap;
 use crate::model::{Collection, EntryId, Kind};
 use crate::parse::mentions::Form;
-use crate::phrase::{code, count};
+use crate::phrase::{code, count, list, thousands};
 use crate::pipeline::Audit;
 use crate::rules::Family;
 use crate::rules::references::reference_missing;
@@ -31,6 +31,7 @@ pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
 
     let mut document = Document::default();
     document.heading(1, format!("Agent Audit - {}", collection.settings.today));
+    document.paragraph(headline(&data, &findings));
     sections::add_all(&mut document, collection, &data);
     add_issues(&mut document, collection, &findings);
 
@@ -39,6 +40,24 @@ pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
     report.not_verified.retain(|gap| gap.entry.is_none_or(is_in_scope));
     report.not_verified.extend(gaps(collection, &data, &preloaded));
     Ok(report)
+}
+
+/// The tables can run to hundreds of lines, so the top says what waits below them.
+fn headline(data: &AgentsData, findings: &[&Finding]) -> String {
+    let agents = count(data.agents.len(), "agent");
+    if findings.is_empty() {
+        return format!("{agents}, and no findings.");
+    }
+    let tally = |(severity, label)| {
+        let number = findings.iter().filter(|finding| finding.severity() == severity).count();
+        (number > 0).then(|| format!("{} {label}", thousands(number)))
+    };
+    let severities = [(Severity::High, "High"), (Severity::Medium, "Medium"), (Severity::Low, "Low")];
+    format!(
+        "{agents}, and {} ({}): see Issues, near the end.",
+        count(findings.len(), "finding"),
+        list(severities.into_iter().filter_map(tally))
+    )
 }
 
 /// The findings about agents, present or absent, and about the files that they are given at start.

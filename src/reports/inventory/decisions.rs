@@ -1,5 +1,6 @@
 //! The actions to approve or deny, and those that something still prevents.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::blockers::{Idle, IdleSkills, Unread, unread_sources};
@@ -48,7 +49,7 @@ pub enum Risk {
     Medium,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Decision {
     pub skills: Vec<String>,
     pub action: Action,
@@ -108,6 +109,29 @@ pub fn propose(survey: &Survey, idle: &IdleSkills) -> (Vec<Decision>, Vec<Blocke
     }
     decisions.sort_by_key(|decision| decision.action);
     (decisions, blocked)
+}
+
+/// Joins the rows about drift that differ only in their skill and its references.
+pub fn fold_drift(decisions: &[Decision]) -> Vec<Decision> {
+    let mut folded: Vec<Decision> = Vec::new();
+    let mut places = FxHashMap::<&str, usize>::default();
+    for decision in decisions {
+        let is_drift = matches!(decision.action, Action::Update | Action::Reconcile);
+        let place =
+            if is_drift { *places.entry(&decision.evidence).or_insert(folded.len()) } else { folded.len() };
+        match folded.get_mut(place) {
+            Some(row) => {
+                row.skills.extend_from_slice(&decision.skills);
+                row.affected_references.extend_from_slice(&decision.affected_references);
+            }
+            None => folded.push(decision.clone()),
+        }
+    }
+    for row in folded.iter_mut().filter(|row| row.skills.len() > 1) {
+        row.affected_references.sort();
+        row.affected_references.dedup();
+    }
+    folded
 }
 
 fn from_finding(survey: &Survey, finding: &Finding) -> Option<Decision> {

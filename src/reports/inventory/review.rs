@@ -82,16 +82,20 @@ pub fn silent_since(collection: &Collection, realm: RealmId) -> Option<Date> {
         .filter(|&last| collection.settings.today.days_since(last) >= IDLE_DAYS)
 }
 
-fn silent_records(collection: &Collection) -> impl Iterator<Item = Flag> {
+/// Each realm whose usage records stopped long ago, with their last day.
+pub fn silent_realms(collection: &Collection) -> Vec<(RealmId, Date)> {
     let realms: BTreeSet<RealmId> = collection.upkeep.periods.iter().map(|period| period.realm).collect();
-    realms.into_iter().filter_map(|realm| {
-        let last = silent_since(collection, realm)?;
+    realms.into_iter().filter_map(|realm| Some((realm, silent_since(collection, realm)?))).collect()
+}
+
+fn silent_records(collection: &Collection) -> impl Iterator<Item = Flag> {
+    silent_realms(collection).into_iter().map(|(realm, last)| {
         let reason = format!(
             "the usage records end on {last}, so every skill in them looks idle. If this is an old copy, audit \
              it with `--today {last}`"
         );
         let subjects = vec![collection.display(&collection.layout.realm(realm).home)];
-        Some(Flag { kind: FlagKind::Usage, subjects, reason })
+        Flag { kind: FlagKind::Usage, subjects, reason }
     })
 }
 

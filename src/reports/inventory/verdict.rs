@@ -3,11 +3,13 @@
 use serde::{Serialize, Serializer};
 
 use super::Survey;
+use super::review::silent_realms;
 use super::skills::SkillRow;
 use crate::finding::{Basis, Finding, Severity};
+use crate::model::Collection;
 use crate::model::layout::GapSubject;
 use crate::model::upkeep::RecordState;
-use crate::phrase::{count, list, thousands};
+use crate::phrase::{code, count, list, some_of, thousands};
 use crate::rules::Family;
 
 #[derive(Serialize)]
@@ -16,6 +18,8 @@ pub struct Verdict {
     pub reason: String,
     pub confidence: Confidence,
     pub confidence_reason: String,
+    /// Why "unneeded" may be wrong, if usage records stopped long ago.
+    pub usage_warning: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +98,20 @@ pub fn reach(survey: &Survey, skills: &[SkillRow], gaps: usize) -> Verdict {
     if gaps > 0 {
         confidence_reason.push_str(", and the last section lists what could not be checked");
     }
-    Verdict { outcome, reason, confidence, confidence_reason }
+    Verdict { outcome, reason, confidence, confidence_reason, usage_warning: usage_warning(collection) }
+}
+
+fn usage_warning(collection: &Collection) -> Option<String> {
+    let silent = silent_realms(collection);
+    let last = silent.iter().map(|&(_, last)| last).max()?;
+    let homes =
+        silent.iter().map(|&(realm, _)| code(collection.display(&collection.layout.realm(realm).home)));
+    Some(format!(
+        "The usage records in {} stop on {last}, {} days ago, so every skill in them looks idle and \"unneeded\" \
+         may be wrong. If this is an old copy, audit it with `--today {last}`.",
+        some_of(homes, 3),
+        collection.settings.today.days_since(last)
+    ))
 }
 
 fn by_rule(findings: &[&Finding]) -> String {

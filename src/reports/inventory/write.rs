@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::decisions::{Action, Blocked, Decision};
+use super::decisions::{Action, Blocked, Decision, fold_drift};
 use super::review::{Flag, FlagKind};
 use super::skills::{Class, SkillRow};
 use super::verdict::{Outcome, Verdict};
@@ -86,6 +86,9 @@ impl Writer<'_> {
         let Verdict { reason, confidence, confidence_reason, .. } = verdict;
         self.document
             .paragraph(format!("{reason}. Confidence is {}: {confidence_reason}.", confidence.label()));
+        if let Some(warning) = &verdict.usage_warning {
+            self.document.paragraph(Text::from(warning).toned(Tone::Warning));
+        }
     }
 
     fn summary(&mut self, data: &InventoryData) {
@@ -131,10 +134,10 @@ impl Writer<'_> {
             note.map_or_else(|| text.to_owned(), |note| format!("{text} ({note})"))
         };
         let last_used = match &skill.usage {
-            Some(usage) => match (usage.last_used, usage.quiet_since) {
-                (Some(date), _) => noted(&date.to_string(), usage.is_shared.then_some("shared")),
-                (None, Some(date)) => format!("not since {date}"),
-                (None, None) => "unknown".to_owned(),
+            Some(usage) => match usage.last_used {
+                Some(date) => noted(&date.to_string(), usage.is_shared.then_some("shared")),
+                None if usage.count == 0 && usage.quiet_since.is_some() => "no use recorded".to_owned(),
+                None => "unknown".to_owned(),
             },
             None => "unknown".to_owned(),
         };
@@ -263,7 +266,9 @@ impl Writer<'_> {
     }
 
     fn decisions(&mut self, decisions: &[Decision]) {
-        let (shown, note) = self.cap(decisions, |decision| kind_of(decision.action));
+        let folded =
+            if self.collection.settings.lists_all { decisions.to_vec() } else { fold_drift(decisions) };
+        let (shown, note) = self.cap(&folded, |decision| kind_of(decision.action));
         let row = |decision: &Decision| {
             [
                 Text::verbatim(names(self.collection, &decision.skills)),
@@ -284,6 +289,11 @@ impl Writer<'_> {
             rows,
         );
         self.note(note);
+        let is_folded = folded.len() < decisions.len();
+        self.note(
+            is_folded
+                .then(|| "Skills with the same drift share a row; `--all` gives each its own.".to_owned()),
+        );
     }
 }
 

@@ -11,6 +11,7 @@ use super::Report;
 use crate::analysis::rubric::scorecard::{Found, losses};
 use crate::analysis::rubric::{self, TOTAL_POINTS, Verdict};
 use crate::document::{Document, Text, Tone};
+use crate::finding::Severity;
 use crate::model::layout::Gap;
 use crate::model::{Collection, Entry};
 use crate::phrase::{count, list, thousands};
@@ -34,6 +35,8 @@ struct Rank {
     /// In the rubric's order.
     scores: [u8; 7],
     main_weakness: Option<String>,
+    /// A skill can score well in spite of these.
+    high_findings: usize,
 }
 
 pub fn build<'a>(audit: &'a Audit, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
@@ -75,6 +78,7 @@ fn judge(
         total_score: review.total_score,
         scores: review.dimensions.each_ref().map(|dimension| dimension.score),
         main_weakness: worst.map(|shortfall| shortfall.evidence.clone()),
+        high_findings: found.findings.iter().filter(|finding| finding.severity() == Severity::High).count(),
     };
     let gaps = ranking::gaps(&rank.skill, &review.dimensions);
     (rank, keeps_review.then(|| Box::new(SkillReview::new(collection, found.skill, review))), gaps)
@@ -86,24 +90,32 @@ fn add_ranking(document: &mut Document, collection: &Collection, ranks: &[Rank])
     let tally = tally.map(|same| format!("{} {}", thousands(same.len()), same[0].verdict.label()));
     document.paragraph(format!("{}: {}.", count(ranks.len(), "skill"), list(tally)));
     document.heading(2, "Ranking");
+    document.paragraph(
+        "Dimensions, each out of 5: structure, triggering, workflow, progressive disclosure, resources, \
+         examples and outputs, maintainability.",
+    );
     document.table(
         ["#", "Skill", "Verdict", "Total", "Dimensions", "Main weakness"],
         ranking::shown(collection, ranks).into_iter().map(|(place, rank)| {
             [
                 place.to_string().into(),
                 Text::verbatim(&rank.skill),
-                shown_verdict(rank.verdict),
+                flagged_verdict(rank),
                 format!("{}/{TOTAL_POINTS}", rank.total_score).into(),
                 rank.scores.map(|score| score.to_string()).join(" ").into(),
                 rank.main_weakness.as_deref().unwrap_or("-").into(),
             ]
         }),
     );
-    document.paragraph(
-        "Dimensions, each out of 5: structure, triggering, workflow, progressive disclosure, resources, \
-         examples and outputs, maintainability.",
-    );
     ranking::add_note(document, collection, "score", ranks.len());
+}
+
+fn flagged_verdict(rank: &Rank) -> Text {
+    match rank.high_findings {
+        0 => shown_verdict(rank.verdict),
+        number => Text::from(format!("{} (⚠️ {})", rank.verdict.label(), count(number, "High finding")))
+            .toned(Tone::Bad),
+    }
 }
 
 fn shown_verdict(verdict: Verdict) -> Text {

@@ -1,4 +1,3 @@
-use crate::analysis::pai_score::layout::words_of;
 use crate::analysis::pai_score::triggers::{self, FEWEST_CATEGORIES, Triggers};
 use crate::model::pai::{self, Style};
 use crate::phrase::list;
@@ -65,15 +64,16 @@ pub fn section_fault(skill: &Entry) -> Option<Fault> {
     if triggers.covered() >= FEWEST_CATEGORIES || !triggers.is_english {
         return None;
     }
-    let name = words_of(&skill.name).join(" ");
     let message = format!(
         "The triggers cover {} of 8 categories, where PAI asks for {FEWEST_CATEGORIES}; they lack {}",
         triggers.covered(),
         list(triggers.lacking().map(|category| category.label()))
     );
+    let wanted: Vec<_> = triggers.lacking().map(|category| category.wanted()).collect();
     let fix = format!(
-        "Add phrases such as {}",
-        list(triggers.lacking().map(|category| code(category.pattern(&name))))
+        "Add phrases that users say, of at least {} of these kinds: {}",
+        FEWEST_CATEGORIES - triggers.covered(),
+        wanted.join("; ")
     );
     Some(Fault::inference(Medium, skill.locate(section.title), message, fix))
 }

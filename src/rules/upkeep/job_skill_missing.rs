@@ -54,7 +54,10 @@ fn describe(collection: &Collection, job: &Job, skill: &JobSkill) -> Option<Faul
             ("does not exist".to_owned(), format!("Change it to {}", code(nearest)))
         }
         Obstacle::Missing { nearest: None } => {
-            ("does not exist".to_owned(), or_drop("Install the skill".to_owned()))
+            let fix = format!(
+                "Install a skill of that name or, if it is a tool or no longer needed, take it out of the {noun}'s skills"
+            );
+            ("does not exist".to_owned(), fix)
         }
         Obstacle::Archived { folder } => {
             ("is archived".to_owned(), or_drop(format!("Move {} back into {own_root}", path(folder))))
