@@ -26,7 +26,8 @@ const COMMANDS: [&str; 12] = [
     "score",
     "validate",
     "why FIRST",
-    "budget", "patch",
+    "budget",
+    "patch",
 ];
 /// Each peer's command line, and the most skills that it finishes in reasonable time.
 const PEERS: [(&str, usize); 3] = [

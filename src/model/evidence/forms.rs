@@ -52,7 +52,9 @@ impl Sighting<'_> {
             Form::Code => self.is_skill_in_code(),
             Form::Word => {
                 is_skill_shaped(self.name)
-                    && SKILL_TITLES.any_in(self.section_title()) && self.is_beside_a_skill() && self.is_among_skills()
+                    && SKILL_TITLES.any_in(self.section_title())
+                    && self.is_beside_a_skill()
+                    && self.is_among_skills()
             }
         }
     }
