@@ -96,7 +96,7 @@ pub fn parse(text: &str, base: usize) -> Result<Yaml, YamlError> {
     let place = |offset: usize| base + text.floor_char_boundary(offset);
     for next in Parser::new_from_str_with_options(text, options) {
         let (event, span) = next.map_err(|error| match error.kind() {
-            ErrorKind::RecursionLimitExceeded { .. } => YamlError::TooDeep,
+            ErrorKind::RecursionLimitExceeded => YamlError::TooDeep,
             _ => YamlError::Syntax {
                 offset: place(error.marker().byte_offset().unwrap_or(0)),
                 reason: error.info(),
