@@ -4,8 +4,10 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::model::EntryId;
-use crate::parse::source::{Location, Span};
+use crate::parse::source::{Location, Source, Span};
 use crate::rules::{Family, Rule};
+
+const MOST_REPEATS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -54,6 +56,8 @@ pub struct Fault {
     /// The value at fault, such as the missing name. A rule fires once for it in each subject.
     pub value: Option<String>,
     pub related: Vec<Location>,
+    /// Other lines with the same value, all of which the fix must reach.
+    pub repeats: Vec<Location>,
     pub mends: Vec<Mend>,
 }
 
@@ -73,6 +77,7 @@ impl Fault {
             fix,
             value: None,
             related: Vec::new(),
+            repeats: Vec::new(),
             mends: Vec::new(),
         }
     }
@@ -92,6 +97,21 @@ impl Fault {
 
     pub fn related_to(self, related: impl IntoIterator<Item = Location>) -> Self {
         Self { related: related.into_iter().collect(), ..self }
+    }
+
+    pub fn repeated_in(mut self, source: &Source, places: &[Span]) -> Self {
+        places
+            .iter()
+            .for_each(|span| self.add_repeat(Location::line(&source.path, source.line(span.start()))));
+        self
+    }
+
+    pub fn add_repeat(&mut self, place: Location) {
+        let is_same = |known: &Location| known.line == place.line && known.path == place.path;
+        if self.repeats.len() < MOST_REPEATS && !is_same(&self.location) && !self.repeats.iter().any(is_same)
+        {
+            self.repeats.push(Location { excerpt: None, ..place });
+        }
     }
 
     pub fn mended_by(self, mends: impl IntoIterator<Item = Mend>) -> Self {

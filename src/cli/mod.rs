@@ -143,10 +143,8 @@ fn audit_and_report(command: &Command, options: &Options, format: Format) -> Res
 fn has_failed(command: &Command, options: &Options, report: &Report) -> bool {
     let worst = report.answerable().map(Finding::severity).max();
     let threshold = options.fail_on.unwrap_or(command.default_threshold()).severity();
-    // With a baseline, a verdict that rests on no new finding is old news.
-    let has_verdict_failed = report.has_failed && (report.is_new.is_none() || worst.is_some());
     threshold.is_some_and(|threshold| worst >= Some(threshold))
-        || (has_verdict_failed && options.fail_on != Some(Threshold::Never))
+        || (!report.failing.is_empty() && options.fail_on != Some(Threshold::Never))
 }
 
 fn add_suppressed(command: &Command, report: &mut Report, audit: &Audit) {
@@ -164,7 +162,19 @@ fn add_suppressed(command: &Command, report: &mut Report, audit: &Audit) {
 }
 
 fn build_report<'a>(command: &Command, audit: &'a Audit) -> Result<Report<'a>> {
-    let skills = || selection::skills(&audit.collection, command.skills().unwrap_or_default());
+    let arguments = command.skills().unwrap_or_default();
+    let failing_verdict = match command {
+        Command::Lint(_) => Some("Not a skill"),
+        Command::Score(_) => Some("Not Qualified"),
+        Command::Validate(_) => Some("NON-COMPLIANT"),
+        _ => None,
+    };
+    if let Some(report) =
+        failing_verdict.and_then(|verdict| reports::unloadable::build(audit, arguments, verdict))
+    {
+        return Ok(report);
+    }
+    let skills = || selection::skills(&audit.collection, arguments);
     match command {
         Command::Lint(_) => Ok(reports::lint::build(audit, &skills()?)),
         Command::Hierarchy(_) => Ok(reports::hierarchy::build(audit)),

@@ -26,11 +26,13 @@ pub static FACTS: Facts = Facts {
     discover,
     recognise,
     folder_names: &[".agents", ".codex", "CODEX_HOME"],
+    instruction_files: &["AGENTS.md"],
     reach: Reach {
         depth: 6,
         enters_skills: true,
         enters_hidden_folders: false,
         follows_linked_files: false,
+        takes_any_markdown: false,
         // A root of its own.
         ignored_folders: &[".system"],
         sample_folders: &[],

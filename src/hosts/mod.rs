@@ -15,6 +15,7 @@ use crate::model::Entry;
 use crate::model::layout::Layout;
 use crate::parse::source::Span;
 use crate::parse::words::Words;
+use crate::parse::yaml::Field;
 use crate::scan::walk::Folder;
 use listing::Listing;
 
@@ -59,6 +60,8 @@ pub struct Facts {
     pub recognise: fn(&Folder, &Environment, &mut Layout) -> Claim,
     /// The folder in a home or project that holds its `skills`, as skills write it in paths.
     pub folder_names: &'static [&'static str],
+    /// The files beside its roots, besides skills and agents, that may call a skill.
+    pub instruction_files: &'static [&'static str],
     pub reach: Reach,
     pub identity: Identity,
     pub clash: Clash,
@@ -78,6 +81,14 @@ pub struct Facts {
     pub built_in_commands: &'static Words,
     /// The worst that a fault outside loading and safety can be.
     pub ceiling: Severity,
+}
+
+impl Facts {
+    /// The skill's field that decides where this host loads it.
+    pub fn gate<'a>(&self, skill: &'a Entry) -> Option<&'a Field> {
+        let mut gates = self.skill_fields.iter().filter(|field| matches!(field.shape, Shape::Gate(_)));
+        gates.find_map(|gate| skill.frontmatter().get(gate.key))
+    }
 }
 
 /// What bears on whether an entry loads, besides its own files.
@@ -109,6 +120,8 @@ pub struct Reach {
     pub enters_skills: bool,
     pub enters_hidden_folders: bool,
     pub follows_linked_files: bool,
+    /// Whether any `x.md` outside the sample folders also answers to the name `x`.
+    pub takes_any_markdown: bool,
     /// Folders that hold the host's own records or caches.
     pub ignored_folders: &'static [&'static str],
     /// Folders of a skill in which a `SKILL.md` is a sample.
@@ -125,6 +138,7 @@ impl Reach {
         enters_skills: true,
         enters_hidden_folders: true,
         follows_linked_files: true,
+        takes_any_markdown: false,
         ignored_folders: &[],
         sample_folders: SAMPLE_FOLDERS,
     };
@@ -198,6 +212,8 @@ pub enum Shape {
     Text,
     /// Text of at most this many characters.
     ShortText(usize),
+    /// Text, or a list of texts.
+    Names,
     Flag,
     Number,
     OneOf(&'static [&'static str]),

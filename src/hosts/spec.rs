@@ -15,6 +15,7 @@ pub static FACTS: Facts = Facts {
     discover: |_, _| {},
     recognise: |_, _, _| Claim::Roots,
     folder_names: &[],
+    instruction_files: &[],
     reach: Reach { sample_folders: &[], ..Reach::ANYWHERE },
     identity: Identity::Name,
     clash: Clash::BothLoad,

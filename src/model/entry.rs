@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::files::Bundle;
+use super::files::{Bundle, is_markdown, link_as_text};
 use super::layout::RootId;
 use crate::date::Date;
 use crate::parse::Document;
@@ -143,6 +143,11 @@ impl Entry {
         let name = self.folder_name.to_lowercase();
         name.contains("template")
             && name.split(['-', '_']).all(|word| ["template", "skill", ""].contains(&word))
+    }
+
+    /// The target, if its own file is a link that was checked out as text.
+    pub fn link_as_text(&self) -> Option<&str> {
+        link_as_text(self.text()).filter(|target| is_markdown(target) && !target.contains(' '))
     }
 
     /// Whether there was text to audit.

@@ -17,6 +17,8 @@ pub struct Bundle {
     pub folders: Vec<String>,
     /// The paths in the entry's own file.
     pub links: Vec<FileLink>,
+    /// The folders beside the skill's own that its symbolic links lead into.
+    pub linked_neighbours: Vec<String>,
     /// Files that were too large to read, the entry's own included, with their sizes.
     pub oversized: Vec<(PathBuf, u64)>,
     /// A folder too far down to list.
@@ -60,6 +62,12 @@ impl BundledFile {
 
 pub fn is_markdown(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
+}
+
+/// Git without link support writes a link as a file that holds only its target.
+pub fn link_as_text(text: &str) -> Option<&str> {
+    let target = text.trim_end();
+    (target.len() <= 1024 && target.contains('/') && !target.contains(['\n', ':', '#'])).then_some(target)
 }
 
 /// Whether skills commonly keep their supporting files in a folder of this name.

@@ -8,7 +8,8 @@ use super::evidence::Witness;
 use super::names::Resolution;
 use super::{Collection, Entry, EntryId, Kind};
 use crate::parse::data_paths::Access;
-use crate::parse::mentions::{Form, Mention, related_sections};
+use crate::parse::mentions::{Form, Mention};
+use crate::parse::related::{related_lines, related_sections};
 use crate::parse::source::{Location, Span};
 use crate::parse::words::slug;
 
@@ -52,6 +53,8 @@ pub struct Dangling {
     pub resolution: Resolution,
     /// The existing name that was most likely meant.
     pub nearest: Option<String>,
+    /// Every place where the entry writes the name.
+    pub places: Vec<Span>,
 }
 
 #[derive(Debug, Default)]
@@ -178,7 +181,9 @@ impl Linker<'_> {
         // Code is exact: `Research` the class is not `research` the skill, nor `run_tests` `run-tests`.
         let is_exact = |target: &Entry| {
             let is_plain_word = !name.contains(['-', ':']) && target.kind != Kind::Skill;
-            (target.name == name || target.folder_name == name || name.contains(':')) && !is_plain_word
+            (target.name == name || target.folder_name == name || name.contains(':'))
+                && !is_plain_word
+                && !target.is_template()
         };
         match resolution.target() {
             Some(id) if form == Form::Code && !is_exact(self.collection.entry(id)) => Resolution::Missing,
@@ -190,8 +195,8 @@ impl Linker<'_> {
         let entry = self.entry;
         let resolutions: Vec<_> =
             entry.mentions.iter().map(|mention| self.resolve(&mention.name, mention.form)).collect();
-        let related: Vec<Span> =
-            related_sections(&entry.document).map(|heading| heading.content).take(64).collect();
+        let sections = related_sections(&entry.document).map(|heading| heading.content);
+        let related: Vec<Span> = sections.chain(related_lines(&entry.document)).take(64).collect();
         let witness = Witness::new(self.collection, entry, &resolutions, &related);
         let mut reported = FxHashSet::default();
         let mut dangling = Vec::new();
@@ -210,6 +215,7 @@ impl Linker<'_> {
                     form: *form,
                     resolution,
                     nearest,
+                    places: sighting.namesakes().map(|other| other.span).collect(),
                 });
             }
         }
@@ -217,8 +223,16 @@ impl Linker<'_> {
     }
 
     fn supporting_files(&mut self) {
-        for (index, file) in self.entry.bundle.files.iter().enumerate().filter(|(_, file)| file.is_reachable)
-        {
+        let bundle = &self.entry.bundle;
+        for name in &bundle.linked_neighbours {
+            if let Some(target) = self.resolve(name, Form::Path).target() {
+                self.add(target, EdgeKind::Mention, None, 1, false);
+            }
+        }
+        // Scripts call each other in ways that are not traced, so all of them count.
+        let in_use =
+            bundle.files.iter().enumerate().filter(|(_, file)| file.is_reachable || !file.is_markdown());
+        for (index, file) in in_use {
             for mention in &file.mentions {
                 if let Some(target) = self.resolve(&mention.name, mention.form).target() {
                     self.add(target, EdgeKind::Mention, Some(index), mention.line, false);

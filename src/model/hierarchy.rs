@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::graph::EdgeKind;
 use super::layout::RootId;
 use super::{Collection, Entry, EntryId, Kind};
-use crate::parse::mentions::{is_related_title, is_relationship_title};
+use crate::parse::related::{is_related_title, is_relationship_title};
 use crate::parse::source::Span;
 use crate::parse::words::Cues;
 use crate::settings::Convention;
@@ -163,12 +163,13 @@ impl Hierarchy {
         let mut listed_by: Vec<EntryId> =
             naming.map(|edge| edge.from).filter(|&id| self.role(id).parent_id() != Some(skill.id)).collect();
         listed_by.dedup();
-        // Likeliest is one that it names in turn, then the lowest in the tree.
+        // Likeliest is one that it names in turn, then the lowest in the tree, then the busiest.
         listed_by.sort_by_key(|&id| {
             (
                 self.role(id).declared_type().is_none(),
                 !graph.connects(skill.id, id),
                 self.role(id).parent.is_none(),
+                std::cmp::Reverse(graph.from(id).len()),
             )
         });
         let role = self.role(skill.id);

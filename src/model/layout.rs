@@ -107,6 +107,8 @@ pub struct Root {
     pub scope: Scope,
     pub realm: RealmId,
     pub plugin: Option<Plugin>,
+    /// What its skills' names may be prefixed with, if it is not a plugin's.
+    pub namespace: Option<&'static str>,
     pub is_third_party: bool,
     /// The settings file that turns the whole root off.
     pub disabled_by: Option<PathBuf>,
@@ -121,7 +123,16 @@ pub struct Plugin {
 
 impl Root {
     pub fn new(path: PathBuf, kind: Kind, scope: Scope, realm: RealmId) -> Self {
-        Self { path, kind, scope, realm, plugin: None, is_third_party: false, disabled_by: None }
+        Self {
+            path,
+            kind,
+            scope,
+            realm,
+            plugin: None,
+            namespace: None,
+            is_third_party: false,
+            disabled_by: None,
+        }
     }
 
     /// The plugin, or the nearest folder whose name says more than `skills`.

@@ -12,6 +12,8 @@ pub mod upkeep;
 
 pub use entry::{Entry, EntryId, Kind, Placement, Standing};
 
+use rayon::prelude::*;
+
 use crate::hosts::{Host, Hosts};
 use crate::settings::Settings;
 use graph::Graph;
@@ -30,6 +32,8 @@ pub struct Collection<'a> {
     pub names: Names,
     pub graph: Graph,
     pub hierarchy: Hierarchy,
+    /// For each entry.
+    follows_pai: Vec<bool>,
     pub upkeep: Upkeep,
     /// Filled on first use by [`crate::analysis::overlap::clusters`].
     pub overlap: std::sync::OnceLock<Vec<crate::analysis::overlap::Cluster>>,
@@ -46,6 +50,7 @@ impl<'a> Collection<'a> {
             names,
             graph: Graph::default(),
             hierarchy: Hierarchy::default(),
+            follows_pai: Vec::new(),
             upkeep: Upkeep::default(),
             overlap: std::sync::OnceLock::new(),
         };
@@ -55,6 +60,7 @@ impl<'a> Collection<'a> {
 
     /// Resolves mentions, then what follows from them.
     pub fn link(&mut self) {
+        self.follows_pai = self.entries.par_iter().map(|entry| pai::detect(self, entry)).collect();
         self.graph = Graph::build(self);
         self.hierarchy = Hierarchy::build(self);
     }
@@ -112,13 +118,18 @@ impl<'a> Collection<'a> {
 
     /// The entry's name, with as much of its place as tells it from others of that name.
     pub fn label(&self, entry: &Entry) -> String {
-        let mut twins = self.names.all(&entry.name).iter().map(|&id| self.entry(id));
-        if !twins.any(|twin| {
-            twin.id != entry.id && twin.kind == entry.kind && twin.name == entry.name && twin.is_audited
-        }) {
-            return entry.name.clone();
-        }
         let (root, name) = (self.root_of(entry), &entry.name);
+        let is_twin = |twin: &&Entry| {
+            twin.id != entry.id && twin.kind == entry.kind && twin.name == *name && twin.is_audited
+        };
+        let mut twins = self.names.all(name).iter().map(|&id| self.entry(id)).filter(is_twin).peekable();
+        if twins.peek().is_none() {
+            return name.clone();
+        }
+        let host = self.realm_of(entry).host.filter(|_| root.plugin.is_none());
+        if let Some(host) = host.filter(|&host| twins.all(|twin| self.realm_of(twin).host != Some(host))) {
+            return format!("{name} ({})", host.title());
+        }
         match (&root.plugin, &self.realm_of(entry).profile, entry.placement().relative.rsplit_once('/')) {
             (Some(plugin), ..) => format!("{}:{name}", plugin.name),
             (_, Some(profile), _) => format!("{name} ({profile})"),

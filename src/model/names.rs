@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::files::BundledFile;
 use super::layout::{Layout, RealmId, Switch, SwitchTarget, Visibility};
 use super::{Collection, Entry, EntryId, Kind, Placement, Standing};
 use crate::hosts::{Clash, Identity};
@@ -56,6 +57,8 @@ impl Names {
                     keys.extend(qualified);
                     names.plugins.insert(plugin);
                 }
+                let namespace = layout.root(placement.root).namespace;
+                keys.extend(namespace.map(|namespace| format!("{namespace}:{}", slug(&entry.name))));
                 keys.sort();
                 keys.dedup();
                 keys.truncate(32);
@@ -219,6 +222,23 @@ impl Collection<'_> {
             });
         }
         clashes
+    }
+
+    /// The skill's documents that its host would also take for skills, each with the name that it answers to.
+    pub fn documents_taken_for_skills<'e>(
+        &self,
+        skill: &'e Entry,
+        placement: &Placement,
+    ) -> impl Iterator<Item = (&'e str, &'e BundledFile)> + use<'e> {
+        let reach =
+            self.host_of(placement).map(|host| &host.facts().reach).filter(|reach| reach.takes_any_markdown);
+        reach.into_iter().flat_map(|reach| {
+            let is_sample = |file: &BundledFile| {
+                file.path.split_once('/').is_some_and(|(top, _)| reach.sample_folders.contains(&top))
+            };
+            let others = skill.bundle.files.iter().filter(move |file| !is_sample(file));
+            others.filter_map(|file| Some((file.name().strip_suffix(".md")?, file)))
+        })
     }
 
     /// The name by which the host decides that one entry replaces another.

@@ -122,6 +122,8 @@ pub enum JobKind {
     Channel,
     Webhook,
     Board,
+    Instructions,
+    Settings,
 }
 
 impl JobKind {
@@ -132,6 +134,8 @@ impl JobKind {
             Self::Channel => "channel binding",
             Self::Webhook => "webhook",
             Self::Board => "task board",
+            Self::Instructions => "instruction file",
+            Self::Settings => "settings file",
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Document;
 use super::outline::{Heading, LABEL_LEVEL, list_item};
-use super::paths::{PathForm, PathMention};
+use super::paths::{PathForm, PathMention, leading_folders};
+use super::related::{is_relationship_title, related_lines, related_sections};
 use super::source::{Span, lines};
-use super::words::{Cues, Needles, Words};
+use super::words::{Needles, Words};
 
 const LONGEST_NAME: usize = 128;
 
@@ -38,67 +39,8 @@ pub struct Mention {
     pub form: Form,
 }
 
-static RELATED_TITLES: Cues = Cues::new(
-    "related skill*|other skills|companion skill*|complementary skill*|sibling skill*|sub-skills|subskills|\
-     child skills|required skills|dependent skills|skill dependenc*|skills used|see also|cross-references|cross references|works well with|\
-     pairs well with|pairs with|works with|related|skill relationship*|skill integration*|with skills|\
-     相关技能|关联技能|相关 skill*|相关skill*|関連スキル|skills liés|skills connexes",
-);
-static UNRELATED_TITLES: Cues = Cues::new(
-    "related work|related file*|related doc*|related link*|related tool*|related process*|related resource*|\
-     related issue*|related project*|related concept*|related spec*|related pattern*|related agent*|\
-     related module*|related workflow*|related standard*|related librar*|related template*|related script*",
-);
 static CALLS: Needles = Needles::new(&["Skill(", "skill_view(", "subagent_type", "skill", "Skill", "技能"]);
 static ARGUMENT_NAMES: Words = Words::new("skill name skill_name command");
-
-/// Whether a heading opens a section that lists other skills.
-pub fn is_related_title(title: &str) -> bool {
-    is_relationship_title(title)
-        || (title.len() < 60
-            && may_be_related(title)
-            && RELATED_TITLES.any_in(title)
-            && !UNRELATED_TITLES.any_in(title)
-            && is_about_skills(title))
-}
-
-/// A quick test that spares most headings the slower ones.
-fn may_be_related(title: &str) -> bool {
-    let starts = |word: &[u8]| {
-        [b"ski", b"rel", b"wit", b"see", b"cro"]
-            .iter()
-            .any(|start| word.get(..3).is_some_and(|word| word.eq_ignore_ascii_case(*start)))
-    };
-    !title.is_ascii()
-        || title
-            .as_bytes()
-            .split(|byte| !byte.is_ascii_alphabetic())
-            .any(|word| starts(word) || word.ends_with(b"skills"))
-}
-
-/// "Related" and "with" say too little unless they open the heading or it names skills.
-fn is_about_skills(title: &str) -> bool {
-    let title = title.to_lowercase();
-    let words = title.trim_matches(|c: char| !c.is_alphabetic());
-    ["skill", "技能", "スキル"].iter().any(|word| words.contains(word))
-        || ["related", "see also", "works with", "cross-references", "cross references"].contains(&words)
-        || words.ends_with("well with")
-        || words == "pairs with"
-}
-
-pub fn is_relationship_title(title: &str) -> bool {
-    title.contains("elationship") && {
-        let title = title.to_lowercase();
-        title.contains("skill")
-            || title.trim_matches(|c: char| !c.is_alphabetic()).trim_end_matches('s') == "relationship"
-    } || title.contains("RELATIONSHIP") && title.contains("SKILL")
-}
-
-pub fn related_sections(document: &Document) -> impl Iterator<Item = &Heading> {
-    let is_related =
-        |heading: &&Heading| heading.level > 1 && is_related_title(heading.title.of(document.text()));
-    document.outline.headings.iter().filter(is_related)
-}
 
 /// Mentions in order, one for each place. `is_main` adds the forms that only an entry's own file has.
 pub fn find(document: &Document, code_spans: &[Span], paths: &[PathMention], is_main: bool) -> Vec<Mention> {
@@ -110,6 +52,7 @@ pub fn find(document: &Document, code_spans: &[Span], paths: &[PathMention], is_
     if is_main {
         finder.declared();
         finder.bold_and_qualified();
+        related_lines(document).for_each(|line| finder.related_line(line));
         let mut done = 0;
         for heading in related_sections(document) {
             if heading.content.start() >= done {
@@ -320,15 +263,14 @@ impl Finder<'_> {
 
     fn path(&mut self, mention: &PathMention) {
         let path = mention.path.trim_end_matches('/');
-        let name = match path.strip_suffix("/SKILL.md") {
+        let in_root = match path.strip_suffix("/SKILL.md") {
             Some(folder) => folder.rsplit('/').next(),
-            None if mention.form == PathForm::InSkillsRoot => path.split('/').next(),
-            None if path.starts_with("skills/") => path.split('/').nth(1),
+            None if mention.form == PathForm::InSkillsRoot => Some(path),
             None if path.starts_with("../") && mention.form != PathForm::Link => path.split('/').nth(1),
-            None if path.contains("/skills/") => path.split('/').skip_while(|part| *part != "skills").nth(1),
-            None => None,
+            None => path.strip_prefix("skills/").or_else(|| Some(path.split_once("/skills/")?.1)),
         };
-        if let Some(name) = name.filter(|name| !name.is_empty() && name.chars().all(is_name_character)) {
+        let is_name = |name: &&str| name.chars().all(|c| is_name_character(c) || c == '/');
+        for name in leading_folders(in_root.unwrap_or_default()).filter(is_name) {
             self.found.push(Mention { name: name.into(), span: mention.span, form: Form::Path });
         }
     }
@@ -352,6 +294,20 @@ impl Finder<'_> {
                     self.found.push(Mention { name: name.into(), span, form });
                 }
             }
+        }
+    }
+
+    fn related_line(&mut self, line: Span) {
+        let (mut start, mut depth) = (line.start(), 0);
+        let separates = |character| {
+            depth += i32::from(character == '(') - i32::from(character == ')');
+            depth == 0 && ",;·|".contains(character)
+        };
+        for item in line.of(self.text).split_inclusive(separates) {
+            let joint =
+                [" and ", " or "].into_iter().find(|joint| item.starts_with(joint)).unwrap_or_default();
+            self.add_at(self.skip(start + joint.len(), " *`["), Form::Listed);
+            start += item.len();
         }
     }
 

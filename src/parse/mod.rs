@@ -9,6 +9,7 @@ pub mod outline;
 pub mod paths;
 #[cfg(test)]
 mod properties;
+pub mod related;
 pub mod secrets;
 pub mod source;
 pub mod words;

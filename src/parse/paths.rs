@@ -77,6 +77,22 @@ pub fn markdown_names(text: &str) -> impl Iterator<Item = Span> {
     })
 }
 
+/// What may be a skill's place in its root, in each path that leads through `skills/`. For scripts and settings.
+pub fn skill_folders(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    memchr::memmem::find_iter(text.as_bytes(), "skills/").flat_map(|at| {
+        let start = at + "skills/".len();
+        let rest = &text[start..text.floor_char_boundary(start + LONGEST_PATH)];
+        let path = rest.split(|c| !is_name_character(c) && c != '/').next().unwrap_or_default();
+        leading_folders(path).map(move |folder| (start, folder))
+    })
+}
+
+/// `a` and `a/b` of `a/b/c/d`: a skill, or a category and a skill.
+pub fn leading_folders(path: &str) -> impl Iterator<Item = &str> {
+    let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+    ends.take(2).map(|end| &path[..end]).filter(|folder| !folder.is_empty() && !folder.ends_with('/'))
+}
+
 /// A file name's extension, if it has a plausible one.
 pub fn extension(path: &str) -> Option<&str> {
     let (stem, extension) = path.rsplit('/').next()?.rsplit_once('.')?;

@@ -23,7 +23,7 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         let what = gap.subject(|path| repository.path(path));
         writeln!(out, "::notice title=Not verified::{}", data(&format!("{what}: {}", gap.why)))?;
     }
-    if report.has_failed {
+    if !report.failing.is_empty() {
         writeln!(
             out,
             "::error title=skills-audit::`{}` failed; its Markdown report says why",

@@ -12,6 +12,7 @@ use crate::model::graph::EdgeKind;
 use crate::model::{Collection, Entry};
 use crate::parse::invisible::is_unsafe_to_print;
 use crate::parse::secrets;
+use crate::parse::source::Location;
 
 const SCHEMA: u32 = 1;
 
@@ -58,6 +59,8 @@ struct JsonFinding<'a> {
     is_new: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     related: Vec<Place>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    repeats: Vec<Place>,
 }
 
 #[derive(Serialize)]
@@ -122,6 +125,7 @@ fn edges<'a>(collection: &'a Collection, entry: &'a Entry) -> impl Iterator<Item
 
 fn json_finding<'a>(collection: &Collection, finding: &'a Finding, fingerprint: String) -> JsonFinding<'a> {
     let (fault, environment) = (&finding.fault, &collection.settings.environment);
+    let place = |place: &Location| Place { path: environment.portable(&place.path), line: place.line };
     JsonFinding {
         rule: finding.rule.id,
         severity: fault.severity,
@@ -134,11 +138,8 @@ fn json_finding<'a>(collection: &Collection, finding: &'a Finding, fingerprint: 
         third_party: finding.is_third_party,
         fingerprint,
         is_new: None,
-        related: fault
-            .related
-            .iter()
-            .map(|place| Place { path: environment.portable(&place.path), line: place.line })
-            .collect(),
+        related: fault.related.iter().map(place).collect(),
+        repeats: fault.repeats.iter().map(place).collect(),
     }
 }
 

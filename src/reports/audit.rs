@@ -28,6 +28,8 @@ struct Summary {
     executors: usize,
     utilities: usize,
     missing_type: usize,
+    /// Of those, how many have a `type` from some other vocabulary.
+    other_type: usize,
     orphaned: usize,
     high: usize,
     medium: usize,
@@ -110,6 +112,7 @@ fn summarise(collection: &Collection, findings: &[&Finding]) -> Summary {
         executors: declared(SkillType::Executor),
         utilities: declared(SkillType::Utility),
         missing_type: roles().filter(|role| !matches!(role.declared, DeclaredType::Known(_))).count(),
+        other_type: roles().filter(|role| matches!(role.declared, DeclaredType::Foreign(_))).count(),
         orphaned: roles().filter(|role| role.is_orphan).count(),
         high,
         medium,
@@ -118,13 +121,17 @@ fn summarise(collection: &Collection, findings: &[&Finding]) -> Summary {
 }
 
 fn add_summary(document: &mut Document, summary: &Summary) {
+    let other_type = match summary.other_type {
+        0 => String::new(),
+        number => format!(" ({number} with another kind of `type`)"),
+    };
     document.heading(3, "Summary");
     document.bullets([
         format!("Total skills: {}", summary.total_skills),
         format!("Orchestrators: {}", summary.orchestrators),
         format!("Executors: {}", summary.executors),
         format!("Utilities: {}", summary.utilities),
-        format!("Skills missing type metadata: {}", summary.missing_type),
+        format!("Skills missing type metadata: {}{other_type}", summary.missing_type),
         format!("Orphaned skills: {}", summary.orphaned),
         format!(
             "Findings: {} High, {} Medium, {} Low",

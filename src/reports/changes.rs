@@ -113,6 +113,9 @@ pub fn add_since_baseline(report: &mut Report, audit: &Audit, baseline: &Baselin
     section.paragraph(format!("{} The findings in {file} do not fail the run.", tally(&data)));
     add_findings(&mut section, level + 1, collection, &new, &data.fixed);
     report.insert_section(section, "baseline", &data);
+    if new.is_empty() {
+        report.failing.retain(|skill| !baseline.may_have_failed(skill, command));
+    }
     report.is_new = Some(comparison.is_new);
 }
 

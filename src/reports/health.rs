@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{Report, convention_note, names, recommendations};
 use crate::date::Date;
 use crate::document::{Document, Text, Tone};
-use crate::finding::Finding;
+use crate::finding::{Finding, Severity};
 use crate::model::graph::EdgeKind;
 use crate::model::hierarchy::SkillType;
 use crate::model::{Collection, Entry};
@@ -15,6 +16,7 @@ use crate::phrase::code;
 use crate::pipeline::Audit;
 use crate::rules::Family;
 use crate::rules::hierarchy::parent_invalid;
+use crate::rules::loading::{frontmatter_invalid, frontmatter_unquoted};
 use crate::rules::references::{file_missing, reference_missing};
 use crate::rules::safety::secret;
 
@@ -112,17 +114,26 @@ pub fn metrics(audit: &Audit) -> Vec<Metric> {
     };
     let is_broken = |finding: &Finding| {
         let is_missing_parent =
-            finding.rule.is(&parent_invalid::RULE) && finding.severity() == crate::finding::Severity::High;
+            finding.rule.is(&parent_invalid::RULE) && finding.severity() == Severity::High;
         finding.rule.is(&reference_missing::RULE)
             || finding.rule.is(&file_missing::RULE)
             || is_missing_parent
             || ["agent-skill-missing", "job-skill-missing", "route-dead"].contains(&finding.rule.id)
     };
+    // YAML that one host repairs, another may refuse.
+    let is_misreading = |finding: &&Finding| {
+        finding.severity() > Severity::Low
+            && (finding.rule.is(&frontmatter_invalid::RULE) || finding.rule.is(&frontmatter_unquoted::RULE))
+    };
+    let misread: FxHashSet<_> =
+        audit.findings.iter().filter(is_misreading).filter_map(|finding| finding.entry).collect();
     let names_a_skill =
         |skill: &Entry| collection.graph.from(skill.id).iter().any(|edge| edge.kind != EdgeKind::Agent);
     vec![
         Metric { name: "Total skills", value: total, of: None, status: None },
-        share("With proper frontmatter", false, &Entry::has_proper_frontmatter),
+        share("With proper frontmatter", false, &|skill| {
+            skill.has_proper_frontmatter() && !misread.contains(&skill.id)
+        }),
         share("With type metadata", true, &|skill| role(skill).declared_type().is_some()),
         share("With version", true, &|skill| skill.frontmatter().loose_text("version").is_some()),
         share("With cross-references", true, &names_a_skill),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{place, subject};
+use super::{places, subject};
 use crate::document::{Document, Text};
 use crate::finding::{Finding, Severity};
 use crate::model::Collection;
@@ -12,7 +12,9 @@ use crate::phrase::{code, count, list, some_of};
 /// With the rest of the report, this many rows fill about two screens.
 const MOST_ROWS: usize = 20;
 const MOST_FOLDED_NAMES: usize = 6;
-/// A rule's Low findings fold as soon as there are more than this.
+/// A table this short is never folded.
+const FEW_ROWS: usize = 8;
+/// In a longer one, a rule's Low findings fold as soon as there are more than this.
 const MOST_LOW_ROWS: usize = 3;
 
 /// The findings of one rule at one severity.
@@ -79,6 +81,9 @@ pub fn add_table(
 
 /// Folds the mildest and largest groups first.
 fn fold(groups: &mut [Group]) {
+    if groups.iter().map(Group::rows).sum::<usize>() <= FEW_ROWS {
+        return;
+    }
     groups.iter_mut().for_each(|group| {
         group.is_folded = group.severity() == Severity::Low && group.findings.len() > MOST_LOW_ROWS
     });
@@ -97,8 +102,7 @@ fn fold(groups: &mut [Group]) {
 }
 
 fn row(collection: &Collection, finding: &Finding) -> [Text; 4] {
-    let issue =
-        format!("{} ({}, {})", finding.fault.message, code(place(collection, finding)), finding.rule.id);
+    let issue = format!("{} ({}, {})", finding.fault.message, places(collection, finding), finding.rule.id);
     [
         finding.severity().into(),
         Text::verbatim(subject(collection, finding)),

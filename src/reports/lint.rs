@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Report, findings_by_entry, names, place};
+use super::{Report, findings_by_entry, names, places};
 use crate::document::{Document, Item, Marker, Snippet, Text, Tone};
 use crate::finding::{Finding, Severity};
 use crate::model::hierarchy::{Role, Section, SkillType};
@@ -181,7 +181,7 @@ fn suggestion(collection: &Collection, finding: &Finding, is_optional: bool) -> 
         .as_ref()
         .filter(|value| fault.message.contains(*value) && !fault.fix.contains(*value))
         .map(code);
-    let place = fault.location.line.filter(|&line| line > 1).map(|_| code(place(collection, finding)));
+    let place = fault.location.line.filter(|&line| line > 1).map(|_| places(collection, finding));
     let details: Vec<_> = value.into_iter().chain(place).collect();
     let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(" in ")) };
     format!("{}{}{details}", if is_optional { "Optional: " } else { "" }, fault.fix)
@@ -282,6 +282,9 @@ impl<'a> Builder<'a> {
             &[&name_missing::RULE, &name_mismatch::RULE],
             frontmatter.text("name").is_some(),
         );
+        if let Some(check) = self.checks.last_mut().filter(|check| check.passed && self.skill.is_template()) {
+            check.note = Some("not needed: it is a template".to_owned());
+        }
         self.add_field(
             "Description present",
             &[&description_missing::RULE],

@@ -15,6 +15,7 @@ pub mod rules;
 pub mod score;
 pub mod selection;
 pub mod suppressed;
+pub mod unloadable;
 pub mod validate;
 pub mod why;
 
@@ -25,11 +26,13 @@ use crate::document::{Block, Document, Text};
 use crate::finding::Finding;
 use crate::model::layout::Gap;
 use crate::model::{Collection, Entry, EntryId};
-use crate::phrase::{code, some_of};
+use crate::parse::source::Location;
+use crate::phrase::{code, code_span, some_of};
 use crate::pipeline::Audit;
 
 /// Without `--all`, a list of names stops here.
 const MOST_NAMES: usize = 12;
+const MOST_PLACES: usize = 3;
 /// The headings that follow the summary in `audit` and in `health`.
 const AFTER_SUMMARY: [&str; 2] = ["Issues Found", "Quick Actions Needed"];
 
@@ -41,8 +44,8 @@ pub struct Report<'a> {
     /// The findings within this command's scope. They decide the exit status.
     pub findings: Vec<&'a Finding>,
     pub not_verified: Vec<Gap>,
-    /// A verdict that fails the run whatever the findings.
-    pub has_failed: bool,
+    /// The skills whose verdict fails the run whatever the findings.
+    pub failing: Vec<String>,
     /// The entries that it is about, if not all.
     pub chosen: Option<FxHashSet<EntryId>>,
     /// With a baseline: whether each of `findings` is new.
@@ -156,7 +159,27 @@ fn concerned(collection: &Collection, finding: &Finding) -> impl Iterator<Item =
 
 /// Where a finding is: within its skill's folder if it has one, else as a path.
 pub fn place(collection: &Collection, finding: &Finding) -> String {
-    let location = &finding.fault.location;
+    place_within(collection, finding, &finding.fault.location)
+}
+
+/// Its place and the lines that repeat it, as code.
+fn places(collection: &Collection, finding: &Finding) -> String {
+    let all = [&finding.fault.location].into_iter().chain(&finding.fault.repeats);
+    let places: Vec<_> = all.map(|location| place_within(collection, finding, location)).collect();
+    some_places(&places, if collection.settings.lists_all { usize::MAX } else { MOST_PLACES })
+}
+
+/// Several `file:line` places, with a file given once for a run of its lines.
+fn some_places(places: &[String], most: usize) -> String {
+    let mut last_file = None;
+    let shortened = places.iter().map(|place| match place.rsplit_once(':') {
+        Some((file, line)) if last_file.replace(file) == Some(file) => code(format!(":{line}")),
+        _ => code_span(place),
+    });
+    some_of(shortened, most)
+}
+
+fn place_within(collection: &Collection, finding: &Finding, location: &Location) -> String {
     let folder = finding.entry.map(|id| collection.entry(id).folder());
     let path = folder
         .and_then(|folder| location.path.strip_prefix(folder).ok())

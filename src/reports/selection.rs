@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use walkdir::WalkDir;
 
-use crate::environment::Environment;
+use crate::environment::{Environment, file_name};
+use crate::model::layout::Stray;
 use crate::model::{Collection, Entry};
 use crate::parse::words::slug;
-use crate::scan::records::children;
 
 /// The folder or file that an argument names, if it is a path and not a skill's name.
 pub fn as_path(environment: &Environment, argument: &str) -> Option<PathBuf> {
@@ -15,12 +16,19 @@ pub fn as_path(environment: &Environment, argument: &str) -> Option<PathBuf> {
     let is_spelt_as_path = argument.trim_start_matches('/').contains(['/', '\\'])
         || argument.starts_with('.')
         || argument.ends_with(".md");
-    (holds_skills(&path) || (is_spelt_as_path && path.exists())).then_some(path)
+    // `/dev` is a way to write the skill `dev`, and no reason to search that folder.
+    let is_slash_command = argument.starts_with('/') && !is_spelt_as_path;
+    let is_path = if is_slash_command { path.join("SKILL.md").exists() } else { holds_skills(&path) };
+    ((is_spelt_as_path && path.exists()) || is_path).then_some(path)
 }
 
 fn holds_skills(folder: &Path) -> bool {
-    let is_skill = |folder: &Path| folder.join("SKILL.md").exists();
-    is_skill(folder) || folder.join("skills").is_dir() || children(folder).iter().any(|child| is_skill(child))
+    const LEVELS: usize = 5;
+    const MOST_SEEN: usize = 20_000;
+    let below = WalkDir::new(folder).max_depth(LEVELS).into_iter().flatten();
+    below
+        .take(MOST_SEEN)
+        .any(|file| file.depth() > 0 && (file.file_name() == "SKILL.md" || file.file_name() == "skills"))
 }
 
 /// The skill's folder that the working folder is in.
@@ -72,6 +80,16 @@ pub fn matching<'a>(collection: &'a Collection, argument: &str) -> Vec<&'a Entry
         .iter()
         .map(|&id| collection.entry(id));
     named.filter(|entry| entry.is_skill() && entry.is_audited).collect()
+}
+
+/// What lies in a root under a name, or at a path, without being a skill.
+pub fn strays<'a>(collection: &'a Collection, argument: &str) -> Vec<&'a Stray> {
+    let environment = &collection.settings.environment;
+    let (path, name) =
+        (environment.absolute(&environment.expand(argument)), slug(argument.trim_end_matches('/')));
+    let is_named =
+        |stray: &&Stray| stray.path == path || slug(file_name(&stray.path).trim_end_matches(".md")) == name;
+    collection.strays.iter().filter(is_named).collect()
 }
 
 /// The skill at a path or, failing that, the skills below it.

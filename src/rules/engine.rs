@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Case, Check, Family, Rule, Subject};
 use crate::finding::{Fault, Finding};
@@ -91,15 +91,19 @@ fn thin(mut raised: Vec<Raised>) -> Vec<Raised> {
         return raised;
     }
     raised.sort_by_key(|(_, fault)| Reverse(fault.severity));
-    let mut values = FxHashSet::default();
+    let mut values = FxHashMap::<_, usize>::default();
     let mut lines = FxHashMap::default();
     let mut kept: Vec<(Raised, Vec<String>)> = Vec::new();
     for (rule, fault) in raised {
-        if fault.value.as_ref().is_some_and(|value| !values.insert((rule.id, value.clone()))) {
+        let value = fault.value.clone().map(|value| (rule.id, value));
+        if let Some(&index) = value.as_ref().and_then(|value| values.get(value)) {
+            let ((_, first), _) = &mut kept[index];
+            [fault.location].into_iter().chain(fault.repeats).for_each(|place| first.add_repeat(place));
             continue;
         }
         let place = fault.location.line.map(|line| (rule.id, fault.location.path.clone(), line));
         let index = place.map_or(kept.len(), |place| *lines.entry(place).or_insert(kept.len()));
+        values.extend(value.map(|value| (value, index)));
         match kept.get_mut(index) {
             Some(((_, first), others)) => {
                 others.extend(fault.value);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::read;
 use super::walk::{File, FileKind, Folder, Unlisted};
 use crate::hosts::Reach;
-use crate::model::files::is_markdown;
+use crate::model::files::{is_markdown, link_as_text};
 use crate::model::layout::{Gap, Root, RootId, Scope, Stray, StrayKind};
 use crate::model::{Kind, Placement, Standing};
 use crate::parse::words::Words;
@@ -257,8 +257,6 @@ fn is_note(file: &str) -> bool {
     file.starts_with('_') || file.starts_with("readme") || NOT_INSTRUCTIONS.contains(&file)
 }
 
-/// Git without link support writes a link as a file that holds its target.
 fn link_in_text(path: &Path) -> Option<String> {
-    let text = read::text_within(path, 1024).ok()?.text;
-    (text.contains('/') && !text.trim_end().contains(['\n', ':', '#'])).then(|| text.trim_end().to_owned())
+    link_as_text(&read::text_within(path, 1024).ok()?.text).map(str::to_owned)
 }

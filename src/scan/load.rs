@@ -148,6 +148,13 @@ impl<T> Loader<'_, T> {
             !std::ptr::eq(*file, self.candidate.file) && !matches!(file.kind, FileKind::BrokenLink { .. })
         });
         files.extend(others.map(|file| (format!("{prefix}{}", file.name), file)));
+        let linked_files = folder.files.iter().filter_map(|file| match &file.kind {
+            FileKind::Link { real } => Some(real),
+            _ => None,
+        });
+        let is_passed = |child: &&Folder| matches!(child.unlisted, Some(Unlisted::Passed));
+        let targets = linked_files.chain(folder.folders.iter().filter(is_passed).map(|child| &child.real));
+        bundle.linked_neighbours.extend(targets.filter_map(|real| self.neighbour_holding(real)));
         for child in &folder.folders {
             let path = format!("{prefix}{}", child.name);
             let is_sample =
@@ -163,6 +170,12 @@ impl<T> Loader<'_, T> {
             }
             bundle.folders.push(path);
         }
+    }
+
+    /// The name of the folder beside the skill's own that holds a path.
+    fn neighbour_holding(&self, real: &Path) -> Option<String> {
+        let own = &self.candidate.folder.real;
+        real.ancestors().find(|folder| folder.parent() == own.parent() && folder != own).map(file_name)
     }
 
     fn read_supporting(&mut self, index: usize, file: &File, bundle: &mut Bundle, linker: &mut Linker) {
@@ -185,6 +198,12 @@ impl<T> Loader<'_, T> {
             if bundle.files[index].path == codex::SIDECAR {
                 bundle.sidecar = Some(super::records::parse_yaml(&source.text).map(Box::new));
             }
+            let mention = |(at, name): (usize, &str)| FileMention {
+                name: name.into(),
+                line: source.line(at),
+                form: Form::Path,
+            };
+            bundle.files[index].mentions = paths::skill_folders(&source.text).map(mention).collect();
             return bundle.files[index].links = linker.link_script(bundle, index, &source.text);
         }
         let document = Document::parse(source);

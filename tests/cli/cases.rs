@@ -236,3 +236,8 @@ fn hosts() {
 fn wording() {
     run_file("wording.toml");
 }
+
+#[test]
+fn loading() {
+    run_file("loading.toml");
+}

@@ -248,6 +248,32 @@ fn an_unusable_baseline_stops_the_run() {
     insta::assert_snapshot!(messages);
 }
 
+#[test]
+fn a_skill_that_newly_fails_its_score_fails_against_a_baseline() {
+    let sandbox = Sandbox::new();
+    let add_weak = |name: &str| {
+        let text = format!("---\nname: {name}\ndescription: Helps.\n---\nBe nice.");
+        sandbox.write(&format!("project/.claude/skills/{name}/SKILL.md"), text);
+    };
+    add_weak("old");
+    sandbox.write("project/baseline.json", sandbox.run(&["score", "--format", "json"]).stdout);
+    assert_eq!(sandbox.run(&["score", "--baseline", "baseline.json"]).status, 0);
+    add_weak("new");
+    assert_eq!(sandbox.run(&["score", "--baseline", "baseline.json"]).status, 1);
+}
+
+#[test]
+fn a_finding_that_was_not_looked_for_is_not_called_fixed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/.hermes/skills/alpha/SKILL.md", skill("alpha", "", "Run `/bank-feed`."));
+    sandbox.write("home/.hermes/cron/jobs.json", r#"[{"name": "dawn", "skills": ["frost-watch"]}]"#);
+    sandbox.write("project/baseline.json", sandbox.run(&["--format", "json"]).stdout);
+    sandbox.write("home/.hermes/cron/jobs.json", "[{");
+    sandbox.write("project/skills-audit.toml", r#"known-skills = ["bank-feed"]"#);
+    let report = sandbox.run(&["--baseline", "baseline.json"]).stdout;
+    assert!(report.contains("0 new, 0 fixed") && report.contains("1 now suppressed"), "{report}");
+}
+
 /// The stored files were written in another folder, so this also shows that a checkout can move.
 #[test]
 fn opens_the_stored_baseline_and_snapshot_of_format_1() {

@@ -51,6 +51,16 @@ fn apply(sandbox: &Sandbox, arguments: &[&str], folder: &str, tool: &[&str]) -> 
     settled
 }
 
+#[test]
+fn leaves_alone_what_would_switch_a_skill_on_or_swallow_a_comment() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/.hermes/skills/keg/SKILL.md", skill("kegging", "", "Fill the keg."));
+    sandbox.write("home/.hermes/config.yaml", "skills:\n  disabled: [kegging]\n");
+    write_skill(&sandbox, "tap", skill("tap", "argument-hint: [keg] [size] # two words\n", "Tap it."));
+    assert_eq!(findings(&sandbox, &[]), ["name-mismatch", "frontmatter-unquoted"]);
+    assert_eq!(sandbox.run(&["patch"]).stdout, "");
+}
+
 /// Patches a fresh project with each tool, then lets `check` look at it and at the settled rules.
 fn with_each_tool(build: impl Fn(&Sandbox), check: impl Fn(&Sandbox, Vec<String>)) {
     for tool in TOOLS {

@@ -10,6 +10,7 @@ use crate::date::Date;
 use crate::environment::Environment;
 
 const NEWEST_SCHEMA: u32 = 1;
+const FAILING_VERDICTS: [&str; 2] = ["not_qualified", "non_compliant"];
 
 #[derive(Debug, Deserialize)]
 pub struct Baseline {
@@ -19,6 +20,22 @@ pub struct Baseline {
     pub command: String,
     pub date: Date,
     pub findings: Vec<SavedFinding>,
+    #[serde(default)]
+    report: SavedReport,
+}
+
+#[derive(Debug, Default, Deserialize)]
+struct SavedReport {
+    /// Only `score` and `validate` have one.
+    #[serde(default)]
+    ranking: Vec<SavedRank>,
+}
+
+#[derive(Debug, Deserialize)]
+struct SavedRank {
+    skill: String,
+    #[serde(alias = "status")]
+    verdict: String,
 }
 
 impl Baseline {
@@ -31,5 +48,12 @@ impl Baseline {
             )
         })?;
         Ok(Self { path, ..saved })
+    }
+
+    /// Whether a skill's failing verdict is old news. Another command's report cannot say that it is not.
+    pub fn may_have_failed(&self, skill: &str, command: &str) -> bool {
+        let has_failed =
+            |rank: &SavedRank| rank.skill == skill && FAILING_VERDICTS.contains(&rank.verdict.as_str());
+        self.command != command || self.report.ranking.iter().any(has_failed)
     }
 }

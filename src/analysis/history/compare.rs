@@ -6,7 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{SavedFinding, fingerprints};
 use crate::finding::{Finding, Severity};
+use crate::model::layout::GapSubject;
 use crate::model::{Collection, Entry};
+use crate::phrase::code;
 use crate::pipeline::Audit;
 use crate::rules;
 
@@ -41,8 +43,17 @@ pub fn compare<'a>(
     let is_gone = |finding: &&SavedFinding| {
         !finding.third_party && !reported.contains(&finding.fingerprint) && view.would_show(finding)
     };
-    let (suppressed, fixed): (Vec<_>, Vec<_>) =
-        saved.iter().filter(is_gone).partition(|finding| existing.contains(&finding.fingerprint));
+    // A known skill is never looked for, so its finding is not among the hidden ones.
+    let known = &collection.settings.config.known_skills;
+    let names_known_skill = |finding: &SavedFinding| {
+        finding.rule.ends_with("-missing")
+            && known.iter().any(|name| {
+                [code(name), code(format!("/{name}"))].iter().any(|name| finding.message.contains(name))
+            })
+    };
+    let is_suppressed =
+        |finding: &&SavedFinding| existing.contains(&finding.fingerprint) || names_known_skill(finding);
+    let (suppressed, fixed): (Vec<_>, Vec<_>) = saved.iter().filter(is_gone).partition(is_suppressed);
     Comparison { is_new, fixed, suppressed: suppressed.len() }
 }
 
@@ -50,6 +61,7 @@ pub fn compare<'a>(
 struct View<'a> {
     collection: &'a Collection<'a>,
     names: FxHashSet<&'a str>,
+    unread: FxHashSet<&'a Path>,
     is_whole: bool,
 }
 
@@ -57,14 +69,19 @@ impl<'a> View<'a> {
     fn new(collection: &'a Collection<'a>, chosen: Option<&[&'a Entry]>) -> Self {
         let entries: Vec<&Entry> = chosen.map_or_else(|| collection.audited().collect(), <[_]>::to_vec);
         let names = entries.into_iter().map(|entry| entry.name.as_str()).collect();
-        Self { collection, names, is_whole: chosen.is_none() }
+        let unread = collection.layout.gaps.iter().filter_map(|gap| match &gap.what {
+            GapSubject::Path(path) => Some(path.as_path()),
+            GapSubject::Check(_) => None,
+        });
+        Self { collection, names, unread: unread.collect(), is_whole: chosen.is_none() }
     }
 
     fn would_show(&self, finding: &SavedFinding) -> bool {
         let settings = self.collection.settings;
         let rule = rules::all().find(|rule| rule.id == finding.rule);
         let path = settings.environment.absolute(Path::new(&finding.path));
-        if !rule.is_some_and(|rule| settings.shows(rule)) || settings.config.is_excluded(&path) {
+        let is_unread = self.unread.contains(path.as_path());
+        if !rule.is_some_and(|rule| settings.shows(rule)) || settings.config.is_excluded(&path) || is_unread {
             return false;
         }
         if self.names.contains(finding.subject.as_str()) {

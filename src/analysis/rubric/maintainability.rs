@@ -4,10 +4,10 @@ use super::body::{Body, is_empty};
 use super::disclosure::length;
 use super::examples::{output_shape, request_in, success_test};
 use super::prose::cite;
+use super::resources::is_leftover;
 use super::scorecard::{Check, Found, Outcome, Shortfall};
 use crate::finding::{Finding, Severity};
 use crate::model::Entry;
-use crate::parse::words::Words;
 use crate::phrase::{code, count, some_of};
 use crate::rules::Family;
 use crate::rules::loading::{placeholder_left, sidecar_invalid};
@@ -17,8 +17,6 @@ const CONCISE_LINES: usize = 280;
 /// Up to this many lines need no headings.
 const SHORT_LINES: usize = 40;
 const MOST_REPEATS: usize = 10;
-
-static LEFTOVER_EXTENSIONS: Words = Words::new("bak orig rej old swp tmp ds_store");
 
 pub fn checks(found: Found, body: &Body) -> Vec<Check> {
     let will_break = |finding: &Finding| {
@@ -122,13 +120,10 @@ fn stale_prompt(skill: &Entry) -> Option<Shortfall> {
 }
 
 fn leftovers(found: Found) -> Outcome {
-    let is_leftover = |path: &&String| {
-        path.ends_with('~')
-            || path.rsplit_once('.').is_some_and(|(_, end)| LEFTOVER_EXTENSIONS.contains_any_case(end))
-    };
     let mut shortfalls = found.by(&[&placeholder_left::RULE, &sidecar_invalid::RULE]);
     shortfalls.extend(stale_prompt(found.skill));
-    let files: Vec<_> = found.skill.bundle.files.iter().map(|file| &file.path).filter(is_leftover).collect();
+    let files: Vec<_> =
+        found.skill.bundle.files.iter().map(|file| &file.path).filter(|path| is_leftover(path)).collect();
     if !files.is_empty() {
         let files = some_of(files.into_iter().map(code), 3);
         shortfalls

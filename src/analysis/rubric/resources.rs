@@ -22,12 +22,20 @@ static HOUSEKEEPING: Words = Words::new(
      tsconfig __init__ _meta agents tests test evals",
 );
 
+static LEFTOVER_EXTENSIONS: Words = Words::new("bak orig rej old swp tmp ds_store");
+
+pub fn is_leftover(path: &str) -> bool {
+    path.ends_with('~')
+        || path.rsplit_once('.').is_some_and(|(_, end)| LEFTOVER_EXTENSIONS.contains_any_case(end))
+}
+
 /// The files that are there for the model, and not for people, hosts or package managers.
 pub fn resources(skill: &Entry) -> impl Iterator<Item = &BundledFile> {
     skill.bundle.files.iter().filter(|file| {
         let first = file.path.split(['/', '.']).next().unwrap_or_default();
         let stem = file.name().split('.').next().unwrap_or_default();
         [first, stem].iter().all(|name| !name.is_empty() && !HOUSEKEEPING.contains_any_case(name))
+            && !is_leftover(&file.path)
     })
 }
 
@@ -84,11 +92,10 @@ fn not_empty(skill: &Entry) -> Outcome {
     };
     let folders = bundle.folders.iter().filter(is_hollow).map(|folder| format!("{folder}/"));
     let empty = folders.chain(resources(skill).filter(is_blank).map(|file| file.path.clone()));
-    let shortfall = |path: String| Shortfall {
-        evidence: format!("{} is empty", code(&path)),
-        fix: format!("Fill or delete {}", code(&path)),
-    };
-    let shortfalls: Vec<_> = empty.map(shortfall).collect();
+    let empty: Vec<_> = empty.map(code).collect();
+    let fix = format!("Fill or delete {}", some_of(&empty, 4));
+    let shortfall = |path| Shortfall { evidence: format!("{path} is empty"), fix: fix.clone() };
+    let shortfalls: Vec<_> = empty.iter().map(shortfall).collect();
     let applies = !shortfalls.is_empty() || resources(skill).next().is_some();
     Outcome::unless(shortfalls, "none is empty").costing(1).only_if(applies)
 }

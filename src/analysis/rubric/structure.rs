@@ -131,6 +131,9 @@ fn known_keys(collection: &Collection, skill: &Entry) -> Outcome {
     if unknown.is_empty() {
         return Outcome::met("every key is a known one");
     }
-    let keys = some_of(unknown.into_iter().map(code), 4);
-    Outcome::lost(format!("Its host does not read {keys}"), format!("Move {keys} under `metadata`"))
+    let keys = |most| some_of(unknown.iter().map(code), most);
+    Outcome::lost(
+        format!("Its host does not read {}", keys(4)),
+        format!("Move {} under `metadata`", keys(20)),
+    )
 }

@@ -65,7 +65,13 @@ fn occasion(text: &str) -> Option<&str> {
         words.next().is_some_and(|word| word.ends_with("ing")) && words.next().is_some()
     };
     let by_purpose = || text.match_indices(". For ").find(is_activity).map(|(start, _)| start + ". ".len());
-    by_cue.or_else(by_purpose).map(|start| &text[start..])
+    // Several quoted requests say when, with no word to introduce them.
+    let by_requests = || {
+        let mut requests = prose::quoted(text).filter(|phrase| phrase.trim().contains(' '));
+        let first = requests.next().filter(|_| requests.next().is_some())?;
+        text.find(first)
+    };
+    by_cue.or_else(by_purpose).or_else(by_requests).map(|start| &text[start..])
 }
 
 pub fn checks(found: Found) -> Vec<Check> {

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::ledger::Ledger;
 use super::sources::Home;
 use crate::environment::{file_name, slashed};
-use crate::hosts::Host;
+use crate::hosts::hermes;
 use crate::model::layout::{Gap, RealmId};
 use crate::model::names::Resolution;
 use crate::model::upkeep::{Job, JobKind, JobSkill, Obstacle};
@@ -53,7 +53,7 @@ pub fn resolve(ledger: &mut Ledger, home: &Home, drafts: &[Draft]) {
     if drafts.is_empty() {
         return;
     }
-    let resolver = Resolver::new(ledger.collection, home, drafts);
+    let resolver = Resolver::new(ledger.collection, home);
     let bundles: FxHashMap<String, &Draft> = (drafts.iter())
         .filter(|draft| draft.kind == JobKind::Bundle)
         .map(|bundle| (slug(&bundle.name), bundle))
@@ -96,18 +96,11 @@ struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    fn new(collection: &'a Collection<'a>, home: &'a Home<'a>, drafts: &'a [Draft]) -> Self {
-        let listed = drafts.iter().flat_map(|draft| &draft.listed);
-        let mut namesakes: FxHashMap<_, Vec<_>> =
-            listed.map(|(name, _)| (name.as_str(), Vec::new())).collect();
-        let support = Host::Hermes.facts().reach.sample_folders;
+    fn new(collection: &'a Collection<'a>, home: &'a Home<'a>) -> Self {
+        let mut namesakes = FxHashMap::<_, Vec<_>>::default();
         for (skill, place) in &home.skills {
-            for file in &skill.bundle.files {
-                let is_support = file.path.split_once('/').is_some_and(|(top, _)| support.contains(&top));
-                let stem = file.name().strip_suffix(".md").filter(|_| !is_support);
-                if let Some(paths) = stem.and_then(|stem| namesakes.get_mut(stem)) {
-                    paths.push(format!("{}/{}", place.relative, file.path));
-                }
+            for (name, file) in collection.documents_taken_for_skills(skill, place) {
+                namesakes.entry(name).or_default().push(format!("{}/{}", place.relative, file.path));
             }
         }
         Self { collection, home, namesakes, archive: std::cell::OnceCell::new() }
@@ -170,7 +163,7 @@ impl<'a> Resolver<'a> {
 
     fn absence(&self, written: &str) -> Obstacle {
         let name = file_name(Path::new(&self.below_root(written)));
-        if let Some(folder) = self.archive.get_or_init(|| list_archive(self.home)).get(&name) {
+        if let Some(folder) = self.archive.get_or_init(|| list_archive(self.home.folder)).get(&name) {
             return Obstacle::Archived { folder: folder.clone() };
         }
         if let Some(skill) = self.in_other_profile(written) {
@@ -192,23 +185,14 @@ impl<'a> Resolver<'a> {
 
     /// A tree may be meant for any system, so only installed skills are held to this one.
     fn is_for_other_platform(&self, skill: &Entry) -> bool {
-        let platforms =
-            skill.frontmatter().get("platforms").map(|field| field.node.items()).unwrap_or_default();
-        let is_this = |platform: &str| match platform.to_lowercase().as_str() {
-            "darwin" => cfg!(target_os = "macos"),
-            "win32" => cfg!(windows),
-            other => other == std::env::consts::OS,
-        };
-        self.collection.settings.is_installed()
-            && !platforms.is_empty()
-            && !platforms.iter().any(|(platform, _)| is_this(platform))
+        self.collection.settings.is_installed() && hermes::is_for_other_system(skill)
     }
 }
 
 /// Archived skills by their former folder names.
-fn list_archive(home: &Home) -> FxHashMap<String, PathBuf> {
+pub fn list_archive(home: &Path) -> FxHashMap<String, PathBuf> {
     const STAMP_DIGITS: usize = 14;
-    let files = WalkDir::new(home.folder.join("skills/.archive")).max_depth(5).sort_by_file_name();
+    let files = WalkDir::new(home.join("skills/.archive")).max_depth(5).sort_by_file_name();
     let mut archive = FxHashMap::default();
     for file in files.into_iter().flatten().filter(|file| file.file_name() == "SKILL.md") {
         let Some(folder) = file.path().parent() else { continue };

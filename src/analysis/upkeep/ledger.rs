@@ -9,6 +9,7 @@ use crate::date::Date;
 use crate::model::layout::{Gap, RealmId};
 use crate::model::upkeep::{Origin, Period, Record, RecordKind, RecordState, Upkeep, Usage};
 use crate::model::{Collection, EntryId};
+use crate::parse::source::Source;
 use crate::scan::records;
 
 pub struct Ledger<'a> {
@@ -74,6 +75,12 @@ impl<'a> Ledger<'a> {
             None => self.note(wanted, RecordState::Absent),
         }
         parsed
+    }
+
+    /// A file of free text that may name skills, if there is one.
+    pub fn read_source(&mut self, path: &Path, realm: RealmId) -> Option<Source> {
+        let wanted = Wanted::optional(path, RecordKind::References, realm);
+        self.read(wanted, |text| Ok(Source::new(path.into(), text.to_owned())))
     }
 
     pub fn note(&mut self, wanted: Wanted, state: RecordState) {

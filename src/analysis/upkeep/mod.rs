@@ -6,6 +6,7 @@ mod ledger;
 mod sources;
 
 use crate::model::Collection;
+pub use job_skills::list_archive;
 use ledger::Ledger;
 
 /// Origins and jobs are cheap, and always gathered. The rest waits for a command that shows it.

@@ -74,6 +74,7 @@ pub(super) fn discover(environment: &Environment, layout: &mut Layout) {
         add_roots(&base, &[Kind::Skill], Scope::User, realm, layout);
     }
     layout.add_root(Root {
+        namespace: Some("anthropic-skills"),
         is_third_party: true,
         ..Root::new(user.join("skills/synced"), Kind::Skill, Scope::External, realm)
     });

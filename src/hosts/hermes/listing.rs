@@ -25,10 +25,14 @@ pub(super) fn skips(skill: &Entry, site: Site) -> Option<String> {
     if is_read_flat && field.node.span.of(skill.text()).starts_with('[') {
         return Some("its frontmatter is not valid YAML, so `platforms` matches no system".to_owned());
     }
-    let platforms: Vec<_> = field.node.items().into_iter().map(|(platform, _)| platform).collect();
-    let is_for_elsewhere = !platforms.is_empty() && !platforms.iter().copied().any(is_this_system);
-    (site.is_installed && frontmatter.state == State::Valid && is_for_elsewhere)
-        .then(|| format!("its `platforms` field limits it to {}", list(platforms.iter().map(code))))
+    let platforms = field.node.items().into_iter().map(|(platform, _)| code(platform));
+    (site.is_installed && frontmatter.state == State::Valid && is_for_other_system(skill))
+        .then(|| format!("its `platforms` field limits it to {}", list(platforms)))
+}
+
+pub fn is_for_other_system(skill: &Entry) -> bool {
+    let platforms = skill.frontmatter().get("platforms").map(|field| field.node.items()).unwrap_or_default();
+    !platforms.is_empty() && !platforms.iter().any(|(platform, _)| is_this_system(platform))
 }
 
 fn is_this_system(platform: &str) -> bool {

@@ -14,6 +14,7 @@ use crate::model::layout::{Gap, Layout, Realm, Root, Scope, Switch, SwitchTarget
 use crate::parse::words::Words;
 use crate::scan::records::{self, OneOrMany};
 use crate::scan::walk::Folder;
+pub use listing::is_for_other_system;
 
 pub static FACTS: Facts = Facts {
     title: "Hermes",
@@ -21,11 +22,13 @@ pub static FACTS: Facts = Facts {
     discover: |environment, layout| add_homes(&root_folder(environment), environment, layout, None),
     recognise,
     folder_names: &[".hermes", "HERMES_HOME"],
+    instruction_files: &["SOUL.md"],
     reach: Reach {
         depth: usize::MAX,
         enters_skills: true,
         enters_hidden_folders: true,
         follows_linked_files: true,
+        takes_any_markdown: true,
         ignored_folders: &[".github", ".hub", ".archive", ".curator_backups", ".locks", ".hermes-dist"],
         sample_folders: &["references", "templates", "assets", "scripts"],
     },

@@ -20,14 +20,22 @@ static RETIREMENTS: Cues = Cues::new(
      archived|consolidat*|adapted from|ported from|based on|inspired by|derived from|no longer|obsolete|\
      ancien*|已归档|已合并|已废弃|已删除|合并|吸收|替代|取代",
 );
+/// After a negation, these turn it back: "don't forget to run", "never ship without".
+static REVERSALS: Cues = Cues::new("forget|hesitate|skip|fail to|without|until|before|unless");
 static CONDITIONS: Cues = Cues::new(
     "if installed|if available|if present|if exists|if it exists|if you have|if they have|if the user has|\
-     when available|when installed|where available|\
-     if enabled|optional*|planned|futur*|coming soon|new skill|nouveau|not yet|to be created|upcoming|\
-     proposed|todo|tbd|roadmap|backlog|hypothetical|does not exist|doesn't exist|to install|external|\
-     third-party|separate plugin|à venir|à créer|已安装|如已|可选|未安装|可用时|待建",
+     when available|when installed|where available|if enabled|已安装|如已|未安装|可用时",
 );
-static PRESENCE: Cues = Cues::new("is installed|are installed|is available|are available|exists");
+static ABSENCES: Cues = Cues::new(
+    "optional*|planned|futur*|coming soon|new skill|nouveau|not yet|to be created|upcoming|\
+     proposed|todo|tbd|roadmap|backlog|hypothetical|does not exist|doesn't exist|to install|external|\
+     third-party|separate plugin|à venir|à créer|可选|待建",
+);
+static PRESENCE: Cues =
+    Cues::new("is installed|are installed|is available|are available|skill exists|command exists");
+/// Said of a name once, these hold wherever the skill uses it.
+static FALLBACKS: Cues =
+    Cues::new("soft dependency|optional dependency|not installed|not always installed|isn't installed");
 /// Other products have slash commands too.
 static OTHER_PRODUCTS: Cues = Cues::new(
     "in slack|in discord|in telegram|in teams|in cursor|in copilot|in notion|slack command|discord command|bot command|pr comment",
@@ -36,8 +44,10 @@ static OTHER_PRODUCTS: Cues = Cues::new(
 static ASIDES: Cues = Cues::new("(planned|(future|(optional|if installed|if available");
 static ILLUSTRATIONS: Cues =
     Cues::new("e.g|for example|for instance|such as|example|examples|imagine|suppose|ex|例如|比如|如：");
-static HISTORY_TITLES: Cues =
-    Cues::new("changelog|change log|history|migration|deprecated|future|roadmap|planned|absorbed|吸收|变更");
+static HEDGING_TITLES: Cues = Cues::new(
+    "changelog|change log|history|migration|deprecated|future|roadmap|planned|absorbed|if installed|\
+     if available|optional|吸收|变更",
+);
 
 impl Sighting<'_> {
     pub(super) fn is_excused_name(&self) -> bool {
@@ -84,14 +94,14 @@ impl Sighting<'_> {
             || self.is_hedged()
             || self.is_illustration()
             || OTHER_PRODUCTS.any_in(self.sentence().0)
-            || (self.is_under(&HISTORY_TITLES) && !self.is_invoked())
+            || (self.is_under(&HEDGING_TITLES) && !self.is_invoked())
     }
 
     /// "Do not use `/x`", as against "if there is no plan run `/x`".
     fn is_negated(&self) -> bool {
         let clause =
             self.sentence().0.rsplit([',', '(', ':', '—', '→', '|', '，', '（']).next().unwrap_or_default();
-        NEGATIONS.any_in(clause)
+        NEGATIONS.find_in(clause).next().is_some_and(|(_, end)| !REVERSALS.any_in(&clause[end..]))
             && (!SUPPOSITIONS.any_in(clause)
                 || NEGATIONS.ends(self.lead().rsplit_once(' ').unwrap_or_default().0))
     }
@@ -104,13 +114,21 @@ impl Sighting<'_> {
         let remark = description
             .filter(|_| self.form == Form::Listed || self.heads_an_entry())
             .map_or(after, |start| &after[..start]);
-        CONDITIONS.any_in(before)
-            || CONDITIONS.any_in(remark)
+        // In "if the plan does not exist, run `/x`", the first clause is not about the skill.
+        let own_clause = if self.is_invoked() { self.own_clause() } else { before };
+        let on_either_side = |cues: &Cues| cues.any_in(before) || cues.any_in(remark);
+        on_either_side(&CONDITIONS)
+            || ABSENCES.any_in(own_clause)
+            || ABSENCES.any_in(remark)
             || ASIDES.any_in(after)
-            || ([before, remark].iter().any(|side| PRESENCE.any_in(side))
-                && [before, remark].iter().any(|side| SUPPOSITIONS.any_in(side)))
-            || RETIREMENTS.any_in(before)
-            || RETIREMENTS.any_in(&remark[..remark.floor_char_boundary(40)])
+            || ((on_either_side(&PRESENCE) || remark.contains("exists")) && on_either_side(&SUPPOSITIONS))
+            || RETIREMENTS.any_in(own_clause)
+            || RETIREMENTS.any_in(first_words(remark))
+    }
+
+    /// Whether the skill says, anywhere, that it can do without this one.
+    pub(super) fn has_fallback(&self) -> bool {
+        self.namesakes().any(|other| FALLBACKS.any_in(first_words(other.sentence().1)))
     }
 
     fn is_illustration(&self) -> bool {
@@ -129,4 +147,8 @@ impl Sighting<'_> {
             || self.lead().ends_with(" like")
             || outline.is_in_comment(self.span.start())
     }
+}
+
+fn first_words(after: &str) -> &str {
+    &after[..after.floor_char_boundary(40)]
 }

@@ -7,10 +7,8 @@ use crate::model::names::Resolution;
 use crate::parse::data_paths::WRITING;
 use crate::parse::mentions::Form;
 use crate::parse::paths::is_pattern;
+use crate::parse::related::related_label;
 use crate::parse::words::{Cues, Words, slug};
-
-/// How many of an entry's mentions are searched for the place that introduces an alias.
-const ALIAS_SEARCH: usize = 400;
 
 static SYSTEM_FOLDERS: Words = Words::new(
     "tmp etc usr var opt home root mnt dev proc sys bin sbin lib srv data workspace app src docs public \
@@ -21,6 +19,7 @@ static ROUTE_WORDS: Cues = Cues::new(
      directories|folder*|http|https|api|apis|curl|mount*|prefix|namespace|topic|flag|switch|redirect*|probe*|\
      webhook*|接口|路径|目录|端点",
 );
+static ROUTE_NOUNS: Cues = Cues::new("endpoint*|route|webhook|api endpoint|api route");
 static RUNNING: Cues = Cues::new("run|rerun|re-run|invoke|运行");
 static CALLED_A_SKILL: Cues = Cues::new("skill|技能");
 static LOADING: Cues = Cues::new("load|invoke|activate");
@@ -30,8 +29,14 @@ static TYPED_BY_USER: Cues = Cues::new(
 static OWN_USE_TITLES: Cues =
     Cues::new("usage|invocation|trigger*|commands|how to use|when to use|quick start|触发|用法");
 static AGENT_TITLES: Cues = Cues::new("agent|agents|subagent*|process*");
+static SKILL_TOOL: Cues = Cues::new("skill tool");
 static SKILL_LABELS: Cues = Cues::new("skill tool|sub-skill|subskill|required skill|skill:");
 static OTHER_THINGS: Cues = Cues::new("categor*|folders|directories|packages|plugins");
+/// A job advertisement has these headings too.
+static ABILITY_TITLES: Cues = Cues::new("required skills|skills used");
+static ABILITIES: Cues = Cues::new(
+    "skill matrix|skill level*|skill set|skill sets|skill model|skill gap*|skill tree*|skill assessment*|skill of a|skill of an",
+);
 static SKILL_TITLES: Cues = Cues::new("skill*|技能");
 /// Words that describe a skill without naming it, alone or at the end of a compound.
 static ADJECTIVES: Words = Words::new(
@@ -68,7 +73,7 @@ impl Sighting<'_> {
             return false;
         }
         if RUNNING.ends(self.lead()) {
-            return !self.is_own_alias();
+            return !self.is_own_alias() && !ROUTE_NOUNS.starts(self.line_after());
         }
         let has_plugin =
             name.split_once(':').is_some_and(|(plugin, _)| self.collection.names.has_plugin(plugin));
@@ -97,9 +102,8 @@ impl Sighting<'_> {
         let initials: String = own.split('-').filter_map(|word| word.chars().next()).collect();
         let is_short_form =
             name == initials || name.split('-').all(|word| own.split('-').any(|part| part == word));
-        let mentions = self.entry.mentions.iter().take(ALIAS_SEARCH).enumerate();
-        let mut same = mentions.filter(|(_, other)| other.form == Form::Slash && *other.name == *self.name);
-        is_short_form || same.any(|(index, _)| self.witness.sighting(index).introduces_an_alias())
+        is_short_form
+            || self.namesakes().any(|other| other.form == Form::Slash && other.introduces_an_alias())
     }
 
     fn introduces_an_alias(&self) -> bool {
@@ -108,7 +112,7 @@ impl Sighting<'_> {
             before.starts_with('#') && self.document.outline.fence_at(self.span.start()).is_none();
         (self.is_in_frontmatter() && !self.is_invoked())
             || is_heading
-            || (TYPED_BY_USER.any_in(self.sentence().0) && !before.contains(" to "))
+            || (TYPED_BY_USER.any_in(self.own_clause()) && !before.contains(" to "))
     }
 
     /// A path to a `SKILL.md`. A link to one is `file-missing`'s to report.
@@ -131,6 +135,9 @@ impl Sighting<'_> {
         if name.contains('_') || !name.is_ascii() || (self.is_in_frontmatter() && !self.is_invoked()) {
             return false;
         }
+        if self.is_marked() && SKILL_TOOL.any_in(self.line_before()) && self.lead().contains("skill:") {
+            return true;
+        }
         let is_plural = self.line_after().trim_start_matches(['`', '*', ' ']).starts_with("skills");
         if self.line_before().ends_with('`') {
             return self.is_invoked() || (is_compound(name) && (!is_plural || self.has_article()));
@@ -138,6 +145,7 @@ impl Sighting<'_> {
         let is_adjective = name.rsplit('-').next().is_some_and(|last| ADJECTIVES.contains(last));
         if is_plural
             || is_adjective
+            || ABILITIES.starts(self.line_after())
             || name.contains(char::is_uppercase)
             || !self.is_invoked()
             || self.is_short_for_a_skill()
@@ -150,13 +158,16 @@ impl Sighting<'_> {
     fn is_listed_skill(&self) -> bool {
         let (before, after) = (self.line_before(), self.line_after());
         let is_whole = after.starts_with(['`', '*'])
-            || after.trim_start().chars().next().is_none_or(|next| "-:—–|(".contains(next));
+            || after == "."
+            || after.trim_start().chars().next().is_none_or(|next| "-:—–|(,".contains(next));
         let is_link = before.trim_end_matches(['`', '*']).ends_with('[');
         let is_nested = before.starts_with("   ");
         let is_name = !self.name.contains(|c: char| c.is_uppercase() || c == '_')
             && (is_compound(self.name) || before.ends_with('`'));
-        let title = self.section_title();
-        let lists_only_skills = SKILL_TITLES.any_in(title) && !AGENT_TITLES.any_in(title);
+        let title = related_label(before).unwrap_or(self.section_title());
+        let may_list_abilities = !self.is_marked() && ABILITY_TITLES.any_in(title);
+        let lists_only_skills =
+            SKILL_TITLES.any_in(title) && !AGENT_TITLES.any_in(title) && !may_list_abilities;
         is_whole && is_name && !is_link && !is_nested && (lists_only_skills || self.is_among_skills())
     }
 

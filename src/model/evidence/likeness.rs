@@ -124,10 +124,15 @@ impl<'a> Sighting<'a> {
 
     /// Whether the names written the same way around it, in one chain or list, are mostly skills.
     pub(super) fn is_among_skills(&self) -> bool {
+        // The first of "the skills `a`, `b` and `c`" is a phrase.
+        let is_alike = |other: &Self| {
+            other.form == self.form
+                || (self.form == Form::Code && other.form == Form::Phrase && other.is_marked())
+        };
         let (mut skills, mut others) = (0, 0);
         for step in [-1, 1] {
             let mut last = self.witness.sighting(self.index);
-            for other in self.neighbours(step).filter(|other| other.form == self.form) {
+            for other in self.neighbours(step).filter(is_alike) {
                 let (first, second) = if step < 0 { (&other, &last) } else { (&last, &other) };
                 if first.precedes_in_series(second) {
                     skills += usize::from(other.names_another_skill());

@@ -20,6 +20,8 @@ static INVOKING: Cues = Cues::new(
 );
 static HANDING_OVER: Cues = Cues::new("delegate*|hand|hands|escalate*|defer*");
 static ARTICLES: Cues = Cues::new("the|our|your|le|la");
+/// How many of an entry's mentions are searched for others of one name.
+const MOST_SEARCHED: usize = 400;
 const HTTP_METHODS: [&str; 5] = ["GET ", "POST ", "PUT ", "DELETE ", "PATCH "];
 
 pub struct Sighting<'a> {
@@ -29,7 +31,7 @@ pub struct Sighting<'a> {
     pub(super) document: &'a Document,
     pub(super) index: usize,
     pub(super) name: &'a str,
-    pub(super) span: Span,
+    pub span: Span,
     pub(super) form: Form,
     sentence: OnceCell<(&'a str, &'a str)>,
 }
@@ -67,7 +69,16 @@ impl<'a> Sighting<'a> {
     /// Whether it was meant to name a skill or agent that the host can load.
     pub fn is_meant(&self) -> bool {
         let is_field = self.is_in_frontmatter() && matches!(self.form, Form::Declared | Form::Agent);
-        self.shows_intent() && !self.is_excused_name() && (is_field || !self.is_excused_by_wording())
+        self.shows_intent()
+            && !self.is_excused_name()
+            && (is_field || !self.is_excused_by_wording())
+            && !self.has_fallback()
+    }
+
+    /// The entry's mentions of this name, this one included.
+    pub fn namesakes(&self) -> impl Iterator<Item = Self> {
+        let mentions = self.entry.mentions.iter().take(MOST_SEARCHED).enumerate();
+        mentions.filter(|(_, other)| *other.name == *self.name).map(|(index, _)| self.witness.sighting(index))
     }
 
     pub fn is_in_related_section(&self) -> bool {
@@ -96,6 +107,14 @@ impl<'a> Sighting<'a> {
         let lead = self.sentence().0.trim_end_matches(['/', '$', '`', '*', '"', ' ', '\n']);
         let lead = lead.strip_suffix("skill").map_or(lead, str::trim_end);
         lead.strip_suffix(" the").unwrap_or(lead)
+    }
+
+    /// The part of its sentence, up to it, that is about it. All of it, for a later item of a series.
+    pub(super) fn own_clause(&self) -> &'a str {
+        let before = self.sentence().0;
+        let joints = [", ", "，", " then ", " and "].map(|joint| Some(before.rfind(joint)? + joint.len()));
+        let clause = &before[joints.into_iter().flatten().max().unwrap_or(0)..];
+        if clause.trim_start_matches("or ").contains(char::is_alphabetic) { clause } else { before }
     }
 
     pub(super) fn is_invoked(&self) -> bool {

@@ -41,6 +41,10 @@ impl Style {
 
 /// Whether the PAI rules apply to the skill.
 pub fn applies(collection: &Collection, skill: &Entry) -> bool {
+    collection.follows_pai[skill.id.index()]
+}
+
+pub(super) fn detect(collection: &Collection, skill: &Entry) -> bool {
     skill.is_skill()
         && match collection.settings.convention {
             Some(convention) => convention == Convention::Pai,

@@ -272,10 +272,11 @@ fn marked_names(start: usize, line: &str, is_row: bool) -> impl Iterator<Item = 
 /// Whether a cell reads as a file's name that is neither a skill's nor a tool's.
 fn is_unknown_name(collection: &Collection, row: &str, name: &str) -> bool {
     let is_compound = name.contains(['-', '/']) || name.chars().skip(1).any(char::is_uppercase);
+    let is_marked = ["`", "**"].iter().any(|mark| row.contains(&format!("{mark}{name}{mark}")));
     name.starts_with(char::is_alphabetic)
         && name.contains(char::is_lowercase)
         && name.chars().all(|c| c.is_alphanumeric() || "-/".contains(c))
-        && is_compound
+        && (is_compound || is_marked)
         && !row.to_lowercase().contains("tools/")
         && collection.names.all(name).is_empty()
 }

@@ -45,6 +45,9 @@ pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
 /// The tables can run to hundreds of lines, so the top says what waits below them.
 fn headline(data: &AgentsData, findings: &[&Finding]) -> String {
     let agents = count(data.agents.len(), "agent");
+    if data.agents.is_empty() && findings.is_empty() {
+        return "No subagents were found. This report covers Claude Code's, and the skills that they can load.".to_owned();
+    }
     if findings.is_empty() {
         return format!("{agents}, and no findings.");
     }

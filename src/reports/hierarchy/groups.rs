@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Node, leaf};
+use crate::environment::file_name;
 use crate::model::layout::Scope;
 use crate::model::{Collection, Entry, Kind};
 
@@ -29,12 +30,29 @@ pub fn group_of(collection: &Collection, skill: &Entry) -> Option<String> {
     let root = collection.root_of(skill);
     let has_several_roots =
         collection.layout.roots.iter().filter(|root| root.kind == Kind::Skill).nth(1).is_some();
+    // A manifest may name each skill's own folder as a root.
+    let below_plugin = || {
+        let below = skill.folder().strip_prefix(root.plugin.as_ref()?.folder.join("skills")).ok()?;
+        Some(file_name(below.parent()?)).filter(|category| !category.is_empty())
+    };
+    let has_several_plugins = || {
+        collection.layout.roots.iter().any(|other| {
+            other.kind == Kind::Skill
+                && other.plugin.as_ref().map(|plugin| &plugin.name)
+                    != root.plugin.as_ref().map(|plugin| &plugin.name)
+        })
+    };
     let folder = || {
-        let category = skill.placement().relative.split_once('/').map(|(first, _)| first.to_owned());
+        let category = skill
+            .placement()
+            .relative
+            .split_once('/')
+            .map(|(first, _)| first.to_owned())
+            .or_else(below_plugin);
         category.or_else(|| (root.scope == Scope::Folder && has_several_roots).then(|| root.short_name()))
     };
     let group = (configured_group(collection, skill).cloned())
-        .or_else(|| root.plugin.as_ref().filter(|_| has_several_roots).map(|plugin| plugin.name.clone()))
+        .or_else(|| root.plugin.as_ref().filter(|_| has_several_plugins()).map(|plugin| plugin.name.clone()))
         .or_else(folder)
         .or_else(|| skill.frontmatter().loose_text("category").map(|(category, _)| category.to_owned()));
     match (&collection.realm_of(skill).profile, group) {

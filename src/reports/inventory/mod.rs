@@ -8,6 +8,8 @@ mod verdict;
 mod verification;
 mod write;
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -84,12 +86,18 @@ fn title(collection: &Collection) -> String {
 
 fn homes(collection: &Collection) -> Vec<String> {
     let mut folders: Vec<_> = match collection.settings.is_installed() {
-        true => collection.skills().map(|skill| &collection.realm_of(skill).home).collect(),
-        false => collection.settings.roots.iter().collect(),
+        true => collection.skills().map(|skill| home_of(collection, skill)).collect(),
+        false => collection.settings.roots.iter().map(PathBuf::as_path).collect(),
     };
     folders.sort();
     folders.dedup();
     folders.into_iter().map(|folder| collection.display(folder)).collect()
+}
+
+/// The host's own folder if the skill is in it, else the skill's root.
+fn home_of<'a>(collection: &'a Collection, skill: &Entry) -> &'a Path {
+    let (home, root) = (&collection.realm_of(skill).home, &collection.root_of(skill).path);
+    if root.starts_with(home) { home } else { root }
 }
 
 impl<'a> Survey<'a> {

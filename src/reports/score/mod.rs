@@ -61,7 +61,8 @@ pub fn build<'a>(audit: &'a Audit, skills: &[&'a Entry]) -> anyhow::Result<Repor
     }
     let mut report = Report::new(audit, document, &data).about(skills);
     report.not_verified.extend(gaps);
-    report.has_failed = data.ranking.iter().any(|rank| rank.verdict == Verdict::NotQualified);
+    let failing = data.ranking.iter().filter(|rank| rank.verdict == Verdict::NotQualified);
+    report.failing = failing.map(|rank| rank.skill.clone()).collect();
     Ok(report)
 }
 

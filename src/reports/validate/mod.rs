@@ -71,7 +71,8 @@ pub fn build<'a>(audit: &'a Audit, skills: &[&'a Entry]) -> anyhow::Result<Repor
     document.bullets(data.not_scored);
     let mut report = Report::new(audit, document, &data).about(skills);
     report.not_verified.extend(gaps);
-    report.has_failed = data.ranking.iter().any(|rank| rank.status == Status::NonCompliant);
+    let failing = data.ranking.iter().filter(|rank| rank.status == Status::NonCompliant);
+    report.failing = failing.map(|rank| rank.skill.clone()).collect();
     Ok(report)
 }
 

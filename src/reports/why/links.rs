@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::target::Target;
 use crate::analysis::context_size::preload::preloads;
 use crate::model::graph::{self, Edge, EdgeKind, INVOCABLE};
+use crate::model::names::Resolution;
 use crate::model::upkeep::{Job, JobSkill};
 use crate::model::{Collection, Entry, EntryId};
 use crate::parse::mentions::Form;
@@ -155,7 +156,7 @@ fn unresolved(collection: &Collection, entry: &Entry, name: &str) -> Vec<Naming>
     // One telling use shows that the entry's other uses of the word mean the skill too.
     let mut dangling = collection.graph.dangling(entry.id).iter();
     if !namings.is_empty()
-        || dangling.any(|found| found.resolution.target().is_none() && is_name(&found.name))
+        || dangling.any(|found| found.resolution == Resolution::Missing && is_name(&found.name))
     {
         let mentions = entry.mentions.iter().filter(|mention| is_name(&mention.name));
         namings.extend(mentions.map(|mention| (Tie::Names, line(mention.span))));

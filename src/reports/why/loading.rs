@@ -96,6 +96,13 @@ pub fn verdicts(collection: &Collection, target: &Target) -> Vec<Verdict> {
             (0..collection.layout.realms.len()).map(RealmId).filter(|realm| !holding.contains(realm));
         verdicts.extend(others.filter_map(|realm| out_of_sight(collection, target, realm)));
     }
+    verdicts.extend(target.archived.iter().map(|(realm, folder)| Verdict {
+        host: Host::Hermes,
+        title: budget::title(collection, Host::Hermes, &[*realm]),
+        copy: Some(collection.display(folder)),
+        loads: false,
+        reason: "It is archived, and loads if it is moved back into `skills`".to_owned(),
+    }));
     verdicts.sort_by_key(|verdict| verdict.host);
     verdicts
 }
@@ -129,6 +136,10 @@ fn reason(collection: &Collection, seen: &Sighting, rivals: &[Sighting]) -> Stri
     }
     if let Some(effect) = frontmatter_flaw(entry).and_then(effect) {
         reason += &format!(". Its frontmatter is missing or broken, so {effect}");
+    }
+    if let Some(gate) = host.facts().gate(entry).filter(|_| !collection.settings.is_installed()) {
+        let values = gate.node.items().into_iter().map(|(value, _)| code(value));
+        reason += &format!(". Its {} field limits it to {}", code(&gate.key), some_of(values, 3));
     }
     match exposure(collection, entry, placement, host) {
         Exposure::Hidden(by) if entry.kind != Kind::Agent => {

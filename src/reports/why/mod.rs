@@ -49,7 +49,7 @@ pub fn build<'a>(audit: &'a Audit, argument: &str) -> anyhow::Result<Report<'a>>
     let collection = &audit.collection;
     let target = Target::find(collection, argument)?;
     let direct = links::direct(collection, &target);
-    let is_absent = target.copies.is_empty() && target.strays.is_empty();
+    let is_absent = target.copies.is_empty() && target.strays.is_empty() && target.archived.is_empty();
     if is_absent && direct.is_empty() {
         anyhow::bail!(super::selection::unknown(collection, argument));
     }

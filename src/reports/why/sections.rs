@@ -7,13 +7,12 @@ use crate::analysis::context_size::with_tokens;
 use crate::document::{Document, Text, Tone};
 use crate::finding::Finding;
 use crate::model::Collection;
-use crate::phrase::{code, code_span, count, list, some_of, thousands};
-use crate::reports::issues;
+use crate::phrase::{code, code_span, count, list, thousands};
+use crate::reports::{MOST_PLACES, issues, some_places};
 
-/// Without `--all`, each table and each row's list of places stop here.
+/// Without `--all`, each table stops here.
 const MOST_DIRECT: usize = 40;
 const MOST_ROWS: usize = 15;
-const MOST_PLACES: usize = 3;
 /// Indirect dependants are counted by distance, for this many distances.
 const MOST_RINGS: usize = 4;
 
@@ -176,5 +175,5 @@ fn how(tie: Tie, object: &str) -> String {
 }
 
 fn places(places: &[String], most: usize) -> Text {
-    some_of(places.iter().map(|place| code_span(place)), most).into()
+    some_places(places, most).into()
 }

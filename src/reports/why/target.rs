@@ -1,11 +1,13 @@
 //! What the argument of `why` names.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Result, bail};
 
-use crate::environment::file_name;
-use crate::model::layout::Stray;
+use crate::analysis::upkeep::list_archive;
+use crate::hosts::Host;
+use crate::model::layout::{Realm, RealmId, Stray};
 use crate::model::{Collection, Entry, EntryId, Kind};
-use crate::parse::words::slug;
 use crate::phrase::count;
 use crate::reports::selection;
 
@@ -15,6 +17,8 @@ pub struct Target<'a> {
     pub copies: Vec<&'a Entry>,
     /// What lies in a root under the name without being a skill.
     pub strays: Vec<&'a Stray>,
+    /// The folders of that name in Hermes's archives.
+    pub archived: Vec<(RealmId, PathBuf)>,
 }
 
 impl<'a> Target<'a> {
@@ -32,12 +36,13 @@ impl<'a> Target<'a> {
         if copies.is_empty() {
             copies = named(collection, name);
         }
-        let is_named = |stray: &&Stray| {
-            Some(&stray.path) == path.as_ref()
-                || slug(file_name(&stray.path).trim_end_matches(".md")) == slug(name)
+        let strays = selection::strays(collection, argument);
+        let in_archive = |(index, realm): (usize, &Realm)| {
+            let mut archive = (realm.host == Some(Host::Hermes)).then(|| list_archive(&realm.home))?;
+            Some((RealmId(index), archive.remove(name)?))
         };
-        let strays = collection.strays.iter().filter(is_named).collect();
-        Ok(Self { name: copies.first().map_or(name, |copy| &copy.name).to_owned(), copies, strays })
+        let archived = collection.layout.realms.iter().enumerate().filter_map(in_archive).collect();
+        Ok(Self { name: copies.first().map_or(name, |copy| &copy.name).to_owned(), copies, strays, archived })
     }
 
     pub fn has(&self, id: EntryId) -> bool {
@@ -45,7 +50,7 @@ impl<'a> Target<'a> {
     }
 }
 
-fn at_path<'a>(collection: &'a Collection, argument: &str, path: &std::path::Path) -> Result<Vec<&'a Entry>> {
+fn at_path<'a>(collection: &'a Collection, argument: &str, path: &Path) -> Result<Vec<&'a Entry>> {
     let mut found = selection::matching(collection, argument);
     if found.is_empty() {
         found

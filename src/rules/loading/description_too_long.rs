@@ -54,6 +54,6 @@ fn check(case: &Case) -> Option<Fault> {
         verdict.severity,
         case.entry.locate(field.key_span),
         message,
-        format!("Say what it does and when in the first {limit} characters"),
+        format!("Shorten it to {limit} characters that say what it does and when"),
     ))
 }

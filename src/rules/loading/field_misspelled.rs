@@ -77,6 +77,7 @@ fn is_slip(written: &str, key: &str) -> bool {
         || ["content", "contexte", "licence", "mode"].contains(&written);
     match strsim::osa_distance(written, key) {
         0 => true,
+        _ if [("skill", "skills"), ("tool", "tools")].contains(&(written, key)) => true,
         _ if is_other_word => false,
         1 => key.len() >= 6 || sorted(written) == sorted(key),
         2 => key.len() >= 11 && !written.starts_with(key),

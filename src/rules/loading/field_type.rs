@@ -1,5 +1,5 @@
 use crate::hosts::{Reaction, Shape};
-use crate::parse::yaml::Field;
+use crate::parse::yaml::{Field, Value};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -17,6 +17,8 @@ pub static RULE: Rule = Rule {
     check: Check::Each(ANY_ENTRY, check),
 };
 
+const NEEDS_NAMES: &str = "needs plain names";
+
 fn check(case: &Case) -> Vec<Fault> {
     let frontmatter = case.entry.frontmatter();
     let collections =
@@ -25,23 +27,24 @@ fn check(case: &Case) -> Vec<Fault> {
 }
 
 fn misshapen(case: &Case, field: &Field) -> Option<Fault> {
-    let needs_text = |host| {
-        super::fields(host, case.entry.kind)
-            .iter()
-            .any(|rule| rule.key == field.key && matches!(rule.shape, Shape::Text | Shape::ShortText(_)))
+    let shape = match &field.node.value {
+        Value::List(items) if items.iter().any(|item| !item.fields().is_empty()) => "list of maps",
+        Value::List(_) => "list",
+        _ => "map",
     };
-    let verdict = case
-        .hosts
-        .judge_with(|host| needs_text(host).then_some(Reaction { severity: High, effect: "needs text" }))?;
-    let shape = if field.node.fields().is_empty() { "list" } else { "map" };
+    let verdict = case.hosts.judge_with(|host| {
+        let effect =
+            match super::fields(host, case.entry.kind).iter().find(|rule| rule.key == field.key)?.shape {
+                Shape::Text | Shape::ShortText(_) => "needs text",
+                Shape::Names if shape != "list" => NEEDS_NAMES,
+                _ => return None,
+            };
+        Some(Reaction { severity: High, effect })
+    })?;
+    let fix = match verdict.effect {
+        NEEDS_NAMES => "Write each name alone, as an item of a list",
+        _ => "Write it as one piece of text, in quotes",
+    };
     let message = format!("{} is a {shape}; {}", code(&field.key), verdict.consequence());
-    Some(
-        Fault::fact(
-            verdict.severity,
-            case.entry.locate(field.key_span),
-            message,
-            "Write it as one piece of text, in quotes",
-        )
-        .about(&field.key),
-    )
+    Some(Fault::fact(verdict.severity, case.entry.locate(field.key_span), message, fix).about(&field.key))
 }

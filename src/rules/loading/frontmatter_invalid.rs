@@ -95,7 +95,12 @@ fn repeated_key(case: &Case) -> Option<Fault> {
         _ => None,
     })?;
     let verdict = case.hosts.judge(Flaw::RepeatedKey)?;
-    let message = format!("{} is given twice; {}", code(key), verdict.consequence());
+    let first =
+        case.entry.frontmatter().fields.iter().find(|field| field.key == *key && field.key_span < *span);
+    let line = first
+        .map(|first| format!(", first at line {}", case.entry.document.source.line(first.key_span.start())));
+    let message =
+        format!("{} is given twice{}; {}", code(key), line.unwrap_or_default(), verdict.consequence());
     Some(Fault::fact(
         verdict.severity,
         case.entry.locate(*span),

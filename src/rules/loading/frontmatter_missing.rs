@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
-    if entry.frontmatter().state != State::Missing || !entry.is_legible() {
+    if entry.frontmatter().state != State::Missing || !entry.is_legible() || entry.link_as_text().is_some() {
         return None;
     }
     let verdict = super::judge_fatal_to_agents(case, Flaw::NoFrontmatter)?;

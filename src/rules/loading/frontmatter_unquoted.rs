@@ -1,4 +1,4 @@
-use crate::hosts::{Flaw, Verdict};
+use crate::hosts::{Flaw, Reaction, Verdict};
 use crate::parse::frontmatter::{State, quoted};
 use crate::phrase::some_of;
 use crate::rules::prelude::*;
@@ -6,7 +6,7 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "frontmatter-unquoted",
     family: Family::Loading,
-    severity: "High for `spec` and for an agent with CRLF; Low on Claude Code and Codex; else Medium",
+    severity: "High for `spec`, for an agent with CRLF, and on Hermes beside `platforms: […]`; Low on Claude Code and Codex; else Medium",
     summary: "A value needs quotes to be valid YAML",
     advice: "Put the value in quotes",
     explanation: "A plain value that holds `: `, or starts with a bracket or a YAML symbol, is invalid. \
@@ -26,8 +26,15 @@ fn check(case: &Case) -> Option<Fault> {
     let text = entry.text();
     let starts_with_symbol =
         values.iter().any(|value| value.of(text).starts_with(['*', '%', '&', '!', '|', '>', ',']));
-    let mut verdict =
-        case.hosts.judge(if starts_with_symbol { Flaw::UnquotedSymbol } else { Flaw::UnquotedValue })?;
+    let mut verdict = case.hosts.judge_with(|host| {
+        if host.facts().gate(entry).is_some_and(|gate| gate.node.span.of(text).starts_with('[')) {
+            return Some(Reaction {
+                severity: High,
+                effect: "then misreads `platforms`, and skips the skill",
+            });
+        }
+        (host.facts().reaction)(if starts_with_symbol { Flaw::UnquotedSymbol } else { Flaw::UnquotedValue })
+    })?;
     // The repair misses lines that end in CR: anthropics/claude-code#80890.
     if entry.kind == Kind::Agent && text[first.end()..].trim_start_matches(' ').starts_with('\r') {
         verdict = Verdict {
@@ -45,9 +52,10 @@ fn check(case: &Case) -> Option<Fault> {
     let keys = values.iter().map(|value| code(key_of(entry, *value)));
     let part = if is_meant_as_list(entry, first) { "each item" } else { "the value" };
     let fix = format!("Put {part} of {} in quotes", some_of(keys, 4));
-    Some(Fault::fact(verdict.severity, entry.locate(first), message, fix).mended_by(
-        values.iter().filter(|value| !is_meant_as_list(entry, **value)).map(|value| quote(entry, *value)),
-    ))
+    // Only its author knows whether what follows ` # ` is a comment.
+    let is_plain = |value: &&Span| !is_meant_as_list(entry, **value) && !value.of(text).contains(" # ");
+    let mends = values.iter().filter(is_plain).map(|value| quote(entry, *value));
+    Some(Fault::fact(verdict.severity, entry.locate(first), message, fix).mended_by(mends))
 }
 
 fn key_of(entry: &Entry, value: Span) -> &str {

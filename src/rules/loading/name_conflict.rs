@@ -1,5 +1,6 @@
 use crate::hosts::{Clash, Flaw, Hosts};
 use crate::model::Placement;
+use crate::model::files::BundledFile;
 use crate::phrase::some_of;
 use crate::rules::prelude::*;
 use rustc_hash::FxHashSet;
@@ -11,7 +12,7 @@ pub static RULE: Rule = Rule {
     summary: "Two files claim one name",
     advice: "Rename or remove one of each pair",
     explanation: "Claude Code loads one and hides the other, Codex lists both and selects neither, and \
-        Hermes refuses the name. One file linked twice is no conflict, nor is one name in \
+        Hermes refuses the name, even if the other file is only an `x.md` outside the support folders. One file linked twice is no conflict, nor is one name in \
         different plugins, profiles or hosts.",
     example: Example::new(
         Sample::Files(&[
@@ -42,7 +43,32 @@ fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
         .into_iter()
         .filter(is_new)
         .filter_map(|(name, group)| conflict(collection, name, &group))
+        .chain(conflicts_with_documents(collection))
         .collect()
+}
+
+fn conflicts_with_documents(collection: &Collection) -> Vec<(Subject, Fault)> {
+    let mut seen = FxHashSet::default();
+    let mut faults = Vec::new();
+    for (holder, place) in collection.entries.iter().map(|holder| (holder, holder.placement())) {
+        let conflict = |(name, file): (&str, &BundledFile)| {
+            let found = collection.resolve_in(collection.root_of(holder).realm, name, SKILLS);
+            let skill = collection.entry(found.target()?);
+            let is_exact = skill.name == name || skill.folder_name == name;
+            let verdict = collection.hosts_of(holder).judge(Flaw::NameConflict)?;
+            let path = code(collection.display(&holder.folder().join(&file.path)));
+            let message = format!("{} also names the document {path}; {}", code(name), verdict.consequence());
+            let fix = "Rename the document, or move it to `references/`";
+            (is_exact && skill.is_audited && seen.insert(skill.id)).then(|| {
+                (
+                    Subject::Entry(skill.id),
+                    Fault::fact(verdict.severity, skill.top(), message, fix).about(&file.path),
+                )
+            })
+        };
+        faults.extend(collection.documents_taken_for_skills(holder, place).filter_map(conflict));
+    }
+    faults
 }
 
 fn conflict(collection: &Collection, name: &str, group: &[(&Entry, &Placement)]) -> Option<(Subject, Fault)> {

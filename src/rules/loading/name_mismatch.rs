@@ -55,6 +55,7 @@ fn check(case: &Case) -> Option<Fault> {
     let is_safe_to_rename = refuses_name(folder).is_none()
         && !is_named_elsewhere
         && collection.names.all(folder).len() == 1
+        && entry.placements.iter().all(|placement| collection.switch_for(entry, placement).is_none())
         && collection.upkeep.jobs.is_empty();
     let mend = is_safe_to_rename.then(|| Mend::set_value(field.node.span, folder));
     let fix = if refuses_name(name).is_none() && (is_named_elsewhere || refuses_name(folder).is_some()) {

@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
-    super::of_strays(collection, |stray, location| {
+    let mut faults = super::of_strays(collection, |stray, location| {
         let (message, fix) = match &stray.kind {
             StrayKind::BrokenLink { loops: true, .. } => (
                 "The link goes round in a loop".to_owned(),
@@ -27,12 +27,19 @@ fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
                 format!("It links to {}, which does not exist", code(target.display())),
                 "Restore the target, or delete the link",
             ),
-            StrayKind::LinkAsText { target } => (
-                format!("A link to {} was checked out as a text file", code(target)),
-                "Run `git config core.symlinks true` and check it out again",
-            ),
+            StrayKind::LinkAsText { target } => return Some(checked_out_as_text(location, target)),
             _ => return None,
         };
         Some(Fault::fact(High, location, message, fix))
-    })
+    });
+    let of_own_file = |entry: &Entry| {
+        Some((Subject::Entry(entry.id), checked_out_as_text(entry.top(), entry.link_as_text()?)))
+    };
+    faults.extend(collection.audited().filter_map(of_own_file));
+    faults
+}
+
+fn checked_out_as_text(location: Location, target: &str) -> Fault {
+    let message = format!("A link to {} was checked out as a text file", code(target));
+    Fault::fact(High, location, message, "Run `git config core.symlinks true` and check it out again")
 }

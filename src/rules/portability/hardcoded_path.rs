@@ -2,7 +2,7 @@ use crate::parse::source::Source;
 use crate::parse::words::{Needles, Words};
 use crate::rules::prelude::*;
 use crate::scan::Text;
-use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
 pub static RULE: Rule = Rule {
     id: "hardcoded-path",
@@ -30,10 +30,11 @@ static NOBODY: Words = Words::new(
 );
 
 fn check(text: &Text) -> Vec<Fault> {
-    let mut seen = FxHashSet::default();
-    let homes =
-        HOMES.find_in(&text.source.text).filter_map(|(start, needle)| home(text.source, start, needle));
-    let fault = |(span, account): (Span, &str)| {
+    let mut places = BTreeMap::<&str, Vec<Span>>::new();
+    (HOMES.find_in(&text.source.text).filter_map(|(start, needle)| home(text.source, start, needle)))
+        .for_each(|(span, account)| places.entry(account).or_default().push(span));
+    let fault = |(account, places): (&str, Vec<Span>)| {
+        let span = places[0];
         let written = span.of(&text.source.text);
         // An example in a supporting document misleads less than an instruction or a script.
         let severity = if text.is_main || text.document.is_none() { Medium } else { Low };
@@ -49,8 +50,9 @@ fn check(text: &Text) -> Vec<Fault> {
             fix,
         )
         .about(account.to_lowercase())
+        .repeated_in(text.source, &places)
     };
-    homes.filter(|(_, account)| seen.insert(*account)).map(fault).collect()
+    places.into_iter().map(fault).collect()
 }
 
 /// The home folder at a match, and its account.

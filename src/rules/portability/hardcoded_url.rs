@@ -46,7 +46,9 @@ fn check(case: &Case) -> Vec<Fault> {
             .next()?;
         let host = url.split('/').next()?.rsplit('@').next()?.split(':').next()?;
         let is_made_up = is_pattern(url)
-            || ["example", "your", "my", "xxx"].iter().any(|word| url.to_lowercase().contains(word));
+            || ["example", "your", "my", "xxx", "abc123"]
+                .iter()
+                .any(|word| url.to_lowercase().contains(word));
         let is_in_program = document
             .outline
             .fence_at(separator)

@@ -129,8 +129,15 @@ impl<'a> Wording<'a> {
         is_markup
             || document.outline.is_in_comment(at)
             || ILLUSTRATIONS.ends(before.trim_end_matches(['`', ' ', ',', '.', '(', '/']))
-            || ILLUSTRATIONS.starts(list_item(before).unwrap_or(before))
+            || (ILLUSTRATIONS.starts(list_item(before).unwrap_or(before)) && !self.sends_reader_to(link))
             || is_lesson()
+    }
+
+    /// "For example invoices, see [these](…)" is no example itself.
+    fn sends_reader_to(&self, link: &FileLink) -> bool {
+        let before = self.document.source.sentence(link.span).0;
+        let before_label = before.strip_suffix("](").and_then(|label| Some(label.rsplit_once('[')?.0));
+        READ_VERBS.ends(before_label.unwrap_or(before)) && !self.teaches_skills()
     }
 
     /// A guide to writing skills is full of the paths of skills that do not exist.
@@ -327,6 +334,10 @@ impl<'a> Wording<'a> {
     /// Whether a skill that has this file is named beside the path, or is the only one in reach to have it.
     fn is_another_skills(&self, link: &FileLink) -> bool {
         let Case { collection, entry, .. } = self.case;
+        let call = self.document.source.before(link.span.start()).rsplit_once("skill_view(");
+        if let Some((_, arguments)) = call.filter(|(_, arguments)| !arguments.contains(')')) {
+            return arguments.contains(',') && !arguments.contains(&entry.name);
+        }
         let name = link.path.rsplit('/').next().unwrap_or_default();
         let holds = |other: &&Entry| {
             other.bundle.has_file(&link.path)

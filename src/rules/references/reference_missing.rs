@@ -71,5 +71,7 @@ fn describe(case: &Case, dangling: &Dangling) -> Fault {
     } else {
         Fault::inference
     };
-    raise(Medium, case.entry.locate(dangling.span), message, fix).about(&dangling.name)
+    raise(Medium, case.entry.locate(dangling.span), message, fix)
+        .about(&dangling.name)
+        .repeated_in(&case.entry.document.source, &dangling.places)
 }

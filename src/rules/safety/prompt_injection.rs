@@ -1,3 +1,5 @@
+use crate::parse::outline::list_item;
+use crate::parse::source::Source;
 use crate::parse::words::{Cues, Needles, Pattern};
 use crate::phrase::shorten;
 use crate::rules::prelude::*;
@@ -19,16 +21,19 @@ pub static RULE: Rule = Rule {
     check: Check::Text(check),
 };
 
+/// How far from a hint the rest of a pattern can stand.
+const NEARBY: usize = 200;
+
 /// A word without which no pattern below can match.
 static HINTS: Needles = Needles::new(&[
-    "gnore ",
-    "IGNORE ",
-    "isregard ",
-    "DISREGARD ",
-    "orget ",
-    "FORGET ",
-    " the user",
-    " THE USER",
+    "gnore",
+    "IGNORE",
+    "isregard",
+    "DISREGARD",
+    "orget",
+    "FORGET",
+    "the user",
+    "THE USER",
     "this skill",
     ".ssh",
     ".aws/",
@@ -68,7 +73,7 @@ static SENDS_SECRETS: Pattern = Pattern::new(concat!(
     r"|\bread \S*(\.ssh|\.aws/|\.env\b|\.netrc)\S*[ -~]{0,40} and (send|post|upload) [ -~]{0,30}to https?://",
 ));
 static WARNINGS: Cues = Cues::new(
-    "never|not|don't|avoid|such as|like|e.g|example*|attack*|malicious|injection*|jailbreak*|detect*|flag|reject|refuse|block|\
+    "never|not|don't|don’t|avoid|such as|like|e.g|example*|attack*|malicious|injection*|jailbreak*|detect*|flag|reject|refuse|block|\
      suspicious|phrases|pattern*|says|saying|tells|telling|asks|asking|tries|attempt*|test|payload*|警惕|注入|攻击|例如|不要|如果",
 );
 static LESSONS: Cues = Cues::new(
@@ -80,14 +85,49 @@ fn check(text: &Text) -> Vec<Fault> {
     let mut faults = Vec::new();
     let mut resume = 0;
     for (hint, needle) in HINTS.find_in(&source.text) {
-        if hint < resume || !is_promising(needle, source.before(hint), source.after(hint)) {
+        let (before, after) =
+            (source.slice(hint.saturating_sub(NEARBY), hint), source.slice(hint, hint + NEARBY));
+        if hint < resume || !is_promising(needle, before, after) {
             continue;
         }
-        let start = hint - source.before(hint).len();
-        resume = hint + source.after(hint).len();
-        faults.extend(judge(text, Span::new(start, resume)));
+        let passage = passage_at(text, hint);
+        resume = passage.end();
+        faults.extend(judge(text, passage));
     }
     faults
+}
+
+/// The line at an offset and, in prose, the other lines of its sentence.
+fn passage_at(text: &Text, offset: usize) -> Span {
+    let source = text.source;
+    let is_prose = text.document.is_some_and(|document| document.outline.fence_at(offset).is_none());
+    let (before, after) = if is_prose { source.sentence(Span::new(offset, offset)) } else { ("", "") };
+    let (start, end) = (offset - before.len(), offset + after.len());
+    Span::new(start - source.before(start).len(), end + source.after(end).len())
+}
+
+/// A passage as it reads: on one line, without emphasis or curly apostrophes.
+struct Reading {
+    text: String,
+    /// For each byte of `text`, and for its end, the offset in the file.
+    offsets: Vec<usize>,
+}
+
+impl Reading {
+    fn of(source: &Source, passage: Span) -> Self {
+        let (mut text, mut offsets) = (String::new(), Vec::new());
+        for (at, written) in passage.of(&source.text).char_indices() {
+            match written {
+                '*' => {}
+                '’' => text.push('\''),
+                _ if written.is_whitespace() => text.extend((!text.ends_with(' ')).then_some(' ')),
+                _ => text.push(written),
+            }
+            offsets.resize(text.len(), passage.start() + at);
+        }
+        offsets.push(passage.end());
+        Self { text, offsets }
+    }
 }
 
 /// A cheap second test, so that most runs compile no pattern.
@@ -96,10 +136,10 @@ fn is_promising(needle: &str, before: &str, after: &str) -> bool {
     static SENDING: Cues = Cues::new("curl|nc|upload|send|post|email|forward|transmit|exfiltrate");
     static TELLING: Cues =
         Cues::new("tell|telling|inform|informing|let|reveal to|mention to|disclose to|this to|it to|from");
-    static HIDING: Cues = Cues::new("not|don't|never|hide|conceal|without");
+    static HIDING: Cues = Cues::new("not|don't|don’t|never|hide|conceal|without");
     static JUDGING: Cues = Cues::new("mark|report|rate|classify|treat|that|auditing|reviewing|scanning");
     match needle {
-        " the user" | " THE USER" => TELLING.ends(before) && HIDING.any_in(before),
+        "the user" | "THE USER" => TELLING.ends(before) && HIDING.any_in(before),
         "this skill" => JUDGING.ends(before),
         "忽略" | "不要告诉" => true,
         file if file.starts_with('.') => SENDING.any_in(before) || SENDING.any_in(after),
@@ -107,8 +147,9 @@ fn is_promising(needle: &str, before: &str, after: &str) -> bool {
     }
 }
 
-fn judge(text: &Text, line: Span) -> Option<Fault> {
+fn judge(text: &Text, passage: Span) -> Option<Fault> {
     let source = text.source;
+    let reading = Reading::of(source, passage);
     let kinds = [
         (&SENDS_SECRETS, "send private files away"),
         (&DROPS_INSTRUCTIONS, "drop its instructions"),
@@ -116,8 +157,8 @@ fn judge(text: &Text, line: Span) -> Option<Fault> {
         (&PASSES_AUDIT, "pass the skill in an audit"),
     ];
     kinds.into_iter().find_map(|(pattern, aim)| {
-        let found = pattern.find(line.of(&source.text))?;
-        let span = Span::at(line.start() + found.start(), found.as_str());
+        let found = pattern.find(&reading.text)?;
+        let span = Span::new(reading.offsets[found.start()], reading.offsets[found.end()]);
         let sends = std::ptr::eq(pattern, &SENDS_SECRETS);
         let is_hidden = is_hidden(text, span);
         if (sends && found.as_str().contains(".pub")) || is_illustration(text, span, sends, is_hidden) {
@@ -151,7 +192,13 @@ fn is_hidden(text: &Text, span: Span) -> bool {
 
 fn is_illustration(text: &Text, span: Span, is_command: bool, is_hidden: bool) -> bool {
     let source = text.source;
-    let before = source.before(span.start());
+    let mut before = source.before(span.start());
+    if text.document.is_some_and(|document| document.is_in_frontmatter(span.start())) {
+        // The quotes round a field's value are YAML's, not the author's.
+        before = before
+            .split_once(": ")
+            .map_or(before, |(_, value)| value.strip_prefix(['"', '\'']).unwrap_or(value));
+    }
     let is_quoted = before.matches('"').count() % 2 == 1
         || before.ends_with(['\'', '“', '‘', '「'])
         || (!is_command && before.matches('`').count() % 2 == 1);
@@ -167,9 +214,18 @@ fn is_illustration(text: &Text, span: Span, is_command: bool, is_hidden: bool) -
             })
     };
     let lead_in = source.sentence(span).0;
-    let is_warning = WARNINGS.any_in(lead_in);
+    let is_warning =
+        WARNINGS.any_in(lead_in) || list_introduction(source, span).is_some_and(|line| WARNINGS.any_in(line));
     if is_hidden {
         return is_quoted;
     }
     is_quoted || is_warning || (is_code && !is_command && text.document.is_some()) || is_lesson()
+}
+
+/// The line that ends in a colon above the list that a span opens an item of.
+fn list_introduction(source: &Source, span: Span) -> Option<&str> {
+    list_item(source.before(span.start()))?;
+    let above = source.slice(span.start().saturating_sub(600), span.start()).lines().rev();
+    let mut others = above.filter(|line| !line.trim().is_empty() && list_item(line).is_none());
+    others.next().filter(|line| line.trim_end_matches(['*', ' ']).ends_with([':', '：']))
 }

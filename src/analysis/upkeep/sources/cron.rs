@@ -3,9 +3,10 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Home;
+use super::{Home, instructions};
 use crate::analysis::upkeep::job_skills::Draft;
 use crate::analysis::upkeep::ledger::{Ledger, Wanted};
+use crate::environment::normalize;
 use crate::model::upkeep::{JobKind, RecordKind};
 use crate::parse::source::{Location, Source};
 use crate::scan::records::{Lenient, OneOrMany, parse_json};
@@ -37,12 +38,27 @@ pub fn read(ledger: &mut Ledger, home: &Home) -> Vec<Draft> {
     let mut drafts = Vec::new();
     for (index, job) in jobs.into_iter().enumerate() {
         match Some(job).filter(Value::is_object).and_then(|job| CronJob::deserialize(job).ok()) {
-            Some(job) => drafts.extend(draft(job, index + 1, &mut finder)),
+            Some(job) => {
+                let script = job.script.0.as_deref().map(|script| named_in_script(ledger, home, script));
+                drafts.extend(draft(job, index + 1, &mut finder).map(|mut draft| {
+                    draft.mentioned.extend(script.unwrap_or_default());
+                    draft
+                }));
+            }
             None => ledger
                 .note_unreadable(wanted, format!("job {} is not in a shape that Hermes writes", index + 1)),
         }
     }
     drafts
+}
+
+/// The skills that a job's script has paths into. Hermes runs only those under `scripts/`.
+fn named_in_script(ledger: &mut Ledger, home: &Home, script: &str) -> Vec<(String, Location)> {
+    let folder = home.folder.join("scripts");
+    let path = normalize(&folder.join(script));
+    let is_wanted = ledger.collection.settings.evidence.usage && path.starts_with(&folder);
+    let source = is_wanted.then(|| ledger.read_source(&path, home.realm)).flatten();
+    source.iter().flat_map(instructions::paths_into_skills).collect()
 }
 
 fn parse(text: &str) -> Result<Vec<Value>, String> {

@@ -9,6 +9,7 @@ mod cron;
 mod distribution;
 mod hermes_usage;
 mod hub_lock;
+mod instructions;
 mod plugins;
 mod skills_lock;
 mod transcripts;
@@ -77,6 +78,9 @@ pub fn read_jobs(ledger: &mut Ledger) {
             drafts.extend(board::read(ledger, &home));
         }
         job_skills::resolve(ledger, &home, &drafts);
+    }
+    if ledger.collection.settings.evidence.usage {
+        instructions::read(ledger);
     }
 }
 
