@@ -241,7 +241,11 @@ fn plant(kind: Kind, skill: &Skill, skills: &[Skill], tree: &Path) -> Option<Pla
                 .min_by_key(|relative| draw(relative))
                 .filter(|_| skill.text.to_lowercase().contains("workflow routing"))?;
             let name = workflow.rsplit('/').next()?;
-            let kept: Vec<_> = skill.text.lines().filter(|line| !line.contains(name)).collect();
+            // A route may give the name with no extension.
+            let stem = name.trim_end_matches(".md");
+            let is_route =
+                |line: &&str| line.contains(name) || (line.starts_with('|') && line.contains(stem));
+            let kept: Vec<_> = skill.text.lines().filter(|line| !is_route(line)).collect();
             rewrite(kept.join("\n"), name)
         }
     }

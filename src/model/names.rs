@@ -18,6 +18,8 @@ pub struct Names {
     by_end: FxHashMap<(usize, [u8; 4]), Vec<String>>,
     /// Skill names by their first word.
     families: FxHashMap<String, Vec<EntryId>>,
+    /// Skills by the title of their text, where that is not their name. A rename seldom reaches the title.
+    by_title: FxHashMap<String, EntryId>,
     plugins: FxHashSet<String>,
 }
 
@@ -47,6 +49,9 @@ impl Names {
             let mut keys = vec![slug(&entry.name), slug(&entry.folder_name)];
             if entry.kind != Kind::Agent {
                 names.add_spelling(&keys[0], entry.id);
+            }
+            if let Some(title) = title_as_name(entry).filter(|title| !keys.contains(title)) {
+                names.by_title.entry(title).or_insert(entry.id);
             }
             for placement in &entry.placements {
                 keys.push(slug(&placement.relative));
@@ -101,9 +106,24 @@ impl Names {
         first.map_or(&[], Vec::as_slice)
     }
 
+    pub fn titled(&self, name: &str) -> Option<EntryId> {
+        self.by_title.get(name).copied()
+    }
+
     pub fn has_plugin(&self, name: &str) -> bool {
         self.plugins.contains(&slug(name))
     }
+}
+
+/// `seed-sorter` for "# Seed Sorter Skill" or "# Skill: seed-sorter (v2)".
+fn title_as_name(entry: &Entry) -> Option<String> {
+    let heading =
+        entry.document.outline.headings.first().filter(|first| entry.is_skill() && first.level == 1)?;
+    let title = heading.title.of(entry.text()).trim_start_matches("Skill:");
+    let opening = title.split([':', '(', '—', '·']).next()?.trim();
+    // "Seed Sorter: a study" is about that subject, not named after it.
+    let title = slug(if opening.contains(' ') { title } else { opening });
+    Some(title.trim_end_matches("-skill").to_owned()).filter(|title| title.contains('-'))
 }
 
 /// The first and last bytes of a name; fewer for names of a short `length`.

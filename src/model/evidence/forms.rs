@@ -77,8 +77,12 @@ impl Sighting<'_> {
         }
         let has_plugin =
             name.split_once(':').is_some_and(|(plugin, _)| self.collection.names.has_plugin(plugin));
-        let is_like_a_skill =
-            || self.is_invoked() || self.is_near_a_skill() || self.kinship() != Kinship::None;
+        let is_like_a_skill = || {
+            self.is_invoked()
+                || self.is_near_a_skill()
+                || self.kinship() != Kinship::None
+                || self.renamed().is_some()
+        };
         let has_evidence = has_plugin
             || CALLED_A_SKILL.starts(self.line_after())
             || self.is_in_related_section()
@@ -190,6 +194,7 @@ impl Sighting<'_> {
         let names_mostly_skills = known_names >= 2 && known_names * 2 >= names;
         let likeness = self.kinship() as usize
             + 2 * usize::from(is_all_but_known)
+            + self.renamed().map_or(0, |_| self.name.matches('-').count().min(2))
             + usize::from(names_mostly_skills)
             + usize::from(known_names > 0 && self.is_beside_a_skill());
         let is_pointed_to = || self.is_invoked() || self.is_in_related_section() || self.heads_an_entry();

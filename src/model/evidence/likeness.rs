@@ -36,7 +36,7 @@ impl<'a> Sighting<'a> {
             let found = self.collection.resolve(self.entry, name, INVOCABLE);
             *name != self.name && matches!(found, Resolution::Found(id) if id != self.entry.id)
         };
-        [Some(bare), self.collection.names.near_miss(bare), self.reissue()]
+        [Some(bare), self.collection.names.near_miss(bare), self.reissue(), self.renamed()]
             .into_iter()
             .flatten()
             .find(is_another_skill)
@@ -64,6 +64,12 @@ impl<'a> Sighting<'a> {
             .filter(|other| other.id != self.entry.id)
             .find(is_reissue)
             .map(|other| other.name.as_str())
+    }
+
+    /// The skill that has this name as its title, and so may once have had it as its name.
+    pub(super) fn renamed(&self) -> Option<&'a str> {
+        let other = self.collection.entry(self.collection.names.titled(self.name)?);
+        (other.id != self.entry.id).then_some(other.name.as_str())
     }
 
     /// A slip of the pen, as against a plural or another version number.
