@@ -15,7 +15,7 @@ use crate::parse::words::Words;
 /// Folders that sit among skills without being one.
 static SHARED_FOLDERS: Words = Words::new(
     "shared common lib libs docs doc references reference resources templates template assets scripts examples \
-     tests test utils bin archive archived backup backups data notes config images",
+     tests test utils helpers bin archive archived backup backups data notes config images",
 );
 static NOT_INSTRUCTIONS: Words = Words::new(
     "readme.md description.md changelog.md license.md contributing.md index.md claude.md agents.md template.md _index.md",
@@ -142,8 +142,9 @@ impl<'a, 'b> Discovery<'a, 'b> {
                 && !self.is_broken_link(path, file)
             {
                 // Agents keep notes and templates in folders beside them.
+                let mut way = folder.path.strip_prefix(&self.root.path).into_iter().flatten();
                 let is_in_support =
-                    self.root.kind == Kind::Agent && folder.path != self.root.path && is_shared(&folder.name);
+                    self.root.kind == Kind::Agent && way.any(|name| is_shared(&name.to_string_lossy()));
                 let is_tentative = self.root.scope == Scope::Folder || is_in_support || is_note(&file.name);
                 self.add(folder, file, Standing::Found, is_tentative);
             }

@@ -27,7 +27,7 @@ static CONDITIONS: Cues = Cues::new(
      when available|when installed|where available|if enabled|已安装|如已|未安装|可用时",
 );
 static ABSENCES: Cues = Cues::new(
-    "optional*|planned|futur*|coming soon|new skill|nouveau|not yet|to be created|upcoming|\
+    "optional*|planned|futur*|coming soon|new skill|nouveau|not yet|not present|to be created|upcoming|\
      proposed|todo|tbd|roadmap|backlog|hypothetical|does not exist|doesn't exist|to install|external|\
      third-party|separate plugin|à venir|à créer|可选|待建",
 );
@@ -40,10 +40,13 @@ static FALLBACKS: Cues =
 static OTHER_PRODUCTS: Cues = Cues::new(
     "in slack|in discord|in telegram|in teams|in cursor|in copilot|in notion|slack command|discord command|bot command|pr comment",
 );
+/// Verbs whose object need not be a skill here and now.
+static NOT_CALLING: Cues = Cues::new("create|creates|generate|generates|scaffold|scaffolds|comment");
 /// Conditions that hold wherever in a list entry they stand.
 static ASIDES: Cues = Cues::new("(planned|(future|(optional|if installed|if available");
-static ILLUSTRATIONS: Cues =
-    Cues::new("e.g|for example|for instance|such as|example|examples|imagine|suppose|ex|例如|比如|如：");
+static ILLUSTRATIONS: Cues = Cues::new(
+    "e.g|for example|for instance|such as|example|examples|imagine|suppose|mistakenly|by mistake|ex|例如|比如|如：",
+);
 static HEDGING_TITLES: Cues = Cues::new(
     "changelog|change log|history|migration|deprecated|future|roadmap|planned|absorbed|if installed|\
      if available|optional|吸收|变更",
@@ -94,6 +97,7 @@ impl Sighting<'_> {
             || self.is_hedged()
             || self.is_illustration()
             || OTHER_PRODUCTS.any_in(self.sentence().0)
+            || NOT_CALLING.ends(self.lead().trim_end_matches(" a"))
             || (self.is_under(&HEDGING_TITLES) && !self.is_invoked())
     }
 

@@ -10,9 +10,15 @@ use crate::parse::paths::is_pattern;
 use crate::parse::related::related_label;
 use crate::parse::words::{Cues, Words, slug};
 
+/// A skill with this many commands that are no skills has, or describes, a command set of its own.
+const OWN_COMMAND_SET: usize = 10;
+
 static SYSTEM_FOLDERS: Words = Words::new(
     "tmp etc usr var opt home root mnt dev proc sys bin sbin lib srv data workspace app src docs public \
      dist build api volumes users applications library private",
+);
+static SUBCOMMANDS: Words = Words::new(
+    "list add create new edit update remove delete search info show install uninstall enable disable help",
 );
 static ROUTE_WORDS: Cues = Cues::new(
     "get|post|put|patch|delete|head|endpoint*|route|routes|url|urls|uri|path|paths|page|pages|directory|\
@@ -49,7 +55,8 @@ static ADJECTIVES: Words = Words::new(
 impl Sighting<'_> {
     pub(super) fn shows_intent(&self) -> bool {
         match self.form {
-            Form::Declared | Form::Call | Form::Agent => true,
+            Form::Declared | Form::Agent => true,
+            Form::Call => !self.is_subcommand(),
             Form::Slash => self.is_command(),
             Form::Path => self.is_skill_path(),
             Form::Phrase => self.is_skill_phrase(),
@@ -62,6 +69,12 @@ impl Sighting<'_> {
                     && self.is_among_skills()
             }
         }
+    }
+
+    /// `/skill list` manages skills; it does not call one named `list`.
+    fn is_subcommand(&self) -> bool {
+        self.line_before().ends_with("/skill ")
+            && (SUBCOMMANDS.contains(self.name) || !self.collection.names.all("skill").is_empty())
     }
 
     fn is_command(&self) -> bool {
@@ -80,8 +93,8 @@ impl Sighting<'_> {
         let is_like_a_skill = || {
             self.is_invoked()
                 || self.is_near_a_skill()
-                || self.kinship() != Kinship::None
                 || self.renamed().is_some()
+                || (self.kinship() != Kinship::None && self.witness.unknown_commands < OWN_COMMAND_SET)
         };
         let has_evidence = has_plugin
             || CALLED_A_SKILL.starts(self.line_after())
@@ -188,6 +201,10 @@ impl Sighting<'_> {
         if let Some((plugin, _)) = self.name.split_once(':') {
             return self.collection.names.has_plugin(plugin) && self.is_invoked();
         }
+        // Another host's agent or command is nothing that could be copied into this root.
+        if matches!(self.resolution(), Resolution::Elsewhere(id) if !self.collection.entry(id).is_skill()) {
+            return false;
+        }
         let is_all_but_known =
             self.resolution() != Resolution::Missing || self.reissue().is_some() || self.is_near_a_skill();
         let (known_names, names) = (self.witness.known_names, self.witness.names);
@@ -201,6 +218,10 @@ impl Sighting<'_> {
         let has_evidence = likeness >= 3
             || (likeness == 2 && is_pointed_to())
             || (known_names >= 2 && self.is_among_skills());
-        has_evidence && !AGENT_TITLES.any_in(self.section_title()) && !OTHER_THINGS.any_in(self.line_before())
+        let is_of_an_option = self.line_before().trim_start_matches(['|', '-', '*', ' ']).starts_with("`--");
+        has_evidence
+            && !is_of_an_option
+            && !AGENT_TITLES.any_in(self.section_title())
+            && !OTHER_THINGS.any_in(self.line_before())
     }
 }

@@ -72,10 +72,23 @@ impl<'a> Sighting<'a> {
         (other.id != self.entry.id).then_some(other.name.as_str())
     }
 
-    /// A slip of the pen, as against a plural or another version number.
+    /// Commands are called with a slash, so a name in backticks is compared with skills alone.
+    fn is_comparable(&self, other: &Entry) -> bool {
+        self.form != Form::Code || other.is_skill()
+    }
+
+    /// A slip of the pen, as against another form of the word or another version number.
     pub(super) fn is_near_a_skill(&self) -> bool {
-        let letters = |name: &str| name.trim_end_matches('s').replace(|c: char| !c.is_alphabetic(), "");
-        let is_slip = |near: &str| letters(near) != letters(self.name) && near != self.entry.name;
+        let letters = |name: &str| {
+            let stem = ["s", "er", "ed"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
+            stem.replace(|c: char| !c.is_alphabetic(), "")
+        };
+        let is_slip = |near: &str| {
+            let mut named = self.collection.names.all(near).iter().map(|&id| self.collection.entry(id));
+            letters(near) != letters(self.name)
+                && near != self.entry.name
+                && named.any(|other| self.is_comparable(other))
+        };
         self.name.len() >= 6 && self.collection.names.near_miss(self.name).is_some_and(is_slip)
     }
 
@@ -89,15 +102,22 @@ impl<'a> Sighting<'a> {
         let realm = |entry| self.collection.root_of(entry).realm;
         let two_words = self.name.match_indices('-').nth(1).map(|(end, _)| &self.name[..=end]);
         let (mut relatives, mut is_own_family) = (0, false);
-        for relative in self.family().filter(|relative| realm(relative) == realm(self.entry)) {
+        for relative in self
+            .family()
+            .filter(|relative| realm(relative) == realm(self.entry) && self.is_comparable(relative))
+        {
             if two_words.is_some_and(|start| relative.name.starts_with(start)) {
                 return Kinship::Close;
             }
             relatives += 1;
             is_own_family |= relative.id == self.entry.id;
         }
+        // In a large collection, a few skills share `react-` with every package of that name.
+        let is_common = |relatives: usize| relatives * 20 >= self.collection.neighbours(self.entry).count();
         match relatives {
-            HOUSE_PREFIX_SKILLS.. if is_own_family && two_words.is_some() => Kinship::Close,
+            HOUSE_PREFIX_SKILLS.. if is_own_family && two_words.is_some() && is_common(relatives) => {
+                Kinship::Close
+            }
             2.. => Kinship::Loose,
             _ => Kinship::None,
         }
@@ -160,7 +180,7 @@ impl<'a> Sighting<'a> {
                 .all(|word| word.is_empty() || CONJUNCTIONS.contains(word))
         };
         match memchr::memchr_iter(b'\n', between.as_bytes()).take(2).count() {
-            0 => !between.contains('|') && is_joint(),
+            0 => !between.contains(['|', '—']) && !between.contains(" - ") && is_joint(),
             1 => self.column().is_some() && self.column() == next.column(),
             _ => false,
         }

@@ -5,7 +5,7 @@ mod forms;
 mod likeness;
 mod sighting;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Resolution;
 use super::{Collection, Entry};
@@ -24,6 +24,8 @@ pub struct Witness<'a> {
     /// How many of the different hyphenated names in it exist, and how many there are.
     known_names: usize,
     names: usize,
+    /// How many different one-word slash commands in it are not found.
+    unknown_commands: usize,
 }
 
 impl<'a> Witness<'a> {
@@ -33,14 +35,25 @@ impl<'a> Witness<'a> {
         resolutions: &'a [Resolution],
         related: &'a [Span],
     ) -> Self {
-        let mut exists = FxHashMap::default();
+        let (mut exists, mut unknown) = (FxHashMap::default(), FxHashSet::default());
         for (mention, resolution) in entry.mentions.iter().zip(resolutions) {
+            if mention.form == Form::Slash && !is_compound(&mention.name) && resolution.target().is_none() {
+                unknown.insert(&mention.name);
+            }
             if mention.form != Form::Word && is_skill_shaped(&mention.name) && *mention.name != entry.name {
                 exists.insert(&mention.name, resolution.target().is_some());
             }
         }
         let known_names = exists.values().filter(|&&exists| exists).count();
-        Self { collection, entry, resolutions, related, known_names, names: exists.len() }
+        Self {
+            collection,
+            entry,
+            resolutions,
+            related,
+            known_names,
+            names: exists.len(),
+            unknown_commands: unknown.len(),
+        }
     }
 
     /// The mention at `index`.

@@ -126,7 +126,23 @@ impl<'a> Wording<'a> {
                 && !(is_used && self.is_main())
                 && self.teaches_skills()
         };
+        // Fences nested in a sample skill end it early, and leave the rest of its links outside.
+        let is_in_sample = || {
+            let first = link.path.split('/').next().unwrap_or_default();
+            link.form == PathForm::Link
+                && link.path.contains('/')
+                && first != ".."
+                && !self.case.entry.bundle.has_folder(first)
+                && self.teaches_skills()
+                && document
+                    .outline
+                    .fences
+                    .iter()
+                    .take(200)
+                    .any(|fence| fence.span.start() < at && fence.is_markdown(document.text()))
+        };
         is_markup
+            || is_in_sample()
             || document.outline.is_in_comment(at)
             || ILLUSTRATIONS.ends(before.trim_end_matches(['`', ' ', ',', '.', '(', '/']))
             || (ILLUSTRATIONS.starts(list_item(before).unwrap_or(before)) && !self.sends_reader_to(link))
@@ -164,12 +180,16 @@ impl<'a> Wording<'a> {
             .path
             .split_once('/')
             .is_some_and(|(first, _)| first.contains('.') && !first.starts_with('.'));
+        let is_in_project = link.path.split_once('/').is_some_and(|(first, _)| {
+            first.starts_with('.') && first != ".." && !self.case.entry.bundle.has_folder(first)
+        });
         let is_own_folder =
             link.path.ends_with('/') && link.path.split('/').next().is_some_and(is_bundle_folder);
         let is_quoted = before.matches('"').count() % 2 == 1 && after.contains('"');
         let is_indented_code = self.document.source.before(link.span.start()).starts_with("    [");
         (names_a_file || is_own_folder)
             && !is_domain
+            && !is_in_project
             && !is_quoted
             && !is_indented_code
             && !DOUBTS.any_in(clause(after))

@@ -2,6 +2,7 @@ use crate::model::graph::Dangling;
 use crate::model::names::Resolution;
 use crate::model::pai;
 use crate::parse::mentions::Form;
+use crate::parse::words::Cues;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -21,6 +22,8 @@ pub static RULE: Rule = Rule {
     ),
     check: Check::Each(ANY_ENTRY, check),
 };
+
+static AGENTS: Cues = Cues::new("agent|agents|subagent|subagents");
 
 fn check(case: &Case) -> Vec<Fault> {
     let Case { collection, entry, .. } = case;
@@ -46,7 +49,13 @@ fn describe(case: &Case, dangling: &Dangling) -> Fault {
     let collection = case.collection;
     let spell =
         |name: &str| code(if dangling.form == Form::Slash { format!("/{name}") } else { name.to_owned() });
-    let (name, noun) = (spell(&dangling.name), if dangling.form == Form::Agent { "agent" } else { "skill" });
+    let (before, after) = case.entry.document.source.sentence(dangling.span);
+    let noun = match dangling.form {
+        Form::Agent => "agent",
+        Form::Code if AGENTS.any_in(before) || AGENTS.any_in(after) => "skill or agent",
+        _ => "skill",
+    };
+    let name = spell(&dangling.name);
     let (message, fix) = match (dangling.resolution, &dangling.nearest) {
         (Resolution::Disabled(_), _) => {
             (format!("The {noun} {name} is switched off"), "Enable it, or remove the reference".to_owned())
