@@ -250,7 +250,10 @@ impl<'a, 'b> Discovery<'a, 'b> {
 }
 
 fn is_shared(folder: &str) -> bool {
-    folder.starts_with(['_', '.']) || SHARED_FOLDERS.contains_any_case(folder)
+    // Anthropic's skill-creator keeps its trials in `NAME-workspace`.
+    folder.starts_with(['_', '.'])
+        || folder.ends_with("-workspace")
+        || SHARED_FOLDERS.contains_any_case(folder)
 }
 
 fn is_note(file: &str) -> bool {

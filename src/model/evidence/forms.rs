@@ -2,6 +2,8 @@
 
 use super::likeness::Kinship;
 use super::{Sighting, is_compound, is_skill_shaped};
+use crate::hosts::Host;
+use crate::model::Kind;
 use crate::model::files::Target;
 use crate::model::names::Resolution;
 use crate::parse::data_paths::WRITING;
@@ -20,6 +22,7 @@ static SYSTEM_FOLDERS: Words = Words::new(
 static SUBCOMMANDS: Words = Words::new(
     "list add create new edit update remove delete search info show install uninstall enable disable help",
 );
+static PACKAGE_ENDINGS: Words = Words::new("mcp cli sdk server js py rs");
 static ROUTE_WORDS: Cues = Cues::new(
     "get|post|put|patch|delete|head|endpoint*|route|routes|url|urls|uri|path|paths|page|pages|directory|\
      directories|folder*|http|https|api|apis|curl|mount*|prefix|namespace|topic|flag|switch|redirect*|probe*|\
@@ -55,7 +58,8 @@ static ADJECTIVES: Words = Words::new(
 impl Sighting<'_> {
     pub(super) fn shows_intent(&self) -> bool {
         match self.form {
-            Form::Declared | Form::Agent => true,
+            Form::Declared => true,
+            Form::Agent => self.is_claude_agent(),
             Form::Call => !self.is_subcommand(),
             Form::Slash => self.is_command(),
             Form::Path => self.is_skill_path(),
@@ -69,6 +73,17 @@ impl Sighting<'_> {
                     && self.is_among_skills()
             }
         }
+    }
+
+    /// Other harnesses have a `subagent_type` too, and agents that are not files here.
+    fn is_claude_agent(&self) -> bool {
+        let is_other_call = ["task(", "_agent("].iter().any(|call| self.line_before().contains(call));
+        let mut namesakes = self.collection.names.all(self.name).iter().map(|&id| self.collection.entry(id));
+        let is_awaiting_install =
+            namesakes.any(|other| other.kind == Kind::Command && other.folder().ends_with("agents"));
+        self.collection.hosts_of(self.entry).or_major().any(|host| host == Host::Claude)
+            && !is_other_call
+            && !is_awaiting_install
     }
 
     /// `/skill list` manages skills; it does not call one named `list`.
@@ -190,7 +205,8 @@ impl Sighting<'_> {
 
     /// Backticks hold packages, flags and services too, so no one sign is enough.
     fn is_skill_in_code(&self) -> bool {
-        let is_numbered = self.name.rsplit('-').next().is_some_and(|last| last.parse::<u32>().is_ok());
+        let last = self.name.rsplit('-').next().unwrap_or_default();
+        let is_numbered = last.parse::<u32>().is_ok();
         if !is_skill_shaped(self.name) || is_numbered || self.is_in_frontmatter() {
             return false;
         }
@@ -215,8 +231,8 @@ impl Sighting<'_> {
             + usize::from(names_mostly_skills)
             + usize::from(known_names > 0 && self.is_beside_a_skill());
         let is_pointed_to = || self.is_invoked() || self.is_in_related_section() || self.heads_an_entry();
-        let has_evidence = likeness >= 3
-            || (likeness == 2 && is_pointed_to())
+        let has_evidence = likeness >= 3 + usize::from(PACKAGE_ENDINGS.contains(last))
+            || (likeness >= 2 && is_pointed_to() && !PACKAGE_ENDINGS.contains(last))
             || (known_names >= 2 && self.is_among_skills());
         let is_of_an_option = self.line_before().trim_start_matches(['|', '-', '*', ' ']).starts_with("`--");
         has_evidence

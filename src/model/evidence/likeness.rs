@@ -81,7 +81,7 @@ impl<'a> Sighting<'a> {
     pub(super) fn is_near_a_skill(&self) -> bool {
         let letters = |name: &str| {
             let stem = ["s", "er", "ed"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
-            stem.replace(|c: char| !c.is_alphabetic(), "")
+            stem.trim_end_matches('e').replace(|c: char| !c.is_alphabetic(), "")
         };
         let is_slip = |near: &str| {
             let mut named = self.collection.names.all(near).iter().map(|&id| self.collection.entry(id));
@@ -133,9 +133,10 @@ impl<'a> Sighting<'a> {
     }
 
     fn names_another_skill(&self) -> bool {
-        self.resolution()
-            .target()
-            .is_some_and(|id| id != self.entry.id && self.collection.entry(id).kind != Kind::Agent)
+        let other = self.resolution().target().map(|id| self.collection.entry(id));
+        other.is_some_and(|other| {
+            other.id != self.entry.id && other.kind != Kind::Agent && self.is_comparable(other)
+        })
     }
 
     /// Whether its sentence names a skill too.

@@ -80,6 +80,7 @@ impl<'a> Wording<'a> {
         is_output(before, after)
             || DOUBTS.any_in(before)
             || DOUBTS.any_in(clause(after))
+            || self.document.source.after(link.span.end()).contains("; if [ -")
             || (is_relative && self.is_another_skills(link))
     }
 
@@ -93,8 +94,8 @@ impl<'a> Wording<'a> {
         match link.form {
             PathForm::Link => self.is_real_link(link, before, after),
             PathForm::InSkill | PathForm::InPlugin => {
-                let names_a_file =
-                    extension(&link.path).is_some() || (link.path.contains('/') && !link.path.ends_with('/'));
+                let names_a_file = extension(&link.path).is_some()
+                    || (self.is_main() && link.path.contains('/') && !link.path.ends_with('/'));
                 names_a_file && (self.is_main() || !self.is_in_program(link)) && !before.ends_with("f\"")
             }
             PathForm::InSkillsRoot => {
@@ -239,8 +240,10 @@ impl<'a> Wording<'a> {
         }
         // A skill's own `src/` or `data/` shares its name with the user's.
         let is_common = COMMON_FOLDERS.contains_any_case(first) || first.starts_with('.');
+        let after = document.source.after(link.span.end()).strip_prefix(':').unwrap_or_default();
+        let is_citation = after.starts_with(|c: char| c.is_ascii_digit());
         (is_bundle_folder(first) || has_folder)
-            && (!is_common || (has_folder && self.is_presented_as_bundled(link)))
+            && (!is_common || (has_folder && !is_citation && self.is_presented_as_bundled(link)))
             && !self.is_another_folder(link, first)
     }
 
