@@ -208,13 +208,12 @@ impl Linker<'_> {
             }
             let is_unresolved = entry.is_audited && !matches!(resolution, Resolution::Found(_));
             if is_unresolved && sighting.is_meant() && reported.insert(slug(name)) {
-                let nearest = sighting.nearest().map(str::to_owned);
                 dangling.push(Dangling {
                     name: name.to_string(),
                     span: *span,
                     form: *form,
                     resolution,
-                    nearest,
+                    nearest: sighting.nearest(),
                     places: sighting.namesakes().map(|other| other.span).collect(),
                 });
             }

@@ -28,7 +28,7 @@ pub enum Form {
     Listed,
     /// In backticks or bold, or as `$name` or `plugin:name`.
     Code,
-    /// A word in a section of related skills.
+    /// A word in a section of related skills, or the owner of a path.
     Word,
 }
 
@@ -272,6 +272,22 @@ impl Finder<'_> {
         let is_name = |name: &&str| name.chars().all(|c| is_name_character(c) || c == '/');
         for name in leading_folders(in_root.unwrap_or_default()).filter(is_name) {
             self.found.push(Mention { name: name.into(), span: mention.span, form: Form::Path });
+        }
+        if mention.form == PathForm::Relative {
+            self.owner(mention.span.start());
+        }
+    }
+
+    /// The name in "seed-sorter (guides/sizes.md)" or "seed-sorter's `guides/sizes.md`".
+    fn owner(&mut self, path_start: usize) {
+        let before = self.text[..path_start].trim_end_matches('`');
+        let Some(before) = [" (", "'s ", ": ", " → "].iter().find_map(|joint| before.strip_suffix(joint))
+        else {
+            return;
+        };
+        let name = trailing_name(before);
+        if name.contains('-') && !before[..before.len() - name.len()].ends_with(['/', '.']) {
+            self.add(before.len() - name.len(), name, Form::Word);
         }
     }
 

@@ -20,6 +20,8 @@ static SHARED_FOLDERS: Words = Words::new(
 static NOT_INSTRUCTIONS: Words = Words::new(
     "readme.md description.md changelog.md license.md contributing.md index.md claude.md agents.md template.md _index.md",
 );
+static TEMPLATE_ENDINGS: Words =
+    Words::new("jinja jinja2 j2 tmpl tpl template hbs mustache njk liquid ejs erb in");
 
 /// An entry's file, not yet read.
 #[derive(Debug)]
@@ -241,7 +243,13 @@ impl<'a, 'b> Discovery<'a, 'b> {
             .iter()
             .filter(is_instructions)
             .min_by_key(|file| !file.name.to_lowercase().contains("skill"));
-        let instructions = likeliest.filter(|_| is_among_skills && !is_shared(&folder.name));
+        // Outside a host's root, `SKILL.md.j2` is what a build makes the skill from.
+        let is_source = |file: &File| {
+            self.root.scope == Scope::Folder
+                && file.name.strip_prefix("SKILL.md.").is_some_and(|ending| TEMPLATE_ENDINGS.contains(ending))
+        };
+        let instructions =
+            likeliest.filter(|file| is_among_skills && !is_shared(&folder.name) && !is_source(file));
         if let Some(file) = instructions {
             self.add_stray(folder.path.clone(), StrayKind::NoSkillFile { instructions: file.name.clone() });
         }

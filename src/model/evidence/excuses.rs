@@ -18,7 +18,7 @@ static SUPPOSITIONS: Cues = Cues::new("if|when|unless|如果|若");
 static RETIREMENTS: Cues = Cues::new(
     "formerly|previously|replace*|renamed|deprecated|retired|removed|absorb*|merged|supersede*|legacy|\
      archived|consolidat*|adapted from|ported from|based on|inspired by|derived from|no longer|obsolete|\
-     ancien*|已归档|已合并|已废弃|已删除|合并|吸收|替代|取代",
+     ancien*|已归档|已合并|已废弃|已删除|合并|吸收|替代|取代|廃止",
 );
 /// After a negation, these turn it back: "don't forget to run", "never ship without".
 static REVERSALS: Cues = Cues::new("forget|hesitate|skip|fail to|without|until|before|unless");
@@ -41,12 +41,15 @@ static OTHER_PRODUCTS: Cues = Cues::new(
     "in slack|in discord|in telegram|in teams|in cursor|in copilot|in notion|slack command|discord command|bot command|pr comment",
 );
 /// Verbs whose object need not be a skill here and now.
-static NOT_CALLING: Cues = Cues::new("create|creates|generate|generates|scaffold|scaffolds|comment");
+static NOT_CALLING: Cues =
+    Cues::new("create|creates|generate|generates|scaffold|scaffolds|comment|创建|生成");
 /// Conditions that hold wherever in a list entry they stand.
 static ASIDES: Cues = Cues::new("(planned|(future|(optional|if installed|if available");
 static ILLUSTRATIONS: Cues = Cues::new(
     "e.g|for example|for instance|such as|example|examples|imagine|suppose|mistakenly|by mistake|ex|例如|比如|如：",
 );
+static PLUGINS: Cues = Cues::new("plugin|superpowers");
+static OTHER_PACKAGES: Cues = Cues::new("in that package|in that repo*|from that package|from that repo*");
 static HEDGING_TITLES: Cues = Cues::new(
     "changelog|change log|history|migration|deprecated|future|roadmap|planned|absorbed|if installed|\
      if available|optional|吸收|变更",
@@ -96,9 +99,21 @@ impl Sighting<'_> {
         self.is_negated()
             || self.is_hedged()
             || self.is_illustration()
+            || self.is_placed_elsewhere()
             || OTHER_PRODUCTS.any_in(self.sentence().0)
             || NOT_CALLING.ends(self.lead().trim_end_matches(" a"))
             || (self.is_under(&HEDGING_TITLES) && !self.is_invoked())
+    }
+
+    /// Whether the text says which plugin, package or site has it. A tree cannot show what its users install.
+    fn is_placed_elsewhere(&self) -> bool {
+        let after = self.line_after().trim_start_matches(['`', '*', ' ']);
+        let aside = after.strip_prefix('(').and_then(|rest| rest.split_once(')')).map(|(aside, _)| aside);
+        let is_in_plugin = aside.is_some_and(|aside| PLUGINS.ends(aside));
+        (is_in_plugin && !self.collection.realm_of(self.entry).is_complete)
+            || aside.is_some_and(|aside| aside.starts_with("https://"))
+            || self.span.of(self.document.text()).contains("node_modules/")
+            || OTHER_PACKAGES.any_in(first_words(after))
     }
 
     /// "Do not use `/x`", as against "if there is no plan run `/x`".
@@ -146,7 +161,12 @@ impl Sighting<'_> {
                 _ => !fence.is_text(text) && !is_pointer_in_comment,
             }
         });
+        // "`x.md` → `/x`" shows how a file becomes a command.
+        let is_naming_lesson = self.form == Form::Slash
+            && self.line_before().contains(&format!("`{}.md`", self.name))
+            && self.lead().ends_with(['→', '>']);
         is_sample
+            || is_naming_lesson
             || ILLUSTRATIONS.any_in(self.sentence().0)
             || self.lead().ends_with(" like")
             || outline.is_in_comment(self.span.start())

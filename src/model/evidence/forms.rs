@@ -172,7 +172,10 @@ impl Sighting<'_> {
         }
         let is_plural = self.line_after().trim_start_matches(['`', '*', ' ']).starts_with("skills");
         if self.line_before().ends_with('`') {
-            return self.is_invoked() || (is_compound(name) && (!is_plural || self.has_article()));
+            // `npx skills check` is a command line.
+            let is_command_line = is_plural && !self.line_after().starts_with('`');
+            return !is_command_line
+                && (self.is_invoked() || (is_compound(name) && (!is_plural || self.has_article())));
         }
         let is_adjective = name.rsplit('-').next().is_some_and(|last| ADJECTIVES.contains(last));
         if is_plural

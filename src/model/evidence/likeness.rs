@@ -27,19 +27,26 @@ pub(super) enum Kinship {
 
 impl<'a> Sighting<'a> {
     /// The existing name that was most likely meant.
-    pub fn nearest(&self) -> Option<&'a str> {
+    pub fn nearest(&self) -> Option<String> {
         let bare = self.name.rsplit([':', '/']).next()?;
         if self.form == Form::Agent {
-            return nearest(bare, self.collection.agents().map(|agent| agent.name.as_str()));
+            return nearest(bare, self.collection.agents().map(|agent| agent.name.as_str()))
+                .map(str::to_owned);
         }
+        // `/pack-list` and `/pack list` for `/pack:list`.
+        let next_word = self.line_after().strip_prefix(' ').and_then(|rest| rest.split([' ', '`']).next());
+        let joined = self.name.split_once('-').or(next_word.map(|word| (self.name, word)));
+        let namespaced = joined.map(|(space, name)| format!("{space}:{name}"));
         let is_another_skill = |name: &&str| {
             let found = self.collection.resolve(self.entry, name, INVOCABLE);
             *name != self.name && matches!(found, Resolution::Found(id) if id != self.entry.id)
         };
-        [Some(bare), self.collection.names.near_miss(bare), self.reissue(), self.renamed()]
+        let near_miss = self.collection.names.near_miss(bare);
+        [Some(bare), namespaced.as_deref(), near_miss, self.reissue(), self.renamed()]
             .into_iter()
             .flatten()
             .find(is_another_skill)
+            .map(str::to_owned)
     }
 
     fn family(&self) -> impl Iterator<Item = &'a Entry> {

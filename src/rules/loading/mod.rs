@@ -68,7 +68,7 @@ use super::{Case, Subject};
 use crate::finding::{Fault, Severity};
 use crate::hosts::{FieldRule, Flaw, Host, Verdict, claude};
 use crate::model::layout::Stray;
-use crate::model::{Collection, Kind};
+use crate::model::{Collection, Kind, Standing};
 use crate::parse::source::Location;
 
 /// The fields that a host reads in an entry of this kind.
@@ -76,10 +76,26 @@ fn fields(host: Host, kind: Kind) -> &'static [FieldRule] {
     if kind == Kind::Agent { claude::AGENT_FIELDS } else { host.facts().skill_fields }
 }
 
+/// How the hosts take a flaw. One in how a skill is listed is harmless in a sub-skill that none lists.
+fn judge_skill(case: &Case, flaw: Flaw) -> Option<Verdict> {
+    let verdict = case.hosts.judge(flaw)?;
+    let is_only_read = case.entry.placements.iter().all(|placement| placement.standing == Standing::Nested)
+        && skill_misplaced::is_pointed_to(case.collection, case.entry);
+    Some(if is_only_read && flaw != Flaw::BrokenYaml {
+        Verdict {
+            severity: Severity::Low,
+            effect: "only reads this sub-skill, so it matters if it moves",
+            ..verdict
+        }
+    } else {
+        verdict
+    })
+}
+
 /// How the hosts take a flaw that makes Claude Code skip an agent, unless a plugin holds it.
 fn judge_fatal_to_agents(case: &Case, flaw: Flaw) -> Option<Verdict> {
     if case.entry.kind != Kind::Agent {
-        return case.hosts.judge(flaw);
+        return judge_skill(case, flaw);
     }
     let (severity, effect) = match (case.collection.root_of(case.entry).plugin.is_some(), flaw) {
         (false, _) => (Severity::High, "skips the agent without a message"),

@@ -40,7 +40,7 @@ fn check(case: &Case) -> Option<Fault> {
     if is_excused || entry.placements.iter().any(agrees) {
         return None;
     }
-    let verdict = case.hosts.judge(Flaw::NameMismatch)?;
+    let verdict = super::judge_skill(case, Flaw::NameMismatch)?;
     let folder = &entry.folder_name;
     let message = if normalized(uncurl(name)) == normalized(folder) {
         format!("The curly quotes in {} are part of the name; {}", code(name), verdict.consequence())

@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     advice: "Move each skill to its own folder directly in the root",
     explanation: "Claude Code loads skills one level deep, and Codex six levels deep outside hidden \
         folders. No host lists a Markdown file that has no folder of its own. A sub-skill that \
-        the skill above it points to is not reported.",
+        the skill above it points to is not reported, nor is a template.",
     example: Example::new(
         Sample::Files(&[(
             ".claude/skills/garden/demo/SKILL.md",
@@ -35,7 +35,7 @@ fn check(case: &Case) -> Option<Fault> {
     let placement =
         entry.placements.iter().find(|placement| !is_reached_by(collection.host_of(placement)))?;
     let cause = cause(collection, placement)?;
-    if placement.standing == Standing::Nested && is_pointed_to(collection, entry) {
+    if entry.is_template() || (placement.standing == Standing::Nested && is_pointed_to(collection, entry)) {
         return None;
     }
     let root = collection.layout.root(placement.root);
