@@ -235,12 +235,15 @@ pub struct Verdict {
     /// The host that takes it worst.
     pub host: Host,
     pub effect: &'static str,
+    /// Nothing shows that this host is in use, and another would take it better.
+    pub is_supposed: bool,
 }
 
 impl Verdict {
     /// `Codex skips the skill`.
     pub fn consequence(&self) -> String {
-        format!("{} {}", self.host.title(), self.effect)
+        let proviso = if self.is_supposed { " (if used)" } else { "" };
+        format!("{}{proviso} {}", self.host.title(), self.effect)
     }
 }
 
@@ -271,15 +274,12 @@ impl Hosts {
 
     /// The worst reaction. With no one host, it is High only if no major host would work.
     pub fn judge_with(self, reaction: impl Fn(Host) -> Option<Reaction>) -> Option<Verdict> {
-        let verdict =
-            |host| reaction(host).map(|Reaction { severity, effect }| Verdict { severity, host, effect });
-        let worst =
-            self.or_major().filter_map(verdict).min_by_key(|verdict| std::cmp::Reverse(verdict.severity))?;
-        let fails_everywhere = || {
-            self.or_major()
-                .all(|host| reaction(host).is_some_and(|reaction| reaction.severity == Severity::High))
-        };
-        let ceiling = if self.is_empty() && !fails_everywhere() { Severity::Medium } else { Severity::High };
-        Some(Verdict { severity: worst.severity.min(ceiling), ..worst })
+        let reactions = self.or_major().filter_map(|host| Some((host, reaction(host)?)));
+        let (host, Reaction { severity, effect }) =
+            reactions.min_by_key(|(_, reaction)| std::cmp::Reverse(reaction.severity))?;
+        let is_shared = |host| reaction(host).is_some_and(|reaction| reaction.severity == severity);
+        let is_supposed = self.is_empty() && !self.or_major().all(is_shared);
+        let severity = if is_supposed { severity.min(Severity::Medium) } else { severity };
+        Some(Verdict { severity, host, effect, is_supposed })
     }
 }

@@ -29,6 +29,10 @@ impl<'a> Sighting<'a> {
     /// The existing name that was most likely meant.
     pub fn nearest(&self) -> Option<String> {
         let bare = self.name.rsplit([':', '/']).next()?;
+        let single_colon = self.name.replace("::", ":");
+        if single_colon != self.name && !self.collection.names.all(&single_colon).is_empty() {
+            return Some(single_colon);
+        }
         if self.form == Form::Agent {
             return nearest(bare, self.collection.agents().map(|agent| agent.name.as_str()))
                 .map(str::to_owned);

@@ -102,7 +102,7 @@ fn judge_fatal_to_agents(case: &Case, flaw: Flaw) -> Option<Verdict> {
         (true, Flaw::NameMissing) => (Severity::Medium, "falls back on the file's name"),
         (true, _) => (Severity::High, "lists the agent with nothing to choose it by"),
     };
-    Some(Verdict { severity, host: Host::Claude, effect })
+    Some(Verdict { severity, host: Host::Claude, effect, is_supposed: false })
 }
 
 /// The faults that `describe` finds in what lies in a root without being a skill.

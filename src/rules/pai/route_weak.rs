@@ -30,8 +30,13 @@ fn check(case: &Case) -> Option<Fault> {
     let workflows = some_of(weak.iter().map(|route| code(&route.workflow)), 4);
     let faults = list(weaknesses.iter().map(|weakness| weakness.label()));
     let remedies = list(weaknesses.iter().map(|weakness| weakness.remedy()));
+    let are_alike = weak.iter().all(|route| route.weaknesses.len() == weaknesses.len());
     let (message, fix) = match weak.len() {
         1 => (format!("The route to {workflows} has {faults}"), format!("Give it {remedies}")),
+        _ if !are_alike => (
+            format!("The routes to {workflows} each have one or more of: {faults}"),
+            format!("Give each what it lacks: {remedies}"),
+        ),
         _ => (format!("The routes to {workflows} have {faults}"), format!("Give each {remedies}")),
     };
     Some(Fault::fact(Medium, case.entry.locate(first.span), message, fix))

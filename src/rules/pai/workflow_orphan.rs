@@ -40,7 +40,8 @@ fn check(case: &Case) -> Vec<Fault> {
             )
         });
         let message = format!("No route leads to {}{mention}", code(&file.path));
-        let fix = format!("Add {} to Workflow Routing, or delete the file", route_to(skill, file, style));
+        let otherwise = if mention.is_empty() { ", or delete the file" } else { "" };
+        let fix = format!("Add {} to Workflow Routing{otherwise}", route_to(skill, file, style));
         Fault::fact(High, Location::file(&skill.folder().join(&file.path)), message, fix).about(&file.path)
     };
     routing.orphans.iter().map(fault).collect()

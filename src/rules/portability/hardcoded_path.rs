@@ -38,7 +38,10 @@ fn check(text: &Text) -> Vec<Fault> {
         let written = span.of(&text.source.text);
         // An example in a supporting document misleads less than an instruction or a script.
         let severity = if text.is_main || text.document.is_none() { Medium } else { Low };
-        let fix = if text.source.before(span.start()).trim_end_matches('r').ends_with(['"', '\'']) {
+        // Under WSL, `~` is the Linux home, not this one.
+        let fix = if written.starts_with("/mnt/") {
+            "Take the Windows home folder from an argument or an environment variable".to_owned()
+        } else if text.source.before(span.start()).trim_end_matches('r').ends_with(['"', '\'']) {
             "Look the home folder up at run time, as `$HOME` or `Path.home()` do".to_owned()
         } else {
             format!("Replace {} with `~`", code(written))

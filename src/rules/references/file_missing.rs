@@ -178,7 +178,7 @@ fn in_own_bundle(skill: &Entry, document: &Document, path: &str) -> Option<PathB
     let files = || skill.bundle.files.iter().take(MOST_COMPARED);
     let distance = |file: &PathBuf| relative_between(&document.source.path, file).matches('/').count();
     let namesake = files()
-        .filter(|file| file.name() == name)
+        .filter(|file| file.name().eq_ignore_ascii_case(name))
         .map(|file| skill.folder().join(&file.path))
         .min_by_key(distance);
     namesake.or_else(|| {

@@ -2,10 +2,10 @@
 
 use std::cell::OnceCell;
 
+use super::path_sentence::{clause, first_words, is_discarded, is_output, is_placeholder, last_words};
 use crate::model::files::{FileLink, Target, is_bundle_folder};
 use crate::model::{Entry, Kind};
 use crate::parse::Document;
-use crate::parse::data_paths::WRITING;
 use crate::parse::outline::list_item;
 use crate::parse::paths::{PathForm, extension};
 use crate::parse::words::{Cues, Words};
@@ -14,11 +14,6 @@ use crate::rules::Case;
 /// How far from a path another skill's name can stand and still own it.
 const NEARBY: usize = 160;
 
-static PLACEHOLDER_WORDS: Words = Words::new(
-    "foo bar baz x y z xx xxx nn nnn nnnn yyyy mm dd filename file name path to your my some other topic url link example skillname workflowname toolname",
-);
-/// Ordinary alone, made up in company: `related-skill`, `old_script`.
-static FILLER_WORDS: Words = Words::new("related another skill old new script one two workflow name");
 static PROJECT_FILES: Words = Words::new(
     "readme claude agents gemini skill changelog contributing license memory soul user todo plan spec design architecture \
      roadmap security notes context tasks prd state project requirements progress index report summary",
@@ -78,6 +73,7 @@ impl<'a> Wording<'a> {
         let (before, after) = self.document.source.sentence(link.span);
         let is_relative = matches!(link.form, PathForm::Relative | PathForm::Bare);
         is_output(before, after)
+            || is_discarded(before)
             || DOUBTS.any_in(before)
             || DOUBTS.any_in(clause(after))
             || self.document.source.after(link.span.end()).contains("; if [ -")
@@ -388,58 +384,4 @@ impl<'a> Wording<'a> {
             .filter(holds)
             .any(|owner| nearby.contains(&owner.name) || is_distinctive)
     }
-}
-
-/// The end of the text before a path: as much as can govern it.
-fn last_words(before: &str) -> &str {
-    &before[before.ceil_char_boundary(before.len().saturating_sub(48))..]
-}
-
-/// The start of the text after a path: as much as can say where it is.
-fn first_words(after: &str) -> &str {
-    let clause = clause(after);
-    &clause[..clause.floor_char_boundary(32)]
-}
-
-/// The text after a path, up to where a description of it would start.
-fn clause(after: &str) -> &str {
-    let end = [" - ", " — ", " – ", ":", "|", ","].iter().filter_map(|mark| after.find(mark)).min();
-    &after[..end.unwrap_or(after.len())]
-}
-
-fn is_output(before: &str, after: &str) -> bool {
-    static SOURCES: Cues = Cues::new(
-        "with|using|from|per|via|by|see|read|run|use|follow*|based|template|in|python*|node|bash|sh|bun|uv|用|参考|见",
-    );
-    static MADE: Cues = Cues::new(
-        "is created|is generated|is written|will be|gets created|(generated|(created|(auto-generated",
-    );
-    let lead = before.trim_start().trim_start_matches(['>', ' ']);
-    let made = WRITING.find_in(lead).last().map(|(_, end)| &lead[end..]);
-    let is_object = |rest: &str| {
-        rest.trim_end_matches(['`', ' ', '"', '*']).ends_with(" to")
-            && !rest.contains("refer")
-            && !rest.contains("ccording")
-            || (rest.split_whitespace().count() <= 3
-                && !SOURCES.any_in(rest)
-                && !rest.contains(['|', ':', '：', '(']))
-    };
-    let is_redirected =
-        [" > ", " >> "].iter().any(|mark| lead.trim_end_matches(['.', '/', '"']).ends_with(mark));
-    made.is_some_and(is_object) || is_redirected || MADE.any_in(clause(after))
-}
-
-fn is_placeholder(path: &str) -> bool {
-    let stem = path.strip_suffix("/SKILL.md").or_else(|| Some(path.rsplit_once('.')?.0)).unwrap_or(path);
-    let is_made_up = |part: &str| {
-        let spaced = part.replace("One", "-one").replace("Two", "-two").to_lowercase();
-        let words: Vec<_> = spaced.split(['-', '_', '.']).filter(|word| !word.is_empty()).collect();
-        match words[..] {
-            [] => false,
-            ["your" | "my" | "xxx" | "nnnn", ..] => true,
-            [word] => word.len() > 1 && PLACEHOLDER_WORDS.contains(word),
-            _ => words.iter().all(|word| PLACEHOLDER_WORDS.contains(word) || FILLER_WORDS.contains(word)),
-        }
-    };
-    stem.contains("YYYY") || stem.split('/').any(is_made_up)
 }
