@@ -88,6 +88,11 @@ impl Environment {
     }
 }
 
+/// The path with its links followed, or as it is if it leads nowhere.
+pub fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
 /// Folds `.` and `..` without touching the disk.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut folded = PathBuf::new();

@@ -1,8 +1,4 @@
 //! The `skills-audit` command. Its interface is the command line; [`run`] is all that this library exports.
-//!
-//! ```text
-//! scan ─▶ model ─▶ rules ─▶ findings ─▶ suppress ─▶ report ─▶ render
-//! ```
 
 mod analysis;
 mod cli;

@@ -53,7 +53,7 @@ enum Note {
 }
 
 fn inspect(text: &Text) -> Vec<Note> {
-    let raised = engine::inspect(text).into_iter().map(Note::Raised);
+    let raised = engine::inspect(text, crate::rules::all()).into_iter().map(Note::Raised);
     raised.chain(inline::find(text).into_iter().map(Note::Comment)).collect()
 }
 

@@ -9,7 +9,8 @@ use crate::config::Config;
 use crate::date::Date;
 use crate::environment::Environment;
 use crate::hosts::Host;
-use crate::rules::Rule;
+use crate::rules::agents::listing_over_budget;
+use crate::rules::{Rule, upkeep};
 use crate::suppress::Ignore;
 
 #[derive(Clone, Debug)]
@@ -73,10 +74,14 @@ impl Settings {
 
     /// Whether this run gathers all that the rule can fire on, so that its silence means something.
     pub fn has_evidence_for(&self, rule: &Rule) -> bool {
-        match rule.id {
-            "unused" | "upstream-drift" | "overlap" => self.evidence.inventory,
-            "listing-over-budget" => self.is_installed(),
-            _ => true,
+        if upkeep::INVENTORY_RULES.iter().any(|other| rule.is(other)) {
+            return self.evidence.inventory;
         }
+        self.is_installed() || !rule.is(&listing_over_budget::RULE)
+    }
+
+    /// Where a list stops: at `most`, unless `--all` was given.
+    pub fn limit(&self, most: usize) -> usize {
+        if self.lists_all { usize::MAX } else { most }
     }
 }

@@ -14,12 +14,10 @@ use clap::CommandFactory;
 use crate::analysis::history::baseline::Baseline;
 use crate::date::Date;
 use crate::finding::Finding;
-use crate::model::Kind;
 use crate::parse::words::nearest;
 use crate::pipeline::{self, Audit};
 use crate::render::{self, Format, Output, printable};
 use crate::reports::{self, Report, changes, selection, suppressed};
-use crate::rules::Family;
 use crate::suppress;
 use args::{Cli, Command, Options, Threshold};
 use history::History;
@@ -74,6 +72,7 @@ fn execute(cli: Cli) -> Result<bool> {
                 format,
                 &Output {
                     command: command.name(),
+                    is_overview: false,
                     report: &report,
                     audit: None,
                     today: options.today.unwrap_or_else(Date::today),
@@ -125,11 +124,19 @@ fn audit_and_report(command: &Command, options: &Options, format: Format) -> Res
     if let Some(history) = &history {
         history.add_changes(&mut report, &audit);
     }
-    add_suppressed(command, &mut report, &audit);
+    let has_every_rule = command.keeps_history() || matches!(command, Command::Lint(_));
+    suppressed::add(&mut report, &audit, has_every_rule);
     report.add_not_verified(&audit.collection);
+    let is_overview = matches!(command, Command::Audit(_) | Command::Health(_));
     show(
         format,
-        &Output { command: command.name(), report: &report, audit: Some(&audit), today: settings.today },
+        &Output {
+            command: command.name(),
+            is_overview,
+            report: &report,
+            audit: Some(&audit),
+            today: settings.today,
+        },
     )?;
     match history.map(|history| history.record(&settings)) {
         Some(Err(error)) if options.record => return Err(error),
@@ -145,20 +152,6 @@ fn has_failed(command: &Command, options: &Options, report: &Report) -> bool {
     let threshold = options.fail_on.unwrap_or(command.default_threshold()).severity();
     threshold.is_some_and(|threshold| worst >= Some(threshold))
         || (!report.failing.is_empty() && options.fail_on != Some(Threshold::Never))
-}
-
-fn add_suppressed(command: &Command, report: &mut Report, audit: &Audit) {
-    let is_about_agent = |finding: &Finding| {
-        finding.rule.family == Family::Agents
-            || finding.entry.is_some_and(|id| audit.collection.entry(id).kind == Kind::Agent)
-    };
-    let includes = |finding: &Finding| match command {
-        Command::Agents(_) => is_about_agent(finding),
-        Command::Budget(_) => ["listing-over-budget", "description-too-long"].contains(&finding.rule.id),
-        _ => true,
-    };
-    let has_every_rule = command.keeps_history() || matches!(command, Command::Lint(_));
-    suppressed::add(report, audit, &suppressed::Scope { includes: &includes, has_every_rule });
 }
 
 fn build_report<'a>(command: &Command, audit: &'a Audit) -> Result<Report<'a>> {

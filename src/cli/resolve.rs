@@ -11,8 +11,8 @@ use crate::date::Date;
 use crate::environment::Environment;
 use crate::model::layout::Scope;
 use crate::render::Format;
-use crate::reports::selection;
 use crate::rules::{self, Rule};
+use crate::scan::arguments;
 use crate::scan::installed_layout;
 use crate::settings::{Convention, Evidence, Settings};
 use crate::suppress::{Ignore, Means};
@@ -149,9 +149,9 @@ fn configured_roots(environment: &Environment, config: &Config) -> Result<Vec<Pa
 fn skill_paths(environment: &Environment, command: &Command, has_no_trees: bool) -> Vec<PathBuf> {
     match command.skills() {
         Some([]) if has_no_trees => {
-            Vec::from_iter(selection::enclosing_skill(environment).map(PathBuf::from))
+            Vec::from_iter(arguments::enclosing_skill(environment).map(PathBuf::from))
         }
-        Some(skills) => skills.iter().filter_map(|skill| selection::as_path(environment, skill)).collect(),
+        Some(skills) => skills.iter().filter_map(|skill| arguments::as_path(environment, skill)).collect(),
         None => Vec::new(),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::environment::Environment;
+use crate::environment::{Environment, real};
 
 const FILE_NAME: &str = "skills-audit.toml";
 
@@ -45,10 +45,7 @@ impl ConfigFile {
     /// Whether the author of the skills could have written it. `named` are the trees that the user gave.
     pub fn could_be_downloaded(&self, environment: &Environment, named: &[PathBuf]) -> bool {
         let project = environment.repository_root().unwrap_or(self.folder());
-        let touches_project = |tree: &PathBuf| {
-            let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-            overlap(tree, project) || overlap(&real(tree), &real(project))
-        };
+        let touches_project = |tree: &PathBuf| overlap(tree, project) || overlap(&real(tree), &real(project));
         // With no tree named, the project's own skills are among those audited.
         self.origin == Origin::Project && (named.is_empty() || named.iter().any(touches_project))
     }

@@ -14,7 +14,7 @@ use super::{Config, Regrade};
 use crate::environment::Environment;
 use crate::finding::Severity;
 use crate::parse::source::{Location, Source};
-use crate::parse::words::slug;
+use crate::parse::words::{self};
 use crate::phrase::{code, list};
 use crate::rules::{self, Rule};
 use crate::settings::Convention;
@@ -262,10 +262,7 @@ fn misplaced(written: &str) -> Option<String> {
 }
 
 fn suggestion(written: &str, choices: &[&str]) -> String {
-    let written = slug(written);
-    let closeness = |choice: &str| strsim::jaro_winkler(&written, choice);
-    let nearest = choices.iter().max_by(|a, b| closeness(a).total_cmp(&closeness(b)));
-    match nearest.filter(|choice| closeness(choice) > 0.8) {
+    match words::suggestion(written, choices.iter().copied()) {
         Some(choice) => format!("Did you mean `{choice}`?"),
         None => format!("Use one of {}", list(choices.iter().map(code))),
     }

@@ -48,6 +48,11 @@ impl Host {
     pub fn title(self) -> &'static str {
         self.facts().title
     }
+
+    /// Every host's [`Facts::folder_names`].
+    pub fn folder_names() -> impl Iterator<Item = &'static str> {
+        Self::MAJOR.into_iter().flat_map(|host| host.facts().folder_names).copied()
+    }
 }
 
 pub struct Facts {

@@ -11,6 +11,8 @@ use crate::parse::source::Span;
 use crate::parse::words::Cues;
 use crate::settings::Convention;
 
+pub const CONVENTION_KEYS: [&str; 4] = ["type", "parent", "version", "lastUpdated"];
+
 /// A skill that directs this many others, which do not direct it, is taken for an orchestrator.
 const LEAST_DIRECTED: usize = 3;
 

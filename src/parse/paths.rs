@@ -8,6 +8,7 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag};
 use super::Document;
 use super::source::{Span, covering, lines};
 use super::words::Words;
+use crate::hosts::Host;
 
 /// Longer lines are parsed in pieces, which keeps the cost of hostile ones linear.
 const LONGEST_LINE: usize = 2048;
@@ -40,8 +41,6 @@ pub struct PathMention<'a> {
 static SKILL_ANCHORS: Words = Words::new(
     "claudeskilldir hermesskilldir skilldir skillroot skillpath skilldirectory skillfolder basedir thisskill",
 );
-static SKILLS_ROOT_PARENTS: Words =
-    Words::new(".claude .codex .agents .hermes paidir claudeconfigdir codexhome hermeshome");
 
 pub fn find<'a>(document: &'a Document, code_spans: &[Span]) -> Vec<PathMention<'a>> {
     let mut links = links(document);
@@ -199,8 +198,8 @@ fn anchored(token: &str) -> Option<(PathForm, &str)> {
         return None;
     }
     let (parents, path) = token.split_once("/skills/").or_else(|| token.split_once("/Skills/"))?;
-    let parent = parents.rsplit('/').next()?;
-    SKILLS_ROOT_PARENTS.contains(&variable(parent)).then_some((PathForm::InSkillsRoot, path))
+    let parent = variable(parents.rsplit('/').next()?);
+    Host::folder_names().any(|name| variable(name) == parent).then_some((PathForm::InSkillsRoot, path))
 }
 
 /// Links to files, outside fences and comments, each with the span of the whole link.

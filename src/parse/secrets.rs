@@ -4,10 +4,13 @@ use std::borrow::Cow;
 
 use super::source::Span;
 use super::words::{Needles, Words};
+use crate::phrase::shorten;
 
 pub struct Secret {
     pub kind: &'static str,
     pub span: Span,
+    /// A private key: the span is its first line only.
+    pub runs_on: bool,
 }
 
 /// A provider's token: its prefixes, its name, and the least length of what follows the prefix.
@@ -95,8 +98,11 @@ fn token(prefix: &str, rest: &str, start: usize) -> Option<Secret> {
     } else {
         value.len() >= least && value.split(['-', '_', '/']).any(|part| part.len() >= 12 && is_varied(part))
     };
-    (is_real && !is_placeholder(value))
-        .then(|| Secret { kind, span: Span::new(start, start + prefix.len() + value.len()) })
+    (is_real && !is_placeholder(value)).then(|| Secret {
+        kind,
+        span: Span::new(start, start + prefix.len() + value.len()),
+        runs_on: false,
+    })
 }
 
 /// Random text keeps changing between digits, capitals and small letters; words do not.
@@ -118,7 +124,7 @@ fn private_key(rest: &str, start: usize) -> Option<Secret> {
     let offset = rest.find(first_line)?;
     let is_key =
         !rest[..offset].contains("...") && !rest[..offset].contains("END") && !is_placeholder(first_line);
-    is_key.then(|| Secret { kind: "private key", span: Span::at(start + offset, first_line) })
+    is_key.then(|| Secret { kind: "private key", span: Span::at(start + offset, first_line), runs_on: true })
 }
 
 fn url_password(rest: &str, start: usize) -> Option<Secret> {
@@ -140,8 +146,11 @@ fn url_password(rest: &str, start: usize) -> Option<Secret> {
         || is_placeholder(password);
     let is_local = !host.contains('.') || host == "127.0.0.1";
     let is_example = is_local && !is_varied(password);
-    (!is_stand_in && !is_example)
-        .then(|| Secret { kind: "password in a URL", span: Span::at(start + user.len() + 1, password) })
+    (!is_stand_in && !is_example).then(|| Secret {
+        kind: "password in a URL",
+        span: Span::at(start + user.len() + 1, password),
+        runs_on: false,
+    })
 }
 
 /// Keeps only enough of each secret to recognise it by.
@@ -153,6 +162,11 @@ pub fn mask(text: &str) -> Cow<'_, str> {
         done = secret.span.end();
     }
     if done == 0 { Cow::Borrowed(text) } else { Cow::Owned(masked + &text[done..]) }
+}
+
+/// At most `limit` characters. It is masked first, since a secret that has been cut is no longer recognised.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    shorten(&mask(text), limit)
 }
 
 pub fn stub(secret: &str) -> String {

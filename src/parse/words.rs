@@ -144,3 +144,15 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|candidate| (strsim::osa_distance(&word, &slug(candidate)), candidate));
     scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
 }
+
+/// What a user who typed `word` may have meant. Looser than [`nearest`], since it is only ever a hint.
+pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LEAST_LIKENESS: f64 = 0.75;
+    let word = slug(word);
+    let likeness = |choice: String| {
+        strsim::jaro_winkler(&word, &choice) + if choice.contains(&word) { 0.25 } else { 0.0 }
+    };
+    let scored = choices.into_iter().map(|choice| (likeness(slug(choice)), choice));
+    let best = scored.max_by(|a, b| a.0.total_cmp(&b.0));
+    best.filter(|(likeness, _)| *likeness > LEAST_LIKENESS).map(|(_, choice)| choice)
+}

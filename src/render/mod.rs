@@ -1,4 +1,4 @@
-//! One file per format. All escaping happens here, and nothing is decided here.
+//! One file per format. Text is escaped here, and masked one last time.
 
 mod diagram;
 mod github;
@@ -41,6 +41,8 @@ pub enum Format {
 /// What a format may draw on.
 pub struct Output<'a> {
     pub command: &'static str,
+    /// Whether the report sums up the whole collection, and ends in actions.
+    pub is_overview: bool,
     pub report: &'a Report<'a>,
     /// `None` for a command that audits nothing.
     pub audit: Option<&'a Audit<'a>>,

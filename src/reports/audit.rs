@@ -12,6 +12,7 @@ use crate::model::hierarchy::{DeclaredType, SkillType};
 use crate::model::{Collection, Kind};
 use crate::phrase::{code, count, list, some_of, thousands};
 use crate::pipeline::Audit;
+use crate::rules::agents::listing_over_budget;
 
 #[derive(Serialize)]
 struct AuditData {
@@ -78,7 +79,7 @@ pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
     let mut document = Document::default();
     document.heading(2, format!("Skills Audit - {}", collection.settings.today));
     document.paragraph(scanned_line(collection, &data.scanned));
-    for finding in own.iter().filter(|finding| finding.rule.id == "listing-over-budget") {
+    for finding in own.iter().filter(|finding| finding.rule.is(&listing_over_budget::RULE)) {
         document.paragraph(
             Text::labelled(
                 "Over budget",
@@ -89,7 +90,7 @@ pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
     }
     add_summary(&mut document, &data.summary);
     document.paragraph(convention_note(collection));
-    document.heading(3, "Issues Found");
+    document.heading(3, super::ISSUES_FOUND);
     issues::add_table(&mut document, collection, "Skill", &own);
     add_third_parties(&mut document, collection, &data.third_party, &foreign);
     document.heading(3, "Recommendations");
@@ -189,10 +190,7 @@ fn scanned_line(collection: &Collection, scanned: &Scanned) -> String {
             .map(|(number, noun)| count(number, noun)),
     );
     let places = if settings.is_installed() {
-        some_of(
-            scanned.roots.iter().map(|root| code(&root.path)),
-            if settings.lists_all { usize::MAX } else { 4 },
-        )
+        some_of(scanned.roots.iter().map(|root| code(&root.path)), settings.limit(4))
     } else {
         names(collection, settings.roots.iter().map(|path| code(collection.display(path))))
     };

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::CHANGES_SINCE;
 use super::{Report, health, issues};
 use crate::analysis::history::SavedFinding;
 use crate::analysis::history::baseline::Baseline;
@@ -86,7 +87,7 @@ pub fn add_since_snapshot(report: &mut Report, audit: &Audit, snapshot: &Snapsho
     let (data, new) = describe(&audit.collection, &report.findings, &comparison, since, trends);
     let level = report.document.section_level();
     let mut section = Document::default();
-    section.heading(level, format!("Changes since {since}"));
+    section.heading(level, format!("{CHANGES_SINCE} {since}"));
     section.paragraph(tally(&data));
     add_trends(&mut section, &data.trends);
     add_findings(&mut section, level + 1, &audit.collection, &new, &data.fixed);
@@ -108,7 +109,7 @@ pub fn add_since_baseline(report: &mut Report, audit: &Audit, baseline: &Baselin
     let (data, new) = describe(collection, &report.findings, &comparison, baseline.date, Vec::new());
     let level = report.document.section_level();
     let mut section = Document::default();
-    section.heading(level, format!("Changes since the baseline of {}", baseline.date));
+    section.heading(level, format!("{CHANGES_SINCE} the baseline of {}", baseline.date));
     let file = code(collection.display(&baseline.path));
     section.paragraph(format!("{} The findings in {file} do not fail the run.", tally(&data)));
     add_findings(&mut section, level + 1, collection, &new, &data.fixed);
@@ -225,7 +226,7 @@ fn add_findings(
     if fixed.is_empty() {
         return;
     }
-    let limit = if collection.settings.lists_all { usize::MAX } else { MOST_FIXED };
+    let limit = collection.settings.limit(MOST_FIXED);
     let row = |change: &Change| {
         let issue = Text::from(change.message).then(Text::verbatim(format!(" ({})", change.rule)));
         [change.severity.into(), Text::verbatim(change.subject), issue]

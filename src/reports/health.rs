@@ -15,10 +15,13 @@ use crate::model::{Collection, Entry};
 use crate::phrase::code;
 use crate::pipeline::Audit;
 use crate::rules::Family;
+use crate::rules::agents::agent_skill_missing;
 use crate::rules::hierarchy::parent_invalid;
 use crate::rules::loading::{frontmatter_invalid, frontmatter_unquoted};
+use crate::rules::pai::route_dead;
 use crate::rules::references::{file_missing, reference_missing};
 use crate::rules::safety::secret;
+use crate::rules::upkeep::job_skill_missing;
 
 const MOST_RECENT: usize = 10;
 
@@ -115,10 +118,14 @@ pub fn metrics(audit: &Audit) -> Vec<Metric> {
     let is_broken = |finding: &Finding| {
         let is_missing_parent =
             finding.rule.is(&parent_invalid::RULE) && finding.severity() == Severity::High;
-        finding.rule.is(&reference_missing::RULE)
-            || finding.rule.is(&file_missing::RULE)
-            || is_missing_parent
-            || ["agent-skill-missing", "job-skill-missing", "route-dead"].contains(&finding.rule.id)
+        let rules = [
+            &reference_missing::RULE,
+            &file_missing::RULE,
+            &agent_skill_missing::RULE,
+            &job_skill_missing::RULE,
+            &route_dead::RULE,
+        ];
+        is_missing_parent || rules.iter().any(|rule| finding.rule.is(rule))
     };
     // YAML that one host repairs, another may refuse.
     let is_misreading = |finding: &&Finding| {
@@ -176,7 +183,7 @@ pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
             .map(|metric| [metric.name.into(), metric.shown_value().into(), metric.shown_status()]),
     );
     document.paragraph(convention_note(collection));
-    document.heading(3, "Quick Actions Needed");
+    document.heading(3, super::QUICK_ACTIONS);
     document.numbered(&data.quick_actions);
     document.heading(3, "Recently Modified");
     document.table(
@@ -216,7 +223,7 @@ fn recently_modified(collection: &Collection) -> Vec<Modified> {
     let mut skills: Vec<_> =
         collection.skills().filter(|skill| !collection.is_third_party(skill)).filter_map(dated).collect();
     skills.sort_by_key(|(date, _, skill)| (Reverse(*date), &skill.name));
-    let limit = if collection.settings.lists_all { usize::MAX } else { MOST_RECENT };
+    let limit = collection.settings.limit(MOST_RECENT);
     skills
         .into_iter()
         .take(limit)

@@ -33,8 +33,15 @@ use crate::pipeline::Audit;
 /// Without `--all`, a list of names stops here.
 const MOST_NAMES: usize = 12;
 const MOST_PLACES: usize = 3;
+const ISSUES_FOUND: &str = "Issues Found";
+const QUICK_ACTIONS: &str = "Quick Actions Needed";
 /// The headings that follow the summary in `audit` and in `health`.
-const AFTER_SUMMARY: [&str; 2] = ["Issues Found", "Quick Actions Needed"];
+const AFTER_SUMMARY: [&str; 2] = [ISSUES_FOUND, QUICK_ACTIONS];
+/// How the headings start of the sections that the HTML page sets apart.
+pub const CHANGES_SINCE: &str = "Changes since";
+pub const NOT_VERIFIED: &str = "Not Verified";
+
+type Scope<'a> = Box<dyn Fn(&Finding) -> bool + 'a>;
 
 #[derive(Default)]
 pub struct Report<'a> {
@@ -48,6 +55,8 @@ pub struct Report<'a> {
     pub failing: Vec<String>,
     /// The entries that it is about, if not all.
     pub chosen: Option<FxHashSet<EntryId>>,
+    /// The findings that it is about, if not all, suppressed ones included.
+    scope: Option<Scope<'a>>,
     /// With a baseline: whether each of `findings` is new.
     pub is_new: Option<Vec<bool>>,
 }
@@ -81,10 +90,15 @@ impl<'a> Report<'a> {
         self
     }
 
+    /// Keeps only these findings.
+    fn within(mut self, scope: impl Fn(&Finding) -> bool + 'a) -> Self {
+        self.findings.retain(|finding| scope(finding));
+        Self { scope: Some(Box::new(scope)), ..self }
+    }
+
     fn is_about(&self, collection: &Collection, finding: &Finding) -> bool {
-        self.chosen
-            .as_ref()
-            .is_none_or(|chosen| concerned(collection, finding).any(|id| chosen.contains(&id)))
+        let is_chosen = |chosen: &FxHashSet<_>| concerned(collection, finding).any(|id| chosen.contains(&id));
+        self.scope.as_ref().is_none_or(|scope| scope(finding)) && self.chosen.as_ref().is_none_or(is_chosen)
     }
 
     /// The findings that can fail the run: the user's own, less those in the baseline.
@@ -116,7 +130,7 @@ impl<'a> Report<'a> {
 
     /// Ends the document with what could not be checked, so that nothing passes as clean unseen.
     pub fn add_not_verified(&mut self, collection: &Collection) {
-        self.document.heading(self.document.section_level(), "Not Verified");
+        self.document.heading(self.document.section_level(), NOT_VERIFIED);
         if self.not_verified.is_empty() {
             return self.document.paragraph("Nothing: every file in scope was read.");
         }
@@ -136,7 +150,7 @@ impl<'a> Report<'a> {
 
 /// A list of names, cut short unless `--all` was given.
 pub fn names<T: std::fmt::Display>(collection: &Collection, names: impl IntoIterator<Item = T>) -> String {
-    some_of(names, if collection.settings.lists_all { usize::MAX } else { MOST_NAMES })
+    some_of(names, collection.settings.limit(MOST_NAMES))
 }
 
 /// The findings of each entry, indexed by its id.
@@ -166,7 +180,7 @@ pub fn place(collection: &Collection, finding: &Finding) -> String {
 fn places(collection: &Collection, finding: &Finding) -> String {
     let all = [&finding.fault.location].into_iter().chain(&finding.fault.repeats);
     let places: Vec<_> = all.map(|location| place_within(collection, finding, location)).collect();
-    some_places(&places, if collection.settings.lists_all { usize::MAX } else { MOST_PLACES })
+    some_places(&places, collection.settings.limit(MOST_PLACES))
 }
 
 /// Several `file:line` places, with a file given once for a run of its lines.

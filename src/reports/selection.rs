@@ -1,44 +1,14 @@
 //! Which skills a command's arguments name.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
-use walkdir::WalkDir;
 
-use crate::environment::{Environment, file_name};
+use crate::environment::file_name;
 use crate::model::layout::Stray;
 use crate::model::{Collection, Entry};
-use crate::parse::words::slug;
-
-/// The folder or file that an argument names, if it is a path and not a skill's name.
-pub fn as_path(environment: &Environment, argument: &str) -> Option<PathBuf> {
-    let path = environment.absolute(&environment.expand(argument));
-    let is_spelt_as_path = argument.trim_start_matches('/').contains(['/', '\\'])
-        || argument.starts_with('.')
-        || argument.ends_with(".md");
-    // `/dev` is a way to write the skill `dev`, and no reason to search that folder.
-    let is_slash_command = argument.starts_with('/') && !is_spelt_as_path;
-    let is_path = if is_slash_command { path.join("SKILL.md").exists() } else { holds_skills(&path) };
-    ((is_spelt_as_path && path.exists()) || is_path).then_some(path)
-}
-
-fn holds_skills(folder: &Path) -> bool {
-    const LEVELS: usize = 5;
-    const MOST_SEEN: usize = 20_000;
-    let below = WalkDir::new(folder).max_depth(LEVELS).into_iter().flatten();
-    below
-        .take(MOST_SEEN)
-        .any(|file| file.depth() > 0 && (file.file_name() == "SKILL.md" || file.file_name() == "skills"))
-}
-
-/// The skill's folder that the working folder is in.
-pub fn enclosing_skill(environment: &Environment) -> Option<&Path> {
-    environment
-        .working_folder
-        .ancestors()
-        .take_while(|folder| *folder != environment.home)
-        .find(|folder| folder.join("SKILL.md").is_file())
-}
+use crate::parse::words::{slug, suggestion};
+use crate::scan::arguments::{as_path, enclosing_skill};
 
 /// The named skills. With no names: the skill that the working folder is in, else all of them.
 pub fn skills<'a>(collection: &'a Collection, arguments: &[String]) -> Result<Vec<&'a Entry>> {
@@ -112,17 +82,9 @@ fn at_path<'a>(collection: &'a Collection, path: &Path) -> Vec<&'a Entry> {
 }
 
 pub fn unknown(collection: &Collection, argument: &str) -> String {
-    let wanted = slug(argument);
-    let closeness = |skill: &&Entry| {
-        strsim::jaro_winkler(&wanted, &slug(&skill.name))
-            + f64::from(u8::from(slug(&skill.name).contains(&wanted))) / 4.0
-    };
-    let nearest = collection
-        .skills()
-        .max_by(|a, b| closeness(a).total_cmp(&closeness(b)))
-        .filter(|skill| closeness(skill) > 0.7);
+    let nearest = suggestion(argument, collection.skills().map(|skill| skill.name.as_str()));
     let hint = match (nearest, collection.settings.is_installed()) {
-        (Some(skill), _) => format!("Did you mean `{}`?", skill.name),
+        (Some(name), _) => format!("Did you mean `{name}`?"),
         (None, true) => {
             "`skills-audit hierarchy` lists the installed skills; `--root DIR` looks in another folder"
                 .to_owned()

@@ -18,13 +18,6 @@ use crate::suppress::{Attempt, Ignore, Means, idle};
 
 const MOST_LINES: usize = 8;
 
-/// How much of the audit a command reports on.
-pub struct Scope<'a> {
-    pub includes: &'a dyn Fn(&Finding) -> bool,
-    /// Whether it shows every rule's findings, so that an ignore with nothing to hide is out of place.
-    pub has_every_rule: bool,
-}
-
 #[derive(Default, Serialize)]
 struct SuppressedData<'a> {
     total: usize,
@@ -78,10 +71,11 @@ struct Unmatched<'a> {
     problem: Option<String>,
 }
 
-/// Adds nothing where nothing was asked to be hidden.
-pub fn add(report: &mut Report, audit: &Audit, scope: &Scope) {
+/// Adds nothing where nothing was asked to be hidden. Only a report with every rule's findings can tell
+/// that an ignore has nothing to hide.
+pub fn add(report: &mut Report, audit: &Audit, has_every_rule: bool) {
     let collection = &audit.collection;
-    let is_in_scope = |finding: &Finding| (scope.includes)(finding) && report.is_about(collection, finding);
+    let is_in_scope = |finding: &Finding| report.is_about(collection, finding);
     let by = tallies(audit, &is_in_scope);
     let patterns = collection.settings.config.exclude_patterns.iter().filter(|_| report.chosen.is_none());
     let data = SuppressedData {
@@ -89,7 +83,7 @@ pub fn add(report: &mut Report, audit: &Audit, scope: &Scope) {
         by,
         excluded: patterns.map(|pattern| pattern.written.as_str()).collect(),
         disregarded: disregarded(audit, &is_in_scope),
-        unmatched: if scope.has_every_rule { unmatched(report, audit) } else { Vec::new() },
+        unmatched: if has_every_rule { unmatched(report, audit) } else { Vec::new() },
     };
     if data.total + data.excluded.len() + data.disregarded.len() + data.unmatched.len() > 0 {
         add_section(&mut report.document, collection, &data);
@@ -198,7 +192,7 @@ fn add_section(document: &mut Document, collection: &Collection, data: &Suppress
 }
 
 fn add_lines<T>(document: &mut Document, collection: &Collection, items: &[T], line: fn(&T) -> Text) {
-    let limit = if collection.settings.lists_all { usize::MAX } else { MOST_LINES };
+    let limit = collection.settings.limit(MOST_LINES);
     let left_out = items.len().saturating_sub(limit);
     let more = (left_out > 0).then(|| format!("{} more, which `--all` lists", thousands(left_out)).into());
     document.bullets(items.iter().take(limit).map(line).chain(more));

@@ -13,9 +13,9 @@ use crate::scan::Text;
 
 pub type Raised = (&'static Rule, Fault);
 
-pub fn inspect(text: &Text) -> Vec<Raised> {
+pub fn inspect(text: &Text, rules: impl Iterator<Item = &'static Rule>) -> Vec<Raised> {
     let mut raised = Vec::new();
-    for rule in super::all() {
+    for rule in rules {
         if let Check::Text(check) = rule.check {
             raised.extend(check(text).into_iter().map(|fault| (rule, fault)));
         }

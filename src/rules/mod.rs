@@ -16,6 +16,7 @@ use crate::finding::Fault;
 use crate::hosts::Hosts;
 use crate::model::hierarchy::Role;
 use crate::model::{Collection, Entry, EntryId, Kind};
+use crate::parse::words::suggestion;
 use crate::scan::Text;
 
 /// What a rule file needs.
@@ -46,12 +47,9 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
 /// The rule with this id, or an error that suggests the nearest.
 pub fn named(id: &str) -> anyhow::Result<&'static Rule> {
     all().find(|rule| rule.id == id).ok_or_else(|| {
-        let closeness = |rule: &&Rule| strsim::jaro_winkler(id, rule.id);
-        let nearest =
-            all().max_by(|a, b| closeness(a).total_cmp(&closeness(b))).filter(|rule| closeness(rule) > 0.7);
-        let hint = nearest.map_or_else(
+        let hint = suggestion(id, all().map(|rule| rule.id)).map_or_else(
             || "`skills-audit rules` lists them".to_owned(),
-            |rule| format!("Did you mean `{}`?", rule.id),
+            |nearest| format!("Did you mean `{nearest}`?"),
         );
         anyhow::anyhow!("there is no rule `{id}`. {hint}")
     })
@@ -112,7 +110,7 @@ impl Family {
         use crate::hosts::Host;
         let of = |hosts: &[Host]| hosts.iter().map(|host| host.facts().source).collect::<Vec<_>>().join("; ");
         match self {
-            Self::Loading => of(&[Host::Claude, Host::Codex, Host::Hermes, Host::Spec]),
+            Self::Loading => of(clap::ValueEnum::value_variants()),
             Self::Agents => of(&[Host::Claude]),
             Self::Upkeep => of(&Host::MAJOR),
             Self::References | Self::Portability | Self::Safety => "the audited files themselves".to_owned(),

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::discover::Candidate;
 use crate::environment::normalize;
+use crate::hosts::Host;
 use crate::model::Kind;
 use crate::model::files::{Bundle, FileLink, Target, is_bundle_folder, is_markdown};
 use crate::model::layout::Root;
@@ -185,9 +186,8 @@ impl<'a> Linker<'a> {
             return Some(mapped);
         }
         let home = &self.settings.environment.home;
-        let installed =
-            [".claude", ".codex", ".agents", ".hermes"].map(|host| home.join(host).join("skills").join(path));
-        if self.settings.is_installed() && installed.iter().any(|path| path.exists()) {
+        let is_installed = |folder| home.join(folder).join("skills").join(path).exists();
+        if self.settings.is_installed() && Host::folder_names().any(is_installed) {
             return Some(Target::Outside);
         }
         let Some(own) = own else { return Some(Target::Missing) };

@@ -1,5 +1,6 @@
 //! Walks and reads, in parallel, each file once.
 
+pub mod arguments;
 mod discover;
 mod links;
 mod load;

@@ -8,14 +8,15 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 
 use super::{Attempt, is_safety};
+use crate::environment::real;
 use crate::finding::Fault;
 use crate::model::layout::GapSubject;
 use crate::model::{Collection, Entry};
 use crate::parse::source::Location;
 use crate::pipeline::Audit;
 use crate::progress::Progress;
-use crate::rules::engine::Raised;
-use crate::rules::{self, Check, Family, Rule};
+use crate::rules::engine::{self, Raised};
+use crate::rules::{self, Family, Rule};
 use crate::scan::{self, Text};
 use crate::settings::Settings;
 
@@ -26,6 +27,7 @@ pub struct Hazards(FxHashSet<(&'static str, PathBuf, Option<u32>)>);
 impl Hazards {
     /// Scans with the safety rules alone.
     pub fn find(settings: &Settings, progress: &Progress) -> Self {
+        let inspect = |text: &Text| engine::inspect(text, rules::safety::RULES.iter().copied());
         // Where this scan finds nothing to read, so does the narrower one, which then says why.
         let inspected = scan::scan(settings, &inspect, progress).map(|scan| scan.inspected);
         let raised = inspected.iter().flatten().flatten();
@@ -45,18 +47,7 @@ impl Hazards {
 }
 
 fn key(rule: &'static Rule, fault: &Fault) -> (&'static str, PathBuf, Option<u32>) {
-    let path = &*fault.location.path;
-    (rule.id, dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()), fault.location.line)
-}
-
-fn inspect(text: &Text) -> Vec<Raised> {
-    let mut raised = Vec::new();
-    for &rule in rules::safety::RULES {
-        if let Check::Text(check) = rule.check {
-            raised.extend(check(text).into_iter().map(|fault| (rule, fault)));
-        }
-    }
-    raised
+    (rule.id, real(&fault.location.path), fault.location.line)
 }
 
 /// Cuts the wider collection back to what `narrow` asks for, and the entries with a safety fault.

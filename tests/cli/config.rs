@@ -265,6 +265,14 @@ fn counts_what_was_suppressed_and_names_what_matches_nothing() {
 }
 
 #[test]
+fn agents_counts_what_was_suppressed_in_a_preloaded_skill() {
+    let sandbox = project();
+    sandbox.write("project/agents/sower.md", skill("sower", "skills: [beta]\n", "Sow."));
+    let report = sandbox.json(&["agents", ".", "--ignore", "file-missing"]).report;
+    assert_eq!(report["suppressed"]["total"], 1);
+}
+
+#[test]
 fn an_ignore_out_of_scope_is_not_called_unmatched() {
     let ignores = [
         "{ rule = 'body-empty', skill = 'alpha' }",

@@ -19,7 +19,7 @@ use crate::settings::Settings;
 pub fn path(settings: &Settings, collection: &Collection) -> PathBuf {
     let environment = &settings.environment;
     let folder = environment.xdg_folder("XDG_STATE_HOME", ".local/state").join("skills-audit");
-    let real = |path: &Path| slashed(&dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
+    let real = |path: &Path| slashed(&crate::environment::real(path));
     let mut roots: Vec<String> = settings.roots.iter().map(|root| real(root)).collect();
     roots.sort();
     roots.dedup();

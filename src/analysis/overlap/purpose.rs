@@ -117,7 +117,7 @@ fn unspaced_share(skill: &Entry) -> f32 {
     if text.is_ascii() {
         return 0.0;
     }
-    text.matches(terms::is_unspaced).count() as f32 / text.chars().count() as f32
+    text.matches(terms::is_cjk).count() as f32 / text.chars().count() as f32
 }
 
 fn opening(skill: &Entry) -> &str {

@@ -59,13 +59,13 @@ pub fn all(text: &str) -> impl Iterator<Item = Term> {
     std::iter::from_fn(move || {
         loop {
             let (start, first) = characters.find(|(_, character)| character.is_alphanumeric())?;
-            if !is_unspaced(first) {
-                let goes_on = |&(_, next): &(usize, char)| next.is_alphanumeric() && !is_unspaced(next);
+            if !is_cjk(first) {
+                let goes_on = |&(_, next): &(usize, char)| next.is_alphanumeric() && !is_cjk(next);
                 while characters.next_if(goes_on).is_some() {}
                 let end = characters.peek().map_or(text.len(), |&(end, _)| end);
                 return Some(Term { key: word_key(&text[start..end]), span: Span::new(start, end) });
             }
-            if let Some(&(at, second)) = characters.peek().filter(|(_, second)| is_unspaced(*second)) {
+            if let Some(&(at, second)) = characters.peek().filter(|(_, second)| is_cjk(*second)) {
                 let span = Span::new(start, at + second.len_utf8());
                 return Some(Term { key: key(span.of(text).as_bytes()), span });
             }
@@ -82,7 +82,7 @@ pub fn telling_keys(text: &str) -> FxHashSet<Key> {
 }
 
 /// Chinese, Japanese and Korean.
-pub fn is_unspaced(character: char) -> bool {
+pub fn is_cjk(character: char) -> bool {
     matches!(character, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 

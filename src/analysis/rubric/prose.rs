@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::parse::secrets;
 use crate::parse::words::Words;
-use crate::phrase::{code, shorten};
+use crate::phrase::code;
 
 /// How much of a text is read to tell its language.
 const LANGUAGE_SAMPLE: usize = 3000;
@@ -131,7 +131,7 @@ pub fn quoted(text: &str) -> impl Iterator<Item = &str> {
 
 /// A piece of the skill's text, fit to print: short, and with any secret masked.
 pub fn excerpt(text: &str) -> String {
-    shorten(&secrets::mask(text.trim()), LONGEST_EVIDENCE)
+    secrets::excerpt(text.trim(), LONGEST_EVIDENCE)
 }
 
 /// An [`excerpt`], marked as code.

@@ -20,6 +20,7 @@ use crate::phrase::{some_of, thousands};
 use crate::pipeline::Audit;
 use crate::reports::health::{self, Metric, Status};
 use crate::reports::subject;
+use crate::reports::{CHANGES_SINCE, NOT_VERIFIED};
 use chart::Chart;
 use graph::Graph;
 use markup::Markup;
@@ -87,9 +88,9 @@ struct Inline {
 
 pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
     let blocks = &output.report.document.blocks;
-    let closing = blocks.iter().rposition(|block| opens(block, "Not Verified").is_some());
+    let closing = blocks.iter().rposition(|block| opens(block, NOT_VERIFIED).is_some());
     let (report, not_verified) = blocks.split_at(closing.unwrap_or(blocks.len()));
-    let is_overview = matches!(output.command, "audit" | "health");
+    let is_overview = output.is_overview;
     let is_actions =
         |block: &&Block| is_overview && matches!(block, Block::List(items) if markup::is_numbered(items));
     let page = Page {
@@ -117,7 +118,7 @@ fn opens(block: &Block, words: &str) -> Option<usize> {
 /// The sections that compare with a snapshot or a baseline.
 fn changes(report: &[Block]) -> Vec<Markup> {
     let section = |(start, block): (usize, &Block)| {
-        let level = opens(block, "Changes since")?;
+        let level = opens(block, CHANGES_SINCE)?;
         let is_inside = |block: &&Block| !matches!(block, Block::Heading(next, _) if *next <= level);
         let length = report[start + 1..].iter().take_while(is_inside).count();
         Some(Markup::blocks(&report[start..=start + length]))

@@ -27,7 +27,8 @@ pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
     let data = AgentsData::gather(collection);
     let preloaded: FxHashSet<EntryId> =
         data.agents.iter().flat_map(|agent| &agent.breakdown).map(|part| part.id).collect();
-    let findings = findings_in_scope(audit, &preloaded);
+    let scope = scope(collection, preloaded.clone());
+    let findings: Vec<_> = audit.findings.iter().filter(|finding| scope(finding)).collect();
 
     let mut document = Document::default();
     document.heading(1, format!("Agent Audit - {}", collection.settings.today));
@@ -35,7 +36,7 @@ pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
     sections::add_all(&mut document, collection, &data);
     add_issues(&mut document, collection, &findings);
 
-    let mut report = Report { findings, ..Report::new(audit, document, &data) };
+    let mut report = Report::new(audit, document, &data).within(scope);
     let is_in_scope = |id| collection.entry(id).kind == Kind::Agent || preloaded.contains(&id);
     report.not_verified.retain(|gap| gap.entry.is_none_or(is_in_scope));
     report.not_verified.extend(gaps(collection, &data, &preloaded));
@@ -64,12 +65,11 @@ fn headline(data: &AgentsData, findings: &[&Finding]) -> String {
 }
 
 /// The findings about agents, present or absent, and about the files that they are given at start.
-fn findings_in_scope<'a>(audit: &'a Audit, preloaded: &FxHashSet<EntryId>) -> Vec<&'a Finding> {
-    let collection = &audit.collection;
+fn scope<'a>(collection: &'a Collection, preloaded: FxHashSet<EntryId>) -> impl Fn(&Finding) -> bool + 'a {
     let strays =
         collection.strays.iter().filter(|stray| collection.layout.root(stray.root).kind == Kind::Agent);
     let stray_paths: FxHashSet<&Path> = strays.map(|stray| stray.path.as_path()).collect();
-    let is_in_scope = |finding: &&Finding| {
+    move |finding| {
         let path = &*finding.fault.location.path;
         let Some(entry) = finding.entry.map(|id| collection.entry(id)) else {
             return stray_paths.contains(path);
@@ -77,8 +77,7 @@ fn findings_in_scope<'a>(audit: &'a Audit, preloaded: &FxHashSet<EntryId>) -> Ve
         let is_loaded =
             preloaded.contains(&entry.id) && (path == entry.path() || finding.rule.family == Family::Safety);
         entry.kind == Kind::Agent || is_loaded || names_absent_agent(collection, entry.id, finding)
-    };
-    audit.findings.iter().filter(is_in_scope).collect()
+    }
 }
 
 fn names_absent_agent(collection: &Collection, id: EntryId, finding: &Finding) -> bool {

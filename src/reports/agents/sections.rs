@@ -9,8 +9,8 @@ use crate::analysis::context_size::{Band, kilobytes, with_tokens};
 use crate::document::{Document, Text, Tone};
 use crate::model::Collection;
 use crate::model::layout::Scope;
-use crate::parse::secrets::mask;
-use crate::phrase::{code, count, list, shorten, some_of, thousands};
+use crate::parse::secrets::excerpt;
+use crate::phrase::{code, count, list, some_of, thousands};
 use crate::reports::names;
 
 const LONGEST_DESCRIPTION: usize = 70;
@@ -61,7 +61,7 @@ fn add_built_in(document: &mut Document, data: &AgentsData) {
 
 fn agent_row(collection: &Collection, agent: &Agent) -> [Text; 6] {
     let words: Vec<_> = agent.description.as_deref().unwrap_or("-").split_whitespace().collect();
-    let longest = if collection.settings.lists_all { usize::MAX } else { LONGEST_DESCRIPTION };
+    let longest = collection.settings.limit(LONGEST_DESCRIPTION);
     let status = match agent.band {
         _ if agent.not_loaded.is_some() => Text::from("✗ Not loaded").toned(Tone::Bad),
         Band::Good => Text::from("✓ Good").toned(Tone::Good),
@@ -72,7 +72,7 @@ fn agent_row(collection: &Collection, agent: &Agent) -> [Text; 6] {
     [
         Text::verbatim(&agent.label),
         // Masked first: a secret that is cut short is no longer recognised.
-        Text::verbatim(shorten(&mask(&words.join(" ")), longest)),
+        Text::verbatim(excerpt(&words.join(" "), longest)),
         skill_list(collection, &agent.preloaded),
         with_tokens(agent.context_bytes).into(),
         status,
@@ -176,7 +176,7 @@ fn add_available(document: &mut Document, collection: &Collection, available: &A
         _ => String::new(),
     };
     document.heading(3, format!("{} Skills{folder}", available.scope.label()));
-    let most = if collection.settings.lists_all { usize::MAX } else { MOST_AVAILABLE };
+    let most = collection.settings.limit(MOST_AVAILABLE);
     document.paragraph(match available.skills.as_slice() {
         [] if available.scope == Scope::User && !collection.settings.is_installed() => {
             "Not read: a tree is audited without the home folder.".to_owned()

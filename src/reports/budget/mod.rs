@@ -31,8 +31,7 @@ pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
     sections::add_overview(&mut document, &data.listings);
     data.listings.iter().for_each(|listing| sections::add_listing(&mut document, collection, listing));
 
-    let mut report = Report::new(audit, document, &data);
-    report.findings.retain(|finding| {
+    let mut report = Report::new(audit, document, &data).within(|finding| {
         finding.rule.is(&listing_over_budget::RULE) || finding.rule.is(&description_too_long::RULE)
     });
     // A supporting file that was not read changes nothing in a listing.

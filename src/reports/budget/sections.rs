@@ -9,8 +9,8 @@ use crate::analysis::budget::{ASSUMED_HOST, LimitSource};
 use crate::analysis::context_size::{kilobytes, with_tokens};
 use crate::document::{Document, Text, Tone};
 use crate::model::Collection;
-use crate::parse::secrets::mask;
-use crate::phrase::{code, count, list, shorten, thousands};
+use crate::parse::secrets::excerpt;
+use crate::phrase::{code, count, list, thousands};
 use crate::reports::names;
 
 /// Without `--all`, a chart or table stops here.
@@ -121,7 +121,7 @@ fn add_loads(document: &mut Document, listing: &ListingData) {
 /// A bar for each of the first `bars` skills, and the sum of the rest.
 fn chart(skills: &[Listed], bars: usize) -> String {
     let (drawn, rest) = skills.split_at(bars);
-    let label = |skill: &Listed| shorten(&mask(&skill.name), LONGEST_LABEL).replace(['\n', '\r'], " ");
+    let label = |skill: &Listed| excerpt(&skill.name, LONGEST_LABEL).replace(['\n', '\r'], " ");
     let labels: Vec<_> = drawn.iter().map(label).collect();
     let width = labels.iter().map(|label| label.width()).max().unwrap_or(0);
     let largest = drawn.first().map_or(1, |skill| skill.size.max(1));

@@ -166,7 +166,7 @@ fn leaf(collection: &Collection, skill: &Entry) -> Node {
 }
 
 fn describe(collection: &Collection, node: &Node) -> String {
-    let limit = if collection.settings.lists_all { usize::MAX } else { 5 };
+    let limit = collection.settings.limit(5);
     let mut line = node.name.clone();
     line.extend(node.skill_type.iter().map(|skill_type| format!(" ({skill_type})")));
     for (verb, names) in

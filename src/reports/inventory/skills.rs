@@ -13,6 +13,7 @@ use crate::finding::{Finding, Severity};
 use crate::model::upkeep::DriftState;
 use crate::model::{Collection, Entry, EntryId};
 use crate::phrase::count;
+use crate::rules::loading::name_conflict;
 
 /// A skill is in the first class that fits it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -147,7 +148,7 @@ fn row(survey: &Survey, skill: &Entry, idle: &IdleSkills, overlaps: bool) -> Ski
 }
 
 pub fn is_conflict(finding: &Finding) -> bool {
-    finding.rule.id == "name-conflict"
+    finding.rule.is(&name_conflict::RULE)
 }
 
 pub fn breaks(finding: &Finding, skill: &Entry) -> bool {

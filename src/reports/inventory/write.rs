@@ -47,12 +47,8 @@ pub fn document(survey: &Survey, data: &InventoryData) -> Document {
 }
 
 impl Writer<'_> {
-    fn limit(&self, most: usize) -> usize {
-        if self.collection.settings.lists_all { usize::MAX } else { most }
-    }
-
     fn few<T: Display>(&self, items: impl IntoIterator<Item = T>) -> String {
-        some_of(items, self.limit(MOST_IN_A_CELL))
+        some_of(items, self.collection.settings.limit(MOST_IN_A_CELL))
     }
 
     /// The first rows of each run of one kind, and a line on the rest.
@@ -64,7 +60,7 @@ impl Writer<'_> {
         let (mut shown, mut hidden) = (Vec::new(), Vec::new());
         for same in rows.chunk_by(|one, next| kind(one) == kind(next)) {
             let (label, most) = kind(&same[0]);
-            let (first, rest) = same.split_at(same.len().min(self.limit(most)));
+            let (first, rest) = same.split_at(same.len().min(self.collection.settings.limit(most)));
             shown.extend(first);
             hidden.extend((!rest.is_empty()).then(|| format!("{label} ({})", thousands(rest.len()))));
         }
@@ -117,7 +113,7 @@ impl Writer<'_> {
 
     /// In a large collection, the first few of each class. Healthy skills with nothing to tell are left out first.
     fn skills_to_show<'r>(&self, skills: &'r [SkillRow]) -> (Vec<&'r SkillRow>, Option<String>) {
-        if skills.len() <= self.limit(MOST_SKILLS) {
+        if skills.len() <= self.collection.settings.limit(MOST_SKILLS) {
             return (skills.iter().collect(), None);
         }
         let mut ranked: Vec<&SkillRow> = skills.iter().collect();

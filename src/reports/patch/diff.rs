@@ -52,10 +52,9 @@ fn withheld_lines(text: &str) -> Vec<bool> {
         let visible = visible.strip_suffix("\r\n").or(visible.strip_suffix('\n')).unwrap_or(visible);
         end += line.len();
         let mut has_secret = is_in_key;
-        // Only the first line of a private key is marked as a secret.
         while let Some(secret) = secrets.next_if(|secret| secret.span.start() < end) {
             has_secret = true;
-            is_in_key |= secret.kind == "private key";
+            is_in_key |= secret.runs_on;
         }
         is_in_key &= !line.contains("-----END");
         has_secret || visible.contains(|character| character != '\t' && is_unsafe_to_print(character))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::diff;
 use super::edit::{self, Edit};
 use super::fix::{Fix, Obstacle};
-use crate::environment::Environment;
+use crate::environment::{Environment, real};
 use crate::scan::read;
 use crate::settings::Settings;
 
@@ -57,10 +57,6 @@ impl Draft {
     pub fn hunks(&self) -> Option<String> {
         diff::hunks(&self.on_disk, &[if self.has_mark { BYTE_ORDER_MARK } else { "" }, &self.text].concat())
     }
-}
-
-fn real(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// Where to apply the patch, unless that is the working folder. Neither tool accepts a path that climbs.

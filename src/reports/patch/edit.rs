@@ -1,12 +1,11 @@
 //! Turns a rule's mends into replacements of text, and carries them out.
 
 use crate::finding::Mend;
+use crate::model::hierarchy::CONVENTION_KEYS;
 use crate::parse::Document;
 use crate::parse::frontmatter::{as_flag, bare_key, quoted};
-use crate::parse::source::Span;
+use crate::parse::source::{Span, next_line};
 use crate::parse::yaml::Field;
-
-const CONVENTION_KEYS: [&str; 4] = ["type", "parent", "version", "lastupdated"];
 
 /// Text to put in place of a span, which is empty for an insertion.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,11 +63,11 @@ fn add_field(document: &Document, key: &str, value: &str) -> Edit {
         let is_top_level = frontmatter.fields.iter().any(|top| std::ptr::eq(top, *field));
         !is_top_level && document.source.before(field.key_span.start()).trim().is_empty()
     };
-    let fellows = CONVENTION_KEYS.iter().filter_map(|fellow| frontmatter.loose(fellow));
+    let fellows = CONVENTION_KEYS.iter().filter_map(|fellow| frontmatter.loose(&fellow.to_lowercase()));
     let nested = fellows
         .filter(is_nested)
         .max_by_key(|field| field.key_span)
-        .filter(|_| CONVENTION_KEYS.iter().any(|known| bare_key(key).eq(known.chars())));
+        .filter(|_| CONVENTION_KEYS.iter().any(|known| bare_key(key).eq(bare_key(known))));
     let at = match nested {
         Some(field) => next_line(text, field.node.span.end()),
         None if key == "name" => frontmatter.span.start(),
@@ -81,10 +80,6 @@ fn add_field(document: &Document, key: &str, value: &str) -> Edit {
     let value = if key == "version" && nested.is_none() { value.to_owned() } else { scalar(value) };
     let line_end = if Span::new(0, at).of(text).ends_with("\r\n") { "\r\n" } else { "\n" };
     Edit { span: Span::new(at, at), text: format!("{indent}{key}: {value}{line_end}") }
-}
-
-fn next_line(text: &str, offset: usize) -> usize {
-    Span::new(offset, text.len()).of(text).find('\n').map_or(text.len(), |end| offset + end + 1)
 }
 
 /// The text as a value that any version of YAML reads as that text.

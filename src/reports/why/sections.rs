@@ -9,6 +9,7 @@ use crate::finding::Finding;
 use crate::model::Collection;
 use crate::phrase::{code, code_span, count, list, thousands};
 use crate::reports::{MOST_PLACES, issues, some_places};
+use crate::settings::Settings;
 
 /// Without `--all`, each table stops here.
 const MOST_DIRECT: usize = 40;
@@ -17,7 +18,7 @@ const MOST_ROWS: usize = 15;
 const MOST_RINGS: usize = 4;
 
 pub fn write(collection: &Collection, data: &WhyData, findings: &[&Finding]) -> Document {
-    let mut page = Page { document: Document::default(), lists_all: collection.settings.lists_all };
+    let mut page = Page { document: Document::default(), settings: collection.settings };
     page.document.heading(1, format!("Why {}", code(&data.name)));
     page.document.paragraph(headline(data));
     if data.exists {
@@ -55,14 +56,14 @@ fn headline(data: &WhyData) -> Text {
     if loading.is_empty() { text.toned(Tone::Warning) } else { text }
 }
 
-struct Page {
+struct Page<'a> {
     document: Document,
-    lists_all: bool,
+    settings: &'a Settings,
 }
 
-impl Page {
+impl Page<'_> {
     fn most_places(&self) -> usize {
-        if self.lists_all { usize::MAX } else { MOST_PLACES }
+        self.settings.limit(MOST_PLACES)
     }
 
     fn table<T, const COLUMNS: usize>(
@@ -72,7 +73,7 @@ impl Page {
         most: usize,
         row: impl Fn(&T) -> [Text; COLUMNS],
     ) {
-        let shown = if self.lists_all { items.len() } else { items.len().min(most) };
+        let shown = if self.settings.lists_all { items.len() } else { items.len().min(most) };
         self.document.table(headers, items[..shown].iter().map(row));
         if shown < items.len() {
             self.document.paragraph(format!("`--all` lists {} more.", thousands(items.len() - shown)));
@@ -109,7 +110,7 @@ impl Page {
                 "Nearest first: {shown}. The further away, the less likely to be affected."
             ));
         }
-        let most = if self.lists_all { usize::MAX } else { 1 };
+        let most = self.settings.limit(1);
         self.table(["Dependant", "Kind", "How", "Where", "Steps"], indirect, MOST_ROWS, |link| {
             let through = code(link.through.as_deref().unwrap_or_default());
             let [name, kind, how, places] = link_row(link, &through, most);

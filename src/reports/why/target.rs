@@ -28,7 +28,7 @@ impl<'a> Target<'a> {
             let example = collection.skills().next().map_or("NAME", |skill| &skill.name);
             bail!("`why` needs the name of a skill, as in `skills-audit why {example}`");
         }
-        let path = selection::as_path(&collection.settings.environment, argument);
+        let path = crate::scan::arguments::as_path(&collection.settings.environment, argument);
         let mut copies = match &path {
             Some(path) => at_path(collection, argument, path)?,
             None => Vec::new(),

@@ -1,4 +1,5 @@
 use crate::hosts::{Flaw, Host};
+use crate::model::hierarchy::CONVENTION_KEYS;
 use crate::parse::frontmatter::bare_key;
 use crate::parse::yaml::Field;
 use crate::rules::prelude::*;
@@ -14,8 +15,6 @@ pub static RULE: Rule = Rule {
     example: Example::new(Sample::Fields("user_invocable: false"), Sample::Fields("user-invocable: false")),
     check: Check::Each(ANY_ENTRY, check),
 };
-
-const CONVENTION_KEYS: [&str; 4] = ["type", "parent", "version", "lastUpdated"];
 
 fn check(case: &Case) -> Vec<Fault> {
     let frontmatter = case.entry.frontmatter();

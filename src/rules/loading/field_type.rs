@@ -17,8 +17,6 @@ pub static RULE: Rule = Rule {
     check: Check::Each(ANY_ENTRY, check),
 };
 
-const NEEDS_NAMES: &str = "needs plain names";
-
 fn check(case: &Case) -> Vec<Fault> {
     let frontmatter = case.entry.frontmatter();
     let collections =
@@ -27,24 +25,24 @@ fn check(case: &Case) -> Vec<Fault> {
 }
 
 fn misshapen(case: &Case, field: &Field) -> Option<Fault> {
-    let shape = match &field.node.value {
-        Value::List(items) if items.iter().any(|item| !item.fields().is_empty()) => "list of maps",
-        Value::List(_) => "list",
-        _ => "map",
+    let (shape, is_plain_list) = match &field.node.value {
+        Value::List(items) if items.iter().any(|item| !item.fields().is_empty()) => ("list of maps", false),
+        Value::List(_) => ("list", true),
+        _ => ("map", false),
     };
-    let verdict = case.hosts.judge_with(|host| {
-        let effect =
-            match super::fields(host, case.entry.kind).iter().find(|rule| rule.key == field.key)?.shape {
-                Shape::Text | Shape::ShortText(_) => "needs text",
-                Shape::Names if shape != "list" => NEEDS_NAMES,
-                _ => return None,
-            };
-        Some(Reaction { severity: High, effect })
-    })?;
-    let fix = match verdict.effect {
-        NEEDS_NAMES => "Write each name alone, as an item of a list",
-        _ => "Write it as one piece of text, in quotes",
-    };
+    // What the host needs, and how to write that.
+    let need =
+        |host| match super::fields(host, case.entry.kind).iter().find(|rule| rule.key == field.key)?.shape {
+            Shape::Text | Shape::ShortText(_) => {
+                Some(("needs text", "Write it as one piece of text, in quotes"))
+            }
+            Shape::Names if !is_plain_list => {
+                Some(("needs plain names", "Write each name alone, as an item of a list"))
+            }
+            _ => None,
+        };
+    let verdict = case.hosts.judge_with(|host| Some(Reaction { severity: High, effect: need(host)?.0 }))?;
+    let (_, fix) = need(verdict.host)?;
     let message = format!("{} is a {shape}; {}", code(&field.key), verdict.consequence());
     Some(Fault::fact(verdict.severity, case.entry.locate(field.key_span), message, fix).about(&field.key))
 }

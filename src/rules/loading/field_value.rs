@@ -56,7 +56,7 @@ fn objection(shape: Shape, node: &Node) -> Option<(Reaction, String)> {
         return hides.then(|| {
             (
                 Reaction { severity: High, effect: "matches it to no system and hides the skill" },
-                format!("{}, or remove the field", one_of(&values[..3])),
+                format!("{}, or remove the field", one_of(values.get(..3).unwrap_or(values))),
             )
         });
     }
@@ -78,7 +78,7 @@ fn objection(shape: Shape, node: &Node) -> Option<(Reaction, String)> {
             if !is_among(text, aliases)
                 && !text.contains(|c: char| c.is_ascii_digit() || "/:$".contains(c)) =>
         {
-            format!("{}, or a full model id", one_of(&aliases[..5]))
+            format!("{}, or a full model id", one_of(aliases.get(..5).unwrap_or(aliases)))
         }
         _ => return None,
     };

@@ -105,6 +105,6 @@ fn repeated_key(case: &Case) -> Option<Fault> {
         verdict.severity,
         case.entry.locate(*span),
         message,
-        format!("Keep one {}, with the value that you mean", code(key)),
+        format!("Keep one {}, with all of the value that you mean", code(key)),
     ))
 }

@@ -35,7 +35,7 @@ fn check(case: &Case) -> Option<Fault> {
         }
         (host.facts().reaction)(if starts_with_symbol { Flaw::UnquotedSymbol } else { Flaw::UnquotedValue })
     })?;
-    // The repair misses lines that end in CR: anthropics/claude-code#80890.
+    // Claude Code's repair misses lines that end in CR.
     if entry.kind == Kind::Agent && text[first.end()..].trim_start_matches(' ').starts_with('\r') {
         verdict = Verdict {
             severity: High,

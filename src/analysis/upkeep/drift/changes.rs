@@ -6,7 +6,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::snapshot::{File, Snapshot};
 use crate::model::files::is_markdown;
-use crate::phrase::{code, count, shorten, some_of};
+use crate::phrase::{code, count, some_of};
 
 /// Comparing lines takes quadratic time at worst.
 const MOST_LINES: usize = 5_000;
@@ -84,5 +84,5 @@ fn headings_above(lines: &[&str], starts: &[usize]) -> Vec<String> {
     let above = |start: &usize| headings[..headings.partition_point(|(index, _)| index < start)].last();
     let mut titles: Vec<_> = starts.iter().filter_map(above).collect();
     titles.dedup();
-    titles.iter().map(|(_, title)| code(shorten(&crate::parse::secrets::mask(title), 40))).collect()
+    titles.iter().map(|(_, title)| code(crate::parse::secrets::excerpt(title, 40))).collect()
 }
