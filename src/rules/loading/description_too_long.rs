@@ -41,19 +41,22 @@ fn check(case: &Case) -> Option<Fault> {
             .filter(|_| case.collection.realm_of(case.entry).host == Some(host))
     };
     let limit = |host: Host| own_limit(host).unwrap_or(host.facts().description_limit);
-    let verdict = case.hosts.judge_with(|host| {
-        (host.facts().reaction)(Flaw::DescriptionTooLong).filter(|_| length(host) > limit(host))
-    })?;
+    let reaction =
+        |host: Host| (host.facts().reaction)(Flaw::DescriptionTooLong).filter(|_| length(host) > limit(host));
+    let verdict = case.hosts.judge_with(reaction)?;
     // Nearly every description is over Hermes's limit, which matters only to its users.
     if verdict.severity == Low && case.hosts.is_empty() {
         return None;
     }
+    let is_as_bad =
+        |host: &Host| reaction(*host).is_some_and(|reaction| reaction.severity >= verdict.severity);
+    let target = thousands(case.hosts.or_major().filter(is_as_bad).map(limit).min()?);
     let (length, limit) = (thousands(length(verdict.host)), thousands(limit(verdict.host)));
     let message = format!("The description has {length} characters, over {limit}; {}", verdict.consequence());
     Some(Fault::fact(
         verdict.severity,
         case.entry.locate(field.key_span),
         message,
-        format!("Shorten it to {limit} characters that say what it does and when"),
+        format!("Shorten it to {target} characters that say what it does and when"),
     ))
 }

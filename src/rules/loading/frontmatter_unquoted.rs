@@ -51,7 +51,12 @@ fn check(case: &Case) -> Option<Fault> {
     let message = format!("{} {cause} and is not quoted; {}", code(key), verdict.consequence());
     let keys = values.iter().map(|value| code(key_of(entry, *value)));
     let part = if is_meant_as_list(entry, first) { "each item" } else { "the value" };
-    let fix = format!("Put {part} of {} in quotes", some_of(keys, 4));
+    let marks = if first.of(text).contains('"') && !first.of(text).contains('\'') {
+        "single quotes"
+    } else {
+        "quotes"
+    };
+    let fix = format!("Put {part} of {} in {marks}", some_of(keys, 4));
     // Only its author knows whether what follows ` # ` is a comment.
     let is_plain = |value: &&Span| !is_meant_as_list(entry, **value) && !value.of(text).contains(" # ");
     let mends = values.iter().filter(is_plain).map(|value| quote(entry, *value));

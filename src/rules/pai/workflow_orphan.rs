@@ -1,4 +1,4 @@
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::garden;
 use crate::model::files::{BundledFile, Target};
@@ -32,6 +32,10 @@ fn check(case: &Case) -> Vec<Fault> {
             mentions.entry(skill.bundle.files[file].path.as_str()).or_insert(link.span);
         }
     }
+    let orphans: FxHashSet<_> = routing.orphans.iter().map(|file| &file.path).collect();
+    let workflows = pai::workflows(skill).map(|(_, file)| file);
+    let routed: FxHashMap<_, _> =
+        workflows.filter(|file| !orphans.contains(&file.path)).map(|file| (file.name(), file)).collect();
     let fault = |file: &&BundledFile| {
         let mention = mentions.get(file.path.as_str()).map_or_else(String::new, |span| {
             format!(
@@ -41,7 +45,14 @@ fn check(case: &Case) -> Vec<Fault> {
         });
         let message = format!("No route leads to {}{mention}", code(&file.path));
         let otherwise = if mention.is_empty() { ", or delete the file" } else { "" };
-        let fix = format!("Add {} to Workflow Routing{otherwise}", route_to(skill, file, style));
+        let fix = match routed.get(file.name()) {
+            Some(routed) => format!(
+                "Delete it if it is a copy of {}; else add {} to Workflow Routing",
+                code(&routed.path),
+                route_to(skill, file, style)
+            ),
+            None => format!("Add {} to Workflow Routing{otherwise}", route_to(skill, file, style)),
+        };
         Fault::fact(High, Location::file(&skill.folder().join(&file.path)), message, fix).about(&file.path)
     };
     routing.orphans.iter().map(fault).collect()

@@ -4,7 +4,7 @@ use crate::finding::Severity;
 use crate::model::files::{FileLink, Target};
 use crate::model::pai;
 use crate::parse::Document;
-use crate::parse::paths::PathForm;
+use crate::parse::paths::{PathForm, extension};
 use crate::parse::words::nearest;
 use crate::rules::prelude::*;
 use std::path::PathBuf;
@@ -34,13 +34,28 @@ fn check(case: &Case) -> Vec<Fault> {
         let dead_routes = pai::dead_routes(case.collection, entry);
         own.retain(|link| !dead_routes.contains(&*link.path));
     }
-    let mut faults = judge(case, &entry.document, &own);
-    for file in entry.bundle.files.iter().filter(|file| file.is_reachable) {
-        if let Some(document) = file.document.as_ref().filter(|_| !is_template(&file.path)) {
-            faults.extend(judge(case, document, &broken(&file.links)));
-        }
-    }
-    faults
+    let supporting = entry.bundle.files.iter().filter(|file| file.is_reachable && !is_template(&file.path));
+    let supporting = supporting.filter_map(|file| Some((file.document.as_deref()?, broken(&file.links))));
+    let mut documents: Vec<_> = [(&entry.document, own)].into_iter().chain(supporting).collect();
+    let state: FxHashSet<_> =
+        documents.iter().flat_map(|(document, links)| state_files(case, document, links)).collect();
+    documents.iter_mut().for_each(|(_, links)| links.retain(|link| !state.contains(from_top(link))));
+    documents.iter().flat_map(|(document, links)| judge(case, document, links)).collect()
+}
+
+/// The records that a document shows to be made at run time, which holds for the skill's other documents too.
+fn state_files<'a>(case: &Case, document: &Document, links: &[&'a FileLink]) -> Vec<&'a str> {
+    let wording = Wording::new(case, document);
+    let records =
+        links.iter().filter(|link| matches!(extension(&link.path), Some("json" | "jsonl" | "log" | "db")));
+    records
+        .filter(|link| link.target == Target::Missing && wording.excuses_everywhere(link))
+        .map(|link| from_top(link))
+        .collect()
+}
+
+fn from_top(link: &FileLink) -> &str {
+    link.path.trim_start_matches("../")
 }
 
 fn broken(links: &[FileLink]) -> Vec<&FileLink> {
@@ -183,8 +198,10 @@ fn in_own_bundle(skill: &Entry, document: &Document, path: &str) -> Option<PathB
         .min_by_key(distance);
     namesake.or_else(|| {
         let unreached = || files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
-        let prefixed =
-            unreached().find(|other| other.strip_suffix(name).is_some_and(|rest| rest.ends_with('-')));
+        let is_prefixed = |other: &&str| other.strip_suffix(name).is_some_and(|rest| rest.ends_with('-'));
+        // A file that is in use may be another one, unless the name is long enough to rule that out.
+        let in_use = files().map(|file| file.path.as_str()).filter(|_| name.contains('-'));
+        let prefixed = unreached().chain(in_use).find(is_prefixed);
         Some(skill.folder().join(prefixed.or_else(|| nearest(path, unreached()))?))
     })
 }
