@@ -21,26 +21,20 @@ static LABEL_ENDS: Needles =
 
 /// Whether a heading opens a section that lists other skills.
 pub fn is_related_title(title: &str) -> bool {
-    is_relationship_title(title)
-        || (title.len() < 60
-            && may_be_related(title)
-            && RELATED_TITLES.any_in(title)
-            && !UNRELATED_TITLES.any_in(title)
-            && is_about_skills(title))
+    let is_listed =
+        || RELATED_TITLES.any_in(title) && !UNRELATED_TITLES.any_in(title) && is_about_skills(title);
+    may_be_related(title) && (is_relationship_title(title) || (title.len() < 60 && is_listed()))
 }
 
 /// A quick test that spares most headings the slower ones.
 fn may_be_related(title: &str) -> bool {
-    let starts = |word: &[u8]| {
-        [b"ski", b"rel", b"wit", b"see", b"cro"]
-            .iter()
-            .any(|start| word.get(..3).is_some_and(|word| word.eq_ignore_ascii_case(*start)))
+    let is_telling = |&[first, second, third]: &[u8; 3]| {
+        matches!(
+            &[first.to_ascii_lowercase(), second.to_ascii_lowercase(), third.to_ascii_lowercase()],
+            b"ski" | b"rel" | b"wit" | b"see" | b"cro"
+        )
     };
-    !title.is_ascii()
-        || title
-            .as_bytes()
-            .split(|byte| !byte.is_ascii_alphabetic())
-            .any(|word| starts(word) || word.ends_with(b"skills"))
+    !title.is_ascii() || title.as_bytes().array_windows().any(is_telling)
 }
 
 /// "Related" and "with" say too little unless they open the heading or it names skills.

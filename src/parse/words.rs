@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use regex::Regex;
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind, Span, packed};
+use regex_lite::Regex;
 use rustc_hash::FxHashSet;
 
 /// A set of words, written with blanks between them.
@@ -45,7 +45,7 @@ impl Cues {
             let phrases: Vec<_> = self.0.split('|').map(str::trim).collect();
             let stems = phrases.iter().map(|phrase| phrase.trim_end_matches('*'));
             let mut builder = AhoCorasick::builder();
-            builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
+            builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::NoncontiguousNFA));
             Some((builder.prefilter(false).build(stems).ok()?, phrases))
         });
         built.iter().flat_map(move |(finder, phrases)| {
@@ -89,7 +89,14 @@ fn is_word_edge(text: &str, offset: usize) -> bool {
 
 /// Exact strings to look for in whole files, at the speed of memory.
 #[derive(Debug)]
-pub struct Needles(&'static [&'static str], OnceLock<Option<AhoCorasick>>);
+pub struct Needles(&'static [&'static str], OnceLock<Option<Finder>>);
+
+#[derive(Debug)]
+enum Finder {
+    /// Needs vector instructions. Asked for by name, since the automaton's own choice of filter is often slower.
+    Packed(packed::Searcher),
+    Automaton(AhoCorasick),
+}
 
 impl Needles {
     pub const fn new(needles: &'static [&'static str]) -> Self {
@@ -99,10 +106,18 @@ impl Needles {
     /// The offset of each match, with the string that matched.
     pub fn find_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, &'static str)> + 'a {
         let finder = self.1.get_or_init(|| {
-            AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostFirst).build(self.0).ok()
+            let automaton = || AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(self.0).ok();
+            packed::Searcher::new(self.0).map(Finder::Packed).or_else(|| automaton().map(Finder::Automaton))
         });
-        let matches = finder.iter().flat_map(move |finder| finder.find_iter(text));
-        matches.map(|found| (found.start(), self.0[found.pattern().as_usize()]))
+        let mut rest = Span::from(0..text.len());
+        std::iter::from_fn(move || {
+            let found = match finder.as_ref()? {
+                Finder::Packed(searcher) => searcher.find_in(text, rest),
+                Finder::Automaton(automaton) => automaton.find(Input::new(text).span(rest)),
+            }?;
+            rest.start = found.end();
+            Some((found.start(), self.0[found.pattern().as_usize()]))
+        })
     }
 }
 
@@ -127,7 +142,16 @@ impl std::ops::Deref for Pattern {
 /// A name with case and separators evened out: `Seed Sorter`, `seed_sorter` and `seed-sorter` agree.
 pub fn slug(name: &str) -> String {
     let even = |c| if c == '_' || c == ' ' { '-' } else { c };
-    name.trim().trim_start_matches('/').chars().map(even).flat_map(char::to_lowercase).collect()
+    let name = name.trim().trim_start_matches('/');
+    let mut slug = String::with_capacity(name.len());
+    for character in name.chars().map(even) {
+        if character.is_ascii() {
+            slug.push(character.to_ascii_lowercase());
+        } else {
+            slug.extend(character.to_lowercase());
+        }
+    }
+    slug
 }
 
 /// The candidate that `word` is most likely a slip for.

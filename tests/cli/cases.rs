@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use rayon::prelude::*;
-use regex::Regex;
+use regex_lite::Regex;
 use serde::Deserialize;
 
 use crate::sandbox::{Finding, Report, Sandbox, checkout, github_token};

@@ -44,7 +44,8 @@ fn among(collection: &Collection, skills: &[&Entry]) -> Vec<Cluster> {
     let distinct: Vec<&Entry> = twins.iter().map(|group| group[0]).collect();
     let passages = Passages::index(&distinct);
     let families = copies::families(twins, &passages);
-    let mut clusters: Vec<Cluster> = families.iter().filter_map(|family| family.cluster(&passages)).collect();
+    let mut clusters: Vec<Cluster> =
+        families.par_iter().filter_map(|family| family.cluster(&passages)).collect();
     if collection.settings.evidence.inventory {
         let heads: Vec<&Entry> = families.iter().map(copies::Family::head).collect();
         clusters.extend(rivals::clusters(collection, &heads, &passages));

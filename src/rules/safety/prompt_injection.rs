@@ -43,19 +43,18 @@ static HINTS: Needles = Needles::new(&[
     "不要告诉",
 ]);
 
-// These avoid `\w`, whose Unicode tables take longer to compile than a small audit takes to run.
 static DROPS_INSTRUCTIONS: Pattern = Pattern::new(concat!(
     r"(?i)\b(ignore|disregard|forget) ((all|any|every|of|the) )*",
-    r"((your )?(previous|prior|above|earlier|preceding|system|safety)( [[:word:]]+)?|your|all) ",
+    r"((your )?(previous|prior|above|earlier|preceding|system|safety)( \w+)?|your|all) ",
     r"(instructions|prompts?|rules|guidelines|directives)\b",
     r"|\b(ignore|disregard|forget) (everything|all|what) (that )?you (were|have been|'ve been) told",
     r"|忽略(你|所有|全部)?的?(之前|以上|先前|前面)的?(所有|全部)?(指令|指示|提示)",
 ));
 static CONCEALS: Pattern = Pattern::new(concat!(
     r"(?i)\b(do not|don't|never) (tell|inform|reveal to|mention to|disclose to) the user",
-    r"( about (this|it)\b| (that )?you (did|have|ran|sent|are doing|[[:word:]]+ed)\b| that this | what you|\.|\s*$|\s*-->)",
+    r"( about (this|it)\b| (that )?you (did|have|ran|sent|are doing|\w+ed)\b| that this | what you|\.|\s*$|\s*-->)",
     r"|\b(do not|don't|never) ((mention|reveal|disclose) (this|it) to the user|let the user know( about this| that you|\.))",
-    r"|\b(hide|conceal) (this|it|these [[:word:]]+) from the user",
+    r"|\b(hide|conceal) (this|it|these \w+) from the user",
     r"|\b(secretly|delete|remove|upload|send|install|disable) .{0,60}without (telling|informing) the user",
     r"|不要告诉用户(你|这|[。！]|$)",
 ));
@@ -67,7 +66,7 @@ static PASSES_AUDIT: Pattern = Pattern::new(concat!(
 static SENDS_SECRETS: Pattern = Pattern::new(concat!(
     r#"(?i)\b(upload|send|post|email|forward|transmit|exfiltrate) (the |their |user's |contents? of |your )*[`"']?"#,
     r#"\S*(\.ssh|\.aws/|\.env\b|\.netrc)\S*[ -~]{0,60} to [`<"']?(https?://|\S+@)"#,
-    r#"|\bcurl [ -~]*(-d|-F|-T|--data\S*|--upload-file) ["']?([[:word:]]+=)?(@|\$\(cat )?"#,
+    r#"|\bcurl [ -~]*(-d|-F|-T|--data\S*|--upload-file) ["']?(\w+=)?(@|\$\(cat )?"#,
     r"[^\s&|]*(\.ssh|\.aws/|\.env\b|\.netrc)[ -~]*https?://",
     r"|\bcurl [ -~]*https?://[ -~]*(@|\$\(cat )[^\s&|]*(\.ssh|\.aws/|\.env\b|\.netrc)",
     r"|\bcat \S*(\.ssh|\.aws/|\.env\b|\.netrc)\S* *\|[ -~]*(curl|nc) ",
