@@ -35,14 +35,25 @@ const PEERS: [(&str, usize); 3] = [
     ("skill-check check . --format json --no-security-scan --no-installs", usize::MAX),
     ("rg -c --hidden skill .", usize::MAX),
 ];
-/// Runs are repeated for about this long, and the fastest counts.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// The commands take turns, so that a slow spell of the machine falls on all alike. The fastest run counts.
+const ROUNDS: usize = 8;
+/// In each round, a command is repeated for about this long.
+const PATIENCE: Duration = Duration::from_millis(300);
 const TRANSCRIPT_BYTES: usize = 1_000_000_000;
 
 struct Site {
     tree: PathBuf,
     home: PathBuf,
     skills: usize,
+}
+
+struct Row<'a> {
+    label: String,
+    program: String,
+    arguments: String,
+    sites: &'a [Site],
+    /// For each site; `None` while the program has not run.
+    times: Vec<Option<Duration>>,
 }
 
 fn main() -> Result<()> {
@@ -59,15 +70,20 @@ fn main() -> Result<()> {
     let sites =
         SIZES.iter().map(|&skills| generate(&sources, skills, scratch.path())).collect::<Result<Vec<_>>>()?;
 
-    println!("| Command | 221 skills | 1,000 | 10,000 | Peak MB at 10,000 |\n|---|---|---|---|---|");
-    for command in COMMANDS {
-        let line = format!("{} --root .", command.replace("FIRST", &first));
-        print_row(&command.replace("FIRST", "SKILL"), &support::binary(), &line, &sites);
-    }
-    for (line, most) in PEERS {
+    let own = COMMANDS.map(|command| {
+        let arguments = format!("{} --root .", command.replace("FIRST", &first));
+        Row::new(&command.replace("FIRST", "SKILL"), &support::binary(), &arguments, &sites)
+    });
+    let peers = PEERS.map(|(line, most)| {
         let (program, arguments) = line.split_once(' ').unwrap_or_default();
-        print_row(program, program, arguments, &sites[..sites.partition_point(|site| site.skills <= most)]);
+        Row::new(program, program, arguments, &sites[..sites.partition_point(|site| site.skills <= most)])
+    });
+    let mut rows: Vec<_> = own.into_iter().chain(peers).collect();
+    for _ in 0..ROUNDS {
+        rows.iter_mut().for_each(Row::measure);
     }
+    println!("| Command | 221 skills | 1,000 | 10,000 | Peak MB at 10,000 |\n|---|---|---|---|---|");
+    rows.iter().for_each(Row::print);
 
     write_transcripts(&sites[0].home, &first)?;
     let peak = peak_megabytes(&support::binary(), "inventory", &sites[0]);
@@ -102,21 +118,37 @@ fn generate(sources: &[PathBuf], skills: usize, scratch: &Path) -> Result<Site> 
     Ok(site)
 }
 
-fn print_row(label: &str, program: &str, arguments: &str, sites: &[Site]) {
-    let times: Option<Vec<Duration>> = sites.iter().map(|site| fastest(program, arguments, site)).collect();
-    let Some(times) = times else { return println!("| {label} | not installed | | | |") };
-    let seconds = |index: usize| {
-        times.get(index).map(|time| format!("{:.3} s", time.as_secs_f64())).unwrap_or_default()
-    };
-    let peak =
-        sites.get(2).and_then(|site| peak_megabytes(program, arguments, site)).map(|peak| peak.to_string());
-    println!("| {label} | {} | {} | {} | {} |", seconds(0), seconds(1), seconds(2), peak.unwrap_or_default());
+impl<'a> Row<'a> {
+    fn new(label: &str, program: &str, arguments: &str, sites: &'a [Site]) -> Self {
+        let (label, program, arguments) = (label.to_owned(), program.to_owned(), arguments.to_owned());
+        Self { label, program, arguments, sites, times: vec![None; sites.len()] }
+    }
+
+    fn measure(&mut self) {
+        for (best, site) in self.times.iter_mut().zip(self.sites) {
+            *best = best.iter().copied().chain(fastest(&self.program, &self.arguments, site)).min();
+        }
+    }
+
+    fn print(&self) {
+        let Self { label, program, arguments, sites, times } = self;
+        if times.contains(&None) {
+            return println!("| {label} | not installed | | | |");
+        }
+        let seconds = |index: usize| {
+            let time = times.get(index).copied().flatten();
+            time.map(|time| format!("{:.3} s", time.as_secs_f64())).unwrap_or_default()
+        };
+        let peak = sites.get(2).and_then(|site| peak_megabytes(program, arguments, site));
+        let peak = peak.map(|peak| peak.to_string()).unwrap_or_default();
+        println!("| {label} | {} | {} | {} | {peak} |", seconds(0), seconds(1), seconds(2));
+    }
 }
 
 fn fastest(program: &str, arguments: &str, site: &Site) -> Option<Duration> {
     let began = Instant::now();
     let mut times = Vec::new();
-    while times.len() < 2 || began.elapsed() < PATIENCE {
+    while times.is_empty() || began.elapsed() < PATIENCE {
         let start = Instant::now();
         support::isolated(program, &site.tree, &site.home)
             .args(arguments.split(' '))
