@@ -14,7 +14,7 @@ use super::{Config, Regrade};
 use crate::environment::Environment;
 use crate::finding::Severity;
 use crate::parse::source::{Location, Source};
-use crate::parse::words::{self};
+use crate::parse::words;
 use crate::phrase::{code, list};
 use crate::rules::{self, Rule};
 use crate::settings::Convention;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Report, convention_note, issues, names, recommendations};
+use super::{Report, convention_note, issues, names, recommendations, tally};
 use crate::document::{Document, Text, Tone};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::hosts::Host;
 use crate::model::hierarchy::{DeclaredType, SkillType};
 use crate::model::{Collection, Kind};
@@ -96,11 +96,6 @@ pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
     document.heading(3, "Recommendations");
     document.numbered(&data.recommendations);
     Report::new(audit, document, &data)
-}
-
-fn tally(findings: &[&Finding]) -> [usize; 3] {
-    Severity::DESCENDING
-        .map(|severity| findings.iter().filter(|finding| finding.severity() == severity).count())
 }
 
 fn summarise(collection: &Collection, findings: &[&Finding]) -> Summary {

@@ -23,7 +23,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::document::{Block, Document, Text};
-use crate::finding::Finding;
+use crate::finding::{Finding, Severity};
 use crate::model::layout::Gap;
 use crate::model::{Collection, Entry, EntryId};
 use crate::parse::source::Location;
@@ -151,6 +151,12 @@ impl<'a> Report<'a> {
 /// A list of names, cut short unless `--all` was given.
 pub fn names<T: std::fmt::Display>(collection: &Collection, names: impl IntoIterator<Item = T>) -> String {
     some_of(names, collection.settings.limit(MOST_NAMES))
+}
+
+/// How many findings there are of each severity, the worst first.
+fn tally(findings: &[&Finding]) -> [usize; 3] {
+    Severity::DESCENDING
+        .map(|severity| findings.iter().filter(|finding| finding.severity() == severity).count())
 }
 
 /// The findings of each entry, indexed by its id.

@@ -187,7 +187,9 @@ impl<'a> Linker<'a> {
         }
         let home = &self.settings.environment.home;
         let is_installed = |folder| home.join(folder).join("skills").join(path).exists();
-        if self.settings.is_installed() && Host::folder_names().any(is_installed) {
+        // The other names are variables.
+        let mut folders = Host::folder_names().filter(|name| name.starts_with('.'));
+        if self.settings.is_installed() && folders.any(is_installed) {
             return Some(Target::Outside);
         }
         let Some(own) = own else { return Some(Target::Missing) };

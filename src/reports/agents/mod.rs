@@ -9,7 +9,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::Report;
+use super::{Report, tally};
 use crate::analysis::context_size::preload::AGENT_HOST;
 use crate::document::Document;
 use crate::finding::{Finding, Severity};
@@ -52,15 +52,11 @@ fn headline(data: &AgentsData, findings: &[&Finding]) -> String {
     if findings.is_empty() {
         return format!("{agents}, and no findings.");
     }
-    let tally = |(severity, label)| {
-        let number = findings.iter().filter(|finding| finding.severity() == severity).count();
-        (number > 0).then(|| format!("{} {label}", thousands(number)))
-    };
-    let severities = [(Severity::High, "High"), (Severity::Medium, "Medium"), (Severity::Low, "Low")];
+    let present = tally(findings).into_iter().zip(Severity::DESCENDING).filter(|&(number, _)| number > 0);
     format!(
         "{agents}, and {} ({}): see Issues, near the end.",
         count(findings.len(), "finding"),
-        list(severities.into_iter().filter_map(tally))
+        list(present.map(|(number, severity)| format!("{} {}", thousands(number), severity.label())))
     )
 }
 

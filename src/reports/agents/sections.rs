@@ -71,7 +71,6 @@ fn agent_row(collection: &Collection, agent: &Agent) -> [Text; 6] {
     };
     [
         Text::verbatim(&agent.label),
-        // Masked first: a secret that is cut short is no longer recognised.
         Text::verbatim(excerpt(&words.join(" "), longest)),
         skill_list(collection, &agent.preloaded),
         with_tokens(agent.context_bytes).into(),

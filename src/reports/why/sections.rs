@@ -73,7 +73,7 @@ impl Page<'_> {
         most: usize,
         row: impl Fn(&T) -> [Text; COLUMNS],
     ) {
-        let shown = if self.settings.lists_all { items.len() } else { items.len().min(most) };
+        let shown = items.len().min(self.settings.limit(most));
         self.document.table(headers, items[..shown].iter().map(row));
         if shown < items.len() {
             self.document.paragraph(format!("`--all` lists {} more.", thousands(items.len() - shown)));
