@@ -79,3 +79,19 @@ fn the_readme_commands_run_and_its_report_is_real() {
         readme.lines().filter(|line| line.starts_with("| High") || line.starts_with("| Medium")).collect();
     assert!(!quoted.is_empty() && quoted.iter().all(|row| report.contains(row)), "{report}");
 }
+
+#[test]
+fn the_samples_on_the_agents_page_are_real() {
+    let page = fs::read_to_string(checkout("docs/agents.md")).unwrap();
+    let sandbox = Sandbox::with_fixtures();
+    let samples: Vec<_> = page.split("\n\n`skills-audit ").skip(1).collect();
+    assert_eq!(samples.len(), 3);
+    for sample in samples {
+        let (command, rest) = sample.split_once("`\n\n").unwrap();
+        let (fence, rest) = rest.split_once("markdown\n").unwrap();
+        let report = sandbox.run(&command.split(' ').collect::<Vec<_>>()).stdout;
+        for line in rest.lines().take_while(|line| *line != fence) {
+            assert!(report.lines().any(|real| real == line), "{command}: {line}\n{report}");
+        }
+    }
+}
