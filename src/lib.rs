@@ -1,23 +1,23 @@
 //! The `skills-audit` command. Its interface is the command line; [`run`] is all that this library exports.
+//!
+//! `docs/architecture.md` gives the order in which these modules may import each other.
 
-mod analysis;
+mod audit;
+mod base;
 mod cli;
 mod config;
-mod date;
-mod document;
-mod environment;
-mod finding;
+mod disk;
+mod history;
 mod hosts;
+mod measure;
 mod model;
-mod parse;
-mod phrase;
-mod pipeline;
-mod progress;
+mod patch;
 mod render;
 mod reports;
+mod resolve;
 mod rules;
 mod scan;
-mod settings;
-mod suppress;
+mod score;
+mod text;
 
 pub use cli::run;

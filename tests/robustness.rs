@@ -9,7 +9,6 @@ mod sandbox;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
-
 use sandbox::{Report, Sandbox, checkout, skill};
 
 const HOSTILE: &str = "home/.claude/skills/hostile";

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::date::Date;
-use crate::finding::Severity;
-use crate::hosts::Host;
+use crate::base::date::Date;
+use crate::base::severity::Severity;
+use crate::model::Host;
+use crate::model::options::Convention;
 use crate::render::Format;
-use crate::settings::Convention;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +31,7 @@ pub struct Cli {
     #[command(flatten)]
     pub trees: Trees,
     #[command(flatten)]
-    pub options: Options,
+    pub flags: Flags,
 }
 
 #[derive(Debug, Default, Args)]
@@ -115,7 +115,7 @@ pub enum Command {
 }
 
 #[derive(Debug, Args)]
-pub struct Options {
+pub struct Flags {
     /// A folder to audit, as PATH; repeatable
     #[arg(long = "root", global = true, value_name = "DIR")]
     pub roots: Vec<PathBuf>,

@@ -3,24 +3,27 @@
 mod args;
 mod history;
 mod reorder;
-mod resolve;
+mod settings;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
+use args::{Cli, Command, Flags, Threshold};
 use clap::CommandFactory;
-
-use crate::analysis::history::baseline::Baseline;
-use crate::date::Date;
-use crate::finding::Finding;
-use crate::parse::words::nearest;
-use crate::pipeline::{self, Audit};
-use crate::render::{self, Format, Output, printable};
-use crate::reports::{self, Report, changes, selection, suppressed};
-use crate::suppress;
-use args::{Cli, Command, Options, Threshold};
 use history::History;
+use settings::Settings;
+
+use crate::audit::suppress;
+use crate::base::date::Date;
+use crate::disk::Files;
+use crate::history::baseline::Baseline;
+use crate::render::{Format, Output};
+use crate::reports::{Report, View, changes, selection, suppressed};
+use crate::rules::finding::Finding;
+use crate::text::printable;
+use crate::text::words::nearest;
+use crate::{audit, patch, render, reports};
 
 const COULD_NOT_RUN: u8 = 2;
 
@@ -42,23 +45,21 @@ fn remark(message: &str) {
 
 /// Returns whether the run fails on its findings or its verdict.
 fn execute(cli: Cli) -> Result<bool> {
-    let Cli { command, trees, options } = cli;
-    for path in trees.paths.iter().filter(|path| !path.exists()) {
+    let Cli { command, trees, flags } = cli;
+    let files = Files::default();
+    for path in trees.paths.iter().filter(|path| !files.exists(path)) {
         suggest_command(&path.to_string_lossy())?;
     }
     let command = command.unwrap_or(Command::Audit(trees));
-    let format = options.format.unwrap_or(if io::stdout().is_terminal() {
-        Format::Terminal
-    } else {
-        Format::Markdown
-    });
+    let format =
+        flags.format.unwrap_or(if io::stdout().is_terminal() { Format::Terminal } else { Format::Markdown });
     if matches!(format, Format::Mermaid | Format::Dot) && !matches!(command, Command::Hierarchy(_)) {
         bail!("only `hierarchy` draws a diagram; use another --format");
     }
-    if options.record && !command.keeps_history() {
+    if flags.record && !command.keeps_history() {
         bail!("only `audit`, `health` and `inventory` keep a history; leave out --record");
     }
-    if options.baseline.is_some() && matches!(command, Command::Patch(_)) {
+    if flags.baseline.is_some() && matches!(command, Command::Patch(_)) {
         bail!("`patch` never fails on findings; leave out --baseline");
     }
     match &command {
@@ -67,19 +68,19 @@ fn execute(cli: Cli) -> Result<bool> {
         }
         Command::Man => print(|out| clap_mangen::Man::new(Cli::command()).render(out))?,
         Command::Rules { rule } => {
-            let report = reports::rules::build(rule.as_deref(), options.all)?;
+            let report = reports::rules::build(rule.as_deref(), flags.all)?;
             show(
                 format,
                 &Output {
                     command: command.name(),
                     is_overview: false,
                     report: &report,
-                    audit: None,
-                    today: options.today.unwrap_or_else(Date::today),
+                    view: None,
+                    today: flags.today.unwrap_or_else(Date::today),
                 },
             )?;
         }
-        _ => return audit_and_report(&command, &options, format),
+        _ => return audit_and_report(&files, &command, &flags, format),
     }
     Ok(false)
 }
@@ -102,31 +103,35 @@ fn suggest_command(word: &str) -> Result<()> {
     }
 }
 
-fn audit_and_report(command: &Command, options: &Options, format: Format) -> Result<bool> {
-    let settings = resolve::settings(command, options)?;
-    let open_baseline = |path| Baseline::open(&settings.environment, path);
-    let baseline = options.baseline.as_deref().map(open_baseline).transpose()?;
+fn audit_and_report(files: &Files, command: &Command, flags: &Flags, format: Format) -> Result<bool> {
+    let Settings { options, config } = Settings::resolve(files, command, flags)?;
+    let open_baseline = |path| Baseline::open(files, &options.environment, path);
+    let baseline = flags.baseline.as_deref().map(open_baseline).transpose()?;
     // The process is about to end, and freeing a large collection takes longer than printing it.
-    let mut audit = std::mem::ManuallyDrop::new(pipeline::run(&settings)?);
-    let should_record = options.record || settings.config.should_record;
-    let history = command.keeps_history().then(|| History::open(&settings, &audit, should_record)).flatten();
-    suppress::apply_flags(&mut audit);
+    let mut view = std::mem::ManuallyDrop::new(View {
+        audit: audit::run(files, &options, &config)?,
+        lists_all: flags.all || (!flags.select.is_empty() && command.lists_findings()),
+        shows_data: format == Format::Json,
+    });
+    let should_record = flags.record || config.should_record;
+    let history = command.keeps_history().then(|| History::open(&view, should_record)).flatten();
+    suppress::apply_flags(&mut view.audit);
     if matches!(command, Command::Patch(_)) {
-        let (diff, remarks) = reports::patch::build(&audit)?;
+        let (diff, remarks) = patch::build(&view.audit, view.limit(reports::MOST_NAMES))?;
         remarks.iter().for_each(|line| remark(line));
         return print(|out| out.write_all(diff.as_bytes())).map(|()| false);
     }
 
-    let mut report = build_report(command, &audit)?;
+    let mut report = build_report(command, &view)?;
     if let Some(baseline) = &baseline {
-        changes::add_since_baseline(&mut report, &audit, baseline, command.name());
+        changes::add_since_baseline(&mut report, &view, baseline, command.name());
     }
     if let Some(history) = &history {
-        history.add_changes(&mut report, &audit);
+        history.add_changes(&mut report, &view);
     }
     let has_every_rule = command.keeps_history() || matches!(command, Command::Lint(_));
-    suppressed::add(&mut report, &audit, has_every_rule);
-    report.add_not_verified(&audit.collection);
+    suppressed::add(&mut report, &view, has_every_rule);
+    report.add_not_verified(&view);
     let is_overview = matches!(command, Command::Audit(_) | Command::Health(_));
     show(
         format,
@@ -134,27 +139,27 @@ fn audit_and_report(command: &Command, options: &Options, format: Format) -> Res
             command: command.name(),
             is_overview,
             report: &report,
-            audit: Some(&audit),
-            today: settings.today,
+            view: Some(&view),
+            today: options.today,
         },
     )?;
-    match history.map(|history| history.record(&settings)) {
-        Some(Err(error)) if options.record => return Err(error),
+    match history.map(|history| history.record(&options.environment)) {
+        Some(Err(error)) if flags.record => return Err(error),
         // A shared config may ask for a record on a machine with nowhere to write.
         Some(Err(error)) => remark(&format!("skills-audit: warning: {error:#}")),
         _ => {}
     }
-    Ok(has_failed(command, options, &report))
+    Ok(has_failed(command, flags, &report))
 }
 
-fn has_failed(command: &Command, options: &Options, report: &Report) -> bool {
+fn has_failed(command: &Command, flags: &Flags, report: &Report) -> bool {
     let worst = report.answerable().map(Finding::severity).max();
-    let threshold = options.fail_on.unwrap_or(command.default_threshold()).severity();
+    let threshold = flags.fail_on.unwrap_or(command.default_threshold()).severity();
     threshold.is_some_and(|threshold| worst >= Some(threshold))
-        || (!report.failing.is_empty() && options.fail_on != Some(Threshold::Never))
+        || (!report.failing.is_empty() && flags.fail_on != Some(Threshold::Never))
 }
 
-fn build_report<'a>(command: &Command, audit: &'a Audit) -> Result<Report<'a>> {
+fn build_report<'a>(command: &Command, view: &'a View) -> Result<Report<'a>> {
     let arguments = command.skills().unwrap_or_default();
     let failing_verdict = match command {
         Command::Lint(_) => Some("Not a skill"),
@@ -163,22 +168,22 @@ fn build_report<'a>(command: &Command, audit: &'a Audit) -> Result<Report<'a>> {
         _ => None,
     };
     if let Some(report) =
-        failing_verdict.and_then(|verdict| reports::unloadable::build(audit, arguments, verdict))
+        failing_verdict.and_then(|verdict| reports::unloadable::build(view, arguments, verdict))
     {
         return Ok(report);
     }
-    let skills = || selection::skills(&audit.collection, arguments);
+    let skills = || selection::skills(view, arguments);
     match command {
-        Command::Lint(_) => Ok(reports::lint::build(audit, &skills()?)),
-        Command::Hierarchy(_) => Ok(reports::hierarchy::build(audit)),
-        Command::Health(_) => Ok(reports::health::build(audit)),
-        Command::Agents(_) => reports::agents::build(audit),
-        Command::Inventory(_) => reports::inventory::build(audit),
-        Command::Score(_) => reports::score::build(audit, &skills()?),
-        Command::Validate(_) => reports::validate::build(audit, &skills()?),
-        Command::Why { skill } => reports::why::build(audit, skill),
-        Command::Budget(_) => reports::budget::build(audit),
-        _ => Ok(reports::audit::build(audit)),
+        Command::Lint(_) => Ok(reports::lint::build(view, &skills()?)),
+        Command::Hierarchy(_) => Ok(reports::hierarchy::build(view)),
+        Command::Health(_) => Ok(reports::health::build(view)),
+        Command::Agents(_) => reports::agents::build(view),
+        Command::Inventory(_) => reports::inventory::build(view),
+        Command::Score(_) => reports::score::build(view, &skills()?),
+        Command::Validate(_) => reports::validate::build(view, &skills()?),
+        Command::Why { skill } => reports::why::build(view, skill),
+        Command::Budget(_) => reports::budget::build(view),
+        _ => Ok(reports::audit::build(view)),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::environment::{Environment, real};
+use crate::base::environment::Environment;
+use crate::disk::Files;
 
 const FILE_NAME: &str = "skills-audit.toml";
 
@@ -25,7 +26,7 @@ pub enum Origin {
 
 impl ConfigFile {
     /// The nearest one up to the repository root, else the user's.
-    pub fn find(environment: &Environment) -> Option<Self> {
+    pub fn find(files: &Files, environment: &Environment) -> Option<Self> {
         let in_project = environment.project_folders().into_iter().map(|folder| Self {
             path: folder.join(FILE_NAME),
             origin: if folder == environment.home { Origin::User } else { Origin::Project },
@@ -35,7 +36,7 @@ impl ConfigFile {
         let of_user = [own.join(FILE_NAME), own.join("config.toml"), base.join(FILE_NAME)]
             .map(|path| Self { path, origin: Origin::User });
         // A broken link counts, so that it is reported instead of passed over.
-        in_project.chain(of_user).find(|file| file.path.symlink_metadata().is_ok())
+        in_project.chain(of_user).find(|file| files.exists(&file.path) || files.is_link(&file.path))
     }
 
     pub fn folder(&self) -> &Path {
@@ -43,9 +44,10 @@ impl ConfigFile {
     }
 
     /// Whether the author of the skills could have written it. `named` are the trees that the user gave.
-    pub fn could_be_downloaded(&self, environment: &Environment, named: &[PathBuf]) -> bool {
+    pub fn could_be_downloaded(&self, files: &Files, environment: &Environment, named: &[PathBuf]) -> bool {
         let project = environment.repository_root().unwrap_or(self.folder());
-        let touches_project = |tree: &PathBuf| overlap(tree, project) || overlap(&real(tree), &real(project));
+        let touches_project =
+            |tree: &PathBuf| overlap(tree, project) || overlap(&files.real(tree), &files.real(project));
         // With no tree named, the project's own skills are among those audited.
         self.origin == Origin::Project && (named.is_empty() || named.iter().any(touches_project))
     }
@@ -53,12 +55,4 @@ impl ConfigFile {
 
 fn overlap(one: &Path, other: &Path) -> bool {
     one.starts_with(other) || other.starts_with(one)
-}
-
-impl Environment {
-    /// An XDG base folder. As that specification asks, a relative path in the variable is disregarded.
-    pub fn xdg_folder(&self, variable: &str, in_home: &str) -> PathBuf {
-        let set = self.variable(variable).map(|value| self.expand(value));
-        set.filter(|path| path.is_absolute()).unwrap_or_else(|| self.home.join(in_home))
-    }
 }

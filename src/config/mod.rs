@@ -1,25 +1,25 @@
 //! `skills-audit.toml`: where it is found, what it says, and how far it is trusted.
 
+mod ignore;
 mod locate;
 mod parse;
-pub mod pattern;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use globset::GlobSet;
-
-use crate::environment::Environment;
-use crate::finding::Severity;
-use crate::parse::decode::Encoding;
-use crate::parse::source::{Location, Source};
-use crate::rules::Rule;
-use crate::scan::read;
-use crate::settings::Convention;
-use crate::suppress::Ignore;
+pub use ignore::{Ignore, Means};
 pub use locate::{ConfigFile, Origin};
-use pattern::PathPattern;
+
+use crate::base::environment::Environment;
+use crate::base::pattern::PathPattern;
+use crate::base::severity::Severity;
+use crate::disk::Files;
+use crate::model::options::Convention;
+use crate::rules::Rule;
+use crate::text::decode::Encoding;
+use crate::text::source::{Location, Source};
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -28,14 +28,16 @@ pub struct Config {
     pub is_untrusted: bool,
     /// Absolute. Audited when the command line names no folder.
     pub roots: Vec<PathBuf>,
-    pub exclude_patterns: Vec<PathPattern>,
-    /// Matched against absolute paths while walking.
-    pub excludes: GlobSet,
+    /// Whether this run audits those roots.
+    pub chose_roots: bool,
+    pub excludes: Vec<PathPattern>,
     pub convention: Option<Convention>,
     pub should_record: bool,
     pub regrades: Vec<Regrade>,
     /// From `[[ignore]]`, `select`, and rules set to `off`.
     pub ignores: Vec<Ignore>,
+    /// What `--select` and `--ignore` hide.
+    pub flags: Vec<Ignore>,
     pub hardcoded_names: Vec<String>,
     /// Names that count as existing although no scanned root holds them.
     pub known_skills: Vec<String>,
@@ -52,9 +54,9 @@ pub struct Regrade {
 }
 
 impl Config {
-    pub fn load(environment: &Environment, file: ConfigFile) -> Result<Self> {
+    pub fn load(files: &Files, environment: &Environment, file: ConfigFile) -> Result<Self> {
         let shown = environment.display(&file.path);
-        let read = match read::text(&file.path) {
+        let read = match files.text(&file.path) {
             Ok(read) => read,
             Err(error) if error.is_absent() => bail!("the config {shown} does not exist"),
             Err(error) => bail!("{shown}: {error}"),
@@ -67,14 +69,8 @@ impl Config {
         Ok(Self { file: Some(file), ..config })
     }
 
-    /// Readies the excludes for the walk. One that would remove a path which the user named is dropped.
-    pub fn compile_excludes(&mut self, named: &[PathBuf]) -> Result<()> {
-        self.exclude_patterns.retain(|pattern| !named.iter().any(|path| pattern.covers(path)));
-        self.excludes = pattern::union(&self.exclude_patterns)?;
-        Ok(())
-    }
-
-    pub fn is_excluded(&self, path: &Path) -> bool {
-        self.exclude_patterns.iter().any(|pattern| pattern.covers(path))
+    /// Whether `--select` and `--ignore` let the rule's findings through.
+    pub fn shows(&self, rule: &Rule) -> bool {
+        !self.flags.iter().any(|flag| flag.covers_rule(rule))
     }
 }

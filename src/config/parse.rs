@@ -9,16 +9,17 @@ use clap::ValueEnum;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::pattern::{self, NamePatterns, PathPattern};
 use super::{Config, Regrade};
-use crate::environment::Environment;
-use crate::finding::Severity;
-use crate::parse::source::{Location, Source};
-use crate::parse::words;
-use crate::phrase::{code, list};
-use crate::rules::{self, Rule};
-use crate::settings::Convention;
-use crate::suppress::{Ignore, Means};
+use crate::base::environment::Environment;
+use crate::base::pattern::{self, NamePatterns, PathPattern};
+use crate::base::phrase::{code, list};
+use crate::base::severity::Severity;
+use crate::config::{Ignore, Means};
+use crate::model::options::Convention;
+use crate::rules;
+use crate::rules::Rule;
+use crate::text::source::{Location, Source};
+use crate::text::words;
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -91,7 +92,7 @@ impl Reader<'_> {
         let owned = |text: &str| Ok(text.to_owned());
         match key {
             Key::Roots => config.roots = self.each(value, |text| Ok(self.root(text)))?,
-            Key::Exclude => config.exclude_patterns.extend(self.paths(value)?),
+            Key::Exclude => config.excludes.extend(self.paths(value)?),
             Key::Convention => config.convention = Some(self.convention(value)?),
             Key::Record => {
                 let choice = value.get_ref().as_bool();

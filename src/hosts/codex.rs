@@ -6,28 +6,31 @@ use serde::Deserialize;
 
 use super::listing::{Cap, Listing, Overflow, Unit, plain_description};
 use super::{
-    Claim, Clash, Facts, Flaw, Host, Identity, Reach, Reaction, Refusal, Shape, Site, field, is_misnamed,
+    Claim, Clash, Facts, Flaw, Identity, Reaction, Refusal, SearchRules, Shape, Site, field, is_misnamed,
     reacts,
 };
-use crate::environment::Environment;
-use crate::finding::Severity::{High, Low, Medium};
+use crate::base::environment::Environment;
+use crate::base::severity::Severity::{High, Low, Medium};
+use crate::disk::Files;
+use crate::disk::records::parse_yaml;
+use crate::disk::walk::Folder;
 use crate::model::layout::{Layout, Realm, RealmId, Root, Scope, Switch, SwitchTarget, Visibility};
-use crate::model::{Entry, Kind};
-use crate::parse::decode::Encoding;
-use crate::parse::frontmatter::State;
-use crate::parse::words::Words;
-use crate::parse::yaml::{Oddity, Value};
-use crate::scan::records;
-use crate::scan::walk::Folder;
+use crate::model::{Entry, Host, Kind};
+use crate::text::decode::Encoding;
+use crate::text::frontmatter::State;
+use crate::text::words::Words;
+use crate::text::yaml::{Oddity, Value};
 
 pub static FACTS: Facts = Facts {
-    title: "Codex",
     source: "the source of github.com/openai/codex (2026)",
     discover,
     recognise,
     folder_names: &[".agents", ".codex", "CODEX_HOME"],
+    skill_variables: &[],
+    plugin_variables: &[],
+    sidecar: Some(SIDECAR),
     instruction_files: &["AGENTS.md"],
-    reach: Reach {
+    search: SearchRules {
         depth: 6,
         enters_skills: true,
         enters_hidden_folders: false,
@@ -123,7 +126,7 @@ fn skips(skill: &Entry, _: Site) -> Option<String> {
 }
 
 fn opt_out(skill: &Entry) -> Option<&'static str> {
-    let policy = skill.bundle.sidecar.as_ref()?.as_ref().ok()?.policy.as_ref()?;
+    let policy = sidecar(skill)?.ok()?.policy?;
     (policy.allow_implicit_invocation == Some(false)).then_some("`allow_implicit_invocation: false`")
 }
 
@@ -179,6 +182,11 @@ pub struct Policy {
 
 pub const SIDECAR: &str = "agents/openai.yaml";
 
+/// The skill's sidecar, or why it does not parse.
+pub fn sidecar(skill: &Entry) -> Option<Result<Sidecar, String>> {
+    skill.bundle.sidecar.as_deref().map(parse_yaml)
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ConfigFile {
@@ -212,10 +220,10 @@ pub fn home_folder(environment: &Environment) -> PathBuf {
     environment.path_variable("CODEX_HOME").unwrap_or_else(|| environment.home.join(".codex"))
 }
 
-fn discover(environment: &Environment, layout: &mut Layout) {
+fn discover(files: &Files, environment: &Environment, layout: &mut Layout) {
     let home = home_folder(environment);
     let source = home.join("config.toml");
-    let config = records::toml::<ConfigFile>(&source, &mut layout.gaps).unwrap_or_default().skills;
+    let config = files.toml::<ConfigFile>(&source, &mut layout.unverified).unwrap_or_default().skills;
     let switch = |entry: SkillSwitch| {
         let target = match (entry.path, entry.name) {
             (Some(path), None) => SwitchTarget::File(home.join(environment.expand(&path))),
@@ -253,7 +261,7 @@ fn discover(environment: &Environment, layout: &mut Layout) {
     layout.add_root(root(home.join("skills"), Scope::User));
 }
 
-fn recognise(folder: &Folder, _: &Environment, layout: &mut Layout) -> Claim {
+fn recognise(_: &Files, folder: &Folder, _: &Environment, layout: &mut Layout) -> Claim {
     if [".agents", ".codex"].contains(&folder.name.as_str()) && folder.folder("skills").is_some() {
         // A project's two folders are read together.
         let home = folder.path.with_file_name(".codex");

@@ -4,33 +4,25 @@ pub mod claude;
 pub mod codex;
 pub mod hermes;
 pub mod listing;
+pub mod precedence;
+pub mod records;
 pub mod spec;
 
-use clap::ValueEnum;
-use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
-use crate::environment::Environment;
-use crate::finding::Severity;
-use crate::model::Entry;
-use crate::model::layout::Layout;
-use crate::parse::source::Span;
-use crate::parse::words::Words;
-use crate::parse::yaml::Field;
-use crate::scan::walk::Folder;
+use clap::ValueEnum;
 use listing::Listing;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Host {
-    /// Claude Code
-    Claude,
-    /// OpenAI Codex
-    Codex,
-    /// Hermes Agent
-    Hermes,
-    /// The Agent Skills specification, as its reference validator applies it
-    Spec,
-}
+use crate::base::environment::Environment;
+use crate::base::severity::Severity;
+use crate::base::span::Span;
+use crate::disk::Files;
+use crate::disk::walk::Folder;
+use crate::model::layout::Layout;
+use crate::model::{Entry, Host, Hosts};
+use crate::text::paths::Anchors;
+use crate::text::words::Words;
+use crate::text::yaml::Field;
 
 impl Host {
     /// The hosts that run skills.
@@ -44,30 +36,42 @@ impl Host {
             Self::Spec => &spec::FACTS,
         }
     }
+}
 
-    pub fn title(self) -> &'static str {
-        self.facts().title
+/// What paths may start with, on any host.
+pub static ANCHORS: LazyLock<Anchors> = LazyLock::new(|| {
+    let all = |names: fn(&Facts) -> &'static [&'static str]| {
+        Host::MAJOR.into_iter().flat_map(|host| names(host.facts())).copied().collect()
+    };
+    Anchors {
+        skill: all(|facts| facts.skill_variables),
+        plugin: all(|facts| facts.plugin_variables),
+        homes: all(|facts| facts.folder_names),
     }
+});
 
-    /// Every host's [`Facts::folder_names`].
-    pub fn folder_names() -> impl Iterator<Item = &'static str> {
-        Self::MAJOR.into_iter().flat_map(|host| host.facts().folder_names).copied()
-    }
+/// Whether a path in a skill's folder is some host's [`Facts::sidecar`].
+pub fn is_sidecar(path: &str) -> bool {
+    Host::MAJOR.into_iter().any(|host| host.facts().sidecar == Some(path))
 }
 
 pub struct Facts {
-    pub title: &'static str,
     /// What the facts were read from, with its version or date.
     pub source: &'static str,
     /// Adds the roots that the host reads from this folder and this home.
-    pub discover: fn(&Environment, &mut Layout),
+    pub discover: fn(&Files, &Environment, &mut Layout),
     /// Adds the roots of a folder in a tree, if it is laid out for this host.
-    pub recognise: fn(&Folder, &Environment, &mut Layout) -> Claim,
+    pub recognise: fn(&Files, &Folder, &Environment, &mut Layout) -> Claim,
     /// The folder in a home or project that holds its `skills`, as skills write it in paths.
     pub folder_names: &'static [&'static str],
+    /// The variables that it fills in with the skill's folder, and with the plugin's.
+    pub skill_variables: &'static [&'static str],
+    pub plugin_variables: &'static [&'static str],
+    /// A file of its own that it reads in a skill's folder.
+    pub sidecar: Option<&'static str>,
     /// The files beside its roots, besides skills and agents, that may call a skill.
     pub instruction_files: &'static [&'static str],
-    pub reach: Reach,
+    pub search: SearchRules,
     pub identity: Identity,
     pub clash: Clash,
     pub reaction: fn(Flaw) -> Option<Reaction>,
@@ -120,7 +124,7 @@ pub enum Claim {
 
 /// Where in a root the host looks for skills.
 #[derive(Debug)]
-pub struct Reach {
+pub struct SearchRules {
     pub depth: usize,
     pub enters_skills: bool,
     pub enters_hidden_folders: bool,
@@ -136,7 +140,7 @@ pub struct Reach {
 pub const SAMPLE_FOLDERS: &[&str] =
     &["references", "templates", "assets", "scripts", "examples", "tests", "test", "fixtures", "evals"];
 
-impl Reach {
+impl SearchRules {
     /// For a folder of no one host, in which depth is no fault.
     pub const ANYWHERE: Self = Self {
         depth: usize::MAX,
@@ -229,10 +233,6 @@ pub enum Shape {
     Any,
 }
 
-/// The hosts that an entry is judged for. Empty for a folder of no one host.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Hosts(u8);
-
 /// How the hosts together take a fault.
 #[derive(Clone, Copy, Debug)]
 pub struct Verdict {
@@ -252,21 +252,7 @@ impl Verdict {
     }
 }
 
-impl FromIterator<Host> for Hosts {
-    fn from_iter<I: IntoIterator<Item = Host>>(hosts: I) -> Self {
-        Self(hosts.into_iter().fold(0, |set, host| set | 1 << host as u8))
-    }
-}
-
 impl Hosts {
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    pub fn contains(self, host: Host) -> bool {
-        self.0 & 1 << host as u8 != 0
-    }
-
     /// The hosts; where there is no one host, all that run skills.
     pub fn or_major(self) -> impl Iterator<Item = Host> + Clone {
         let hosts = if self.is_empty() { Host::MAJOR.into_iter().collect() } else { self };

@@ -3,20 +3,22 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::listing::{Listing, Unit, plain_description, plain_line};
-use super::{Claim, Clash, Facts, Flaw, Identity, Reach, Reaction, Refusal, Shape, field, reacts};
-use crate::finding::Severity::{High, Low, Medium};
+use super::{Claim, Clash, Facts, Flaw, Identity, Reaction, Refusal, SearchRules, Shape, field, reacts};
+use crate::base::severity::Severity::{High, Low, Medium};
+use crate::base::span::Span;
 use crate::model::Entry;
-use crate::parse::source::Span;
-use crate::parse::yaml::Oddity;
+use crate::text::yaml::Oddity;
 
 pub static FACTS: Facts = Facts {
-    title: "the specification",
     source: "agentskills.io and skills-ref 0.1 (August 2026)",
-    discover: |_, _| {},
-    recognise: |_, _, _| Claim::Roots,
+    discover: |_, _, _| {},
+    recognise: |_, _, _, _| Claim::Roots,
     folder_names: &[],
+    skill_variables: &[],
+    plugin_variables: &[],
+    sidecar: None,
     instruction_files: &[],
-    reach: Reach { sample_folders: &[], ..Reach::ANYWHERE },
+    search: SearchRules { sample_folders: &[], ..SearchRules::ANYWHERE },
     identity: Identity::Name,
     clash: Clash::BothLoad,
     reaction,
@@ -67,7 +69,7 @@ fn refusal(skill: &Entry) -> Option<Refusal> {
         .span
         .of(skill.text())
         .find("---")
-        .filter(|&at| crate::parse::yaml::parse(&frontmatter.span.of(skill.text())[..at], 0).is_err());
+        .filter(|&at| crate::text::yaml::parse(&frontmatter.span.of(skill.text())[..at], 0).is_err());
     let cut = cut.map(|at| {
         refusal(
             Span::at(frontmatter.span.start() + at, "---"),

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::files::{Bundle, is_markdown, link_as_text};
+use super::bundle::{Bundle, is_markdown, link_as_text};
 use super::layout::RootId;
-use crate::date::Date;
-use crate::parse::Document;
-use crate::parse::data_paths::DataPath;
-use crate::parse::decode::Encoding;
-use crate::parse::frontmatter::Frontmatter;
-use crate::parse::mentions::Mention;
-use crate::parse::source::{Location, Span};
+use crate::base::date::Date;
+use crate::base::span::Span;
+use crate::text::Parsed;
+use crate::text::data_paths::DataPath;
+use crate::text::decode::Encoding;
+use crate::text::frontmatter::Frontmatter;
+use crate::text::mentions::Mention;
+use crate::text::source::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntryId(u32);
@@ -59,7 +60,7 @@ pub struct Entry {
     /// False for a neighbour of what the user asked about, and in a plugin that is switched off.
     pub is_audited: bool,
     /// Empty when the file was not read.
-    pub document: Document,
+    pub parsed: Parsed,
     pub is_read: bool,
     pub encoding: Encoding,
     /// The file's size on disk.
@@ -76,12 +77,12 @@ pub struct Placement {
     pub root: RootId,
     /// The path in the root of a skill's folder, or of another entry's file without `.md`.
     pub relative: String,
-    pub standing: Standing,
+    pub state: LoadState,
 }
 
 /// What its place and the host's settings make of an entry, whatever its file says.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum LoadState {
     Found,
     TooDeep,
     /// Below another skill, where the host does not look.
@@ -102,7 +103,7 @@ pub enum Standing {
     },
 }
 
-impl Standing {
+impl LoadState {
     /// Whether the host's scan reaches it, even if it then sets it aside.
     pub fn is_reached(&self) -> bool {
         matches!(self, Self::Found | Self::Disabled { .. } | Self::Shadowed { .. })
@@ -111,7 +112,7 @@ impl Standing {
 
 impl Entry {
     pub fn path(&self) -> &Path {
-        &self.document.source.path
+        &self.parsed.source.path
     }
 
     pub fn folder(&self) -> &Path {
@@ -123,11 +124,11 @@ impl Entry {
     }
 
     pub fn text(&self) -> &str {
-        self.document.text()
+        self.parsed.text()
     }
 
     pub fn frontmatter(&self) -> &Frontmatter {
-        &self.document.frontmatter
+        &self.parsed.frontmatter
     }
 
     pub fn description(&self) -> Option<&str> {
@@ -156,7 +157,7 @@ impl Entry {
     }
 
     pub fn is_disabled(&self) -> bool {
-        self.placements.iter().all(|placement| matches!(placement.standing, Standing::Disabled { .. }))
+        self.placements.iter().all(|placement| matches!(placement.state, LoadState::Disabled { .. }))
     }
 
     /// Whether the frontmatter parses and has a name and a description.
@@ -166,11 +167,11 @@ impl Entry {
     }
 
     pub fn locate(&self, span: Span) -> Location {
-        self.document.source.locate(span)
+        self.parsed.source.locate(span)
     }
 
     /// The first line, for a fault that lies in what the file lacks.
     pub fn top(&self) -> Location {
-        Location::line(&self.document.source.path, 1)
+        Location::line(&self.parsed.source.path, 1)
     }
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{EntryId, Kind};
-use crate::environment::file_name;
-use crate::hosts::Host;
+use crate::base::paths::file_name;
+use crate::disk::records::Unreadable;
+use crate::model::Host;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RootId(pub usize);
@@ -19,7 +20,7 @@ pub struct Layout {
     pub realms: Vec<Realm>,
     /// Within a realm and a kind, in order of precedence.
     pub roots: Vec<Root>,
-    pub gaps: Vec<Gap>,
+    pub unverified: Vec<Unverified>,
 }
 
 /// What one host sees at once: names resolve and clash within it.
@@ -151,34 +152,40 @@ impl Root {
 
 /// Something that could not be read or checked: a line under Not Verified.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Gap {
-    pub what: GapSubject,
+pub struct Unverified {
+    pub what: UnverifiedSubject,
     pub why: String,
     /// The entry that it concerns, if only one.
     pub entry: Option<EntryId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum GapSubject {
+pub enum UnverifiedSubject {
     Path(PathBuf),
     Check(String),
 }
 
-impl Gap {
+impl Unverified {
     /// What was not verified, with a path written by `show`.
     pub fn subject(&self, show: impl Fn(&Path) -> String) -> String {
         match &self.what {
-            GapSubject::Path(path) => show(path),
-            GapSubject::Check(check) => check.clone(),
+            UnverifiedSubject::Path(path) => show(path),
+            UnverifiedSubject::Check(check) => check.clone(),
         }
     }
 
     pub fn file(path: &Path, why: impl ToString) -> Self {
-        Self { what: GapSubject::Path(path.to_owned()), why: why.to_string(), entry: None }
+        Self { what: UnverifiedSubject::Path(path.to_owned()), why: why.to_string(), entry: None }
     }
 
     pub fn check(what: impl Into<String>, why: impl Into<String>) -> Self {
-        Self { what: GapSubject::Check(what.into()), why: why.into(), entry: None }
+        Self { what: UnverifiedSubject::Check(what.into()), why: why.into(), entry: None }
+    }
+}
+
+impl From<Unreadable> for Unverified {
+    fn from(Unreadable { path, why }: Unreadable) -> Self {
+        Self::file(&path, why)
     }
 }
 

@@ -1,68 +1,35 @@
-//! The collection and its graph: everything that rules and reports may know.
+//! What was read, as plain data.
 
+pub mod bundle;
 mod entry;
-mod evidence;
-pub mod files;
-pub mod graph;
-pub mod hierarchy;
+mod host;
 pub mod layout;
 pub mod names;
-pub mod pai;
+pub mod options;
 pub mod upkeep;
 
-pub use entry::{Entry, EntryId, Kind, Placement, Standing};
-
-use rayon::prelude::*;
-
-use crate::hosts::{Host, Hosts};
-use crate::settings::Settings;
-use graph::Graph;
-use hierarchy::Hierarchy;
-use layout::{Gap, Layout, Realm, Root, Stray};
+pub use entry::{Entry, EntryId, Kind, LoadState, Placement};
+pub use host::{Host, Hosts};
+use layout::{Layout, Realm, Root, Stray};
 use names::Names;
+use options::Options;
 use upkeep::Upkeep;
 
 #[derive(Debug)]
-pub struct Collection<'a> {
-    pub settings: &'a Settings,
+pub struct Collection {
+    pub options: Options,
     pub layout: Layout,
     /// Indexed by [`EntryId`]. Includes the neighbours that are read only to resolve names.
     pub entries: Vec<Entry>,
     pub strays: Vec<Stray>,
     pub names: Names,
-    pub graph: Graph,
-    pub hierarchy: Hierarchy,
-    /// For each entry.
-    follows_pai: Vec<bool>,
     pub upkeep: Upkeep,
-    /// Filled on first use by [`crate::analysis::overlap::clusters`].
-    pub overlap: std::sync::OnceLock<Vec<crate::analysis::overlap::Cluster>>,
 }
 
-impl<'a> Collection<'a> {
-    pub fn new(settings: &'a Settings, layout: Layout, entries: Vec<Entry>, strays: Vec<Stray>) -> Self {
+impl Collection {
+    pub fn new(options: Options, layout: Layout, entries: Vec<Entry>, strays: Vec<Stray>) -> Self {
         let names = Names::index(&layout, &entries);
-        let mut collection = Self {
-            settings,
-            layout,
-            entries,
-            strays,
-            names,
-            graph: Graph::default(),
-            hierarchy: Hierarchy::default(),
-            follows_pai: Vec::new(),
-            upkeep: Upkeep::default(),
-            overlap: std::sync::OnceLock::new(),
-        };
-        names::settle_standings(&mut collection);
-        collection
-    }
-
-    /// Resolves mentions, then what follows from them.
-    pub fn link(&mut self) {
-        self.follows_pai = self.entries.par_iter().map(|entry| pai::detect(self, entry)).collect();
-        self.graph = Graph::build(self);
-        self.hierarchy = Hierarchy::build(self);
+        Self { options, layout, entries, strays, names, upkeep: Upkeep::default() }
     }
 
     pub fn entry(&self, id: EntryId) -> &Entry {
@@ -140,10 +107,6 @@ impl<'a> Collection<'a> {
 
     /// A path as people are shown it.
     pub fn display(&self, path: &std::path::Path) -> String {
-        self.settings.environment.display(path)
-    }
-
-    pub fn add_gap(&mut self, gap: Gap) {
-        self.layout.gaps.push(gap);
+        self.options.environment.display(path)
     }
 }

@@ -1,14 +1,10 @@
 //! Which entry a name means, to whom.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::files::BundledFile;
-use super::layout::{Layout, RealmId, Switch, SwitchTarget, Visibility};
-use super::{Collection, Entry, EntryId, Kind, Placement, Standing};
-use crate::hosts::{Clash, Identity};
-use crate::parse::words::{nearest, slug};
+use super::layout::{Layout, RealmId, Switch, SwitchTarget};
+use super::{Collection, Entry, EntryId, Kind, LoadState, Placement};
+use crate::text::words::{nearest, slug};
 
 /// Every name of every entry, as slugs.
 #[derive(Debug, Default)]
@@ -118,7 +114,7 @@ impl Names {
 /// `seed-sorter` for "# Seed Sorter Skill" or "# Skill: seed-sorter (v2)".
 fn title_as_name(entry: &Entry) -> Option<String> {
     let heading =
-        entry.document.outline.headings.first().filter(|first| entry.is_skill() && first.level == 1)?;
+        entry.parsed.outline.headings.first().filter(|first| entry.is_skill() && first.level == 1)?;
     let title = heading.title.of(entry.text()).trim_start_matches("Skill:");
     let opening = title.split([':', '(', '—', '·']).next()?.trim();
     // "Seed Sorter: a study" is about that subject, not named after it.
@@ -135,7 +131,7 @@ fn ends(name: &str, length: usize) -> [[u8; 4]; 2] {
     [key(&mut name.bytes()), key(&mut name.bytes().rev())]
 }
 
-impl Collection<'_> {
+impl Collection {
     /// What a name written in `from` means.
     pub fn resolve(&self, from: &Entry, name: &str, kinds: &[Kind]) -> Resolution {
         if self.names.all(name).is_empty() {
@@ -165,14 +161,10 @@ impl Collection<'_> {
             let is_visible = root.realm == realm_id || (!realm.is_complete && is_same_host);
             let is_foreign_plugin =
                 root.plugin.as_ref().is_some_and(|plugin| Some(&plugin.folder) != own_plugin);
-            let is_disabled = matches!(placement.standing, Standing::Disabled { .. });
+            let is_disabled = matches!(placement.state, LoadState::Disabled { .. });
             let shared_path = from.map_or(0, |from| shared_length(from, entry));
-            let order = (
-                entry.kind,
-                placement.standing != Standing::Found,
-                root.realm != realm_id,
-                is_foreign_plugin,
-            );
+            let order =
+                (entry.kind, placement.state != LoadState::Found, root.realm != realm_id, is_foreign_plugin);
             (!is_visible, is_disabled, order, usize::MAX - shared_path, entry.id)
         };
         let candidates = self
@@ -206,73 +198,6 @@ impl Collection<'_> {
         };
         self.layout.realm(root.realm).switches.iter().rfind(applies).filter(|_| entry.kind != Kind::Agent)
     }
-
-    /// Each name that one host knows different files by, with those files in order of precedence.
-    pub fn clashes(&self) -> Vec<(&str, Vec<(&Entry, &Placement)>)> {
-        let is_shared = |name: &str| self.names.all(name).len() > 1;
-        let mut groups = BTreeMap::<_, Vec<(&Entry, &Placement)>>::new();
-        for entry in
-            self.entries.iter().filter(|entry| is_shared(&entry.name) || is_shared(&entry.folder_name))
-        {
-            for placement in entry
-                .placements
-                .iter()
-                .filter(|place| matches!(place.standing, Standing::Found | Standing::Shadowed { .. }))
-            {
-                let root = self.layout.root(placement.root);
-                let plugin = root.plugin.as_ref().map(|plugin| &plugin.folder);
-                let declared = Some(entry.name.as_str()).filter(|_| entry.kind != Kind::Command);
-                for name in declared.into_iter().chain([self.identity(entry, placement)]) {
-                    let group =
-                        groups.entry((root.realm, plugin, entry.kind == Kind::Agent, name)).or_default();
-                    if group.last().is_none_or(|(last, _)| last.id != entry.id) {
-                        group.push((entry, placement));
-                    }
-                }
-            }
-        }
-        let mut clashes: Vec<_> = groups
-            .into_iter()
-            .filter(|(_, group)| group.len() > 1)
-            .map(|((.., name), group)| (name, group))
-            .collect();
-        for (name, group) in &mut clashes {
-            group.sort_by_key(|(entry, placement)| {
-                (self.identity(entry, placement) != *name, entry.kind, placement.root, entry.id)
-            });
-        }
-        clashes
-    }
-
-    /// The skill's documents that its host would also take for skills, each with the name that it answers to.
-    pub fn documents_taken_for_skills<'e>(
-        &self,
-        skill: &'e Entry,
-        placement: &Placement,
-    ) -> impl Iterator<Item = (&'e str, &'e BundledFile)> + use<'e> {
-        let reach =
-            self.host_of(placement).map(|host| &host.facts().reach).filter(|reach| reach.takes_any_markdown);
-        reach.into_iter().flat_map(|reach| {
-            let is_sample = |file: &BundledFile| {
-                file.path.split_once('/').is_some_and(|(top, _)| reach.sample_folders.contains(&top))
-            };
-            let others = skill.bundle.files.iter().filter(move |file| !is_sample(file));
-            others.filter_map(|file| Some((file.name().strip_suffix(".md")?, file)))
-        })
-    }
-
-    /// The name by which the host decides that one entry replaces another.
-    fn identity<'e>(&self, entry: &'e Entry, placement: &'e Placement) -> &'e str {
-        let goes_by_folder =
-            self.host_of(placement).is_some_and(|host| host.facts().identity == Identity::Folder);
-        match entry.kind {
-            Kind::Command => &placement.relative,
-            Kind::Skill if goes_by_folder && self.layout.root(placement.root).plugin.is_none() => {
-                &placement.relative
-            }
-            _ => &entry.name,
-        }
-    }
 }
 
 fn shared_length(one: &Entry, other: &Entry) -> usize {
@@ -280,55 +205,4 @@ fn shared_length(one: &Entry, other: &Entry) -> usize {
         return usize::MAX;
     }
     one.path().components().zip(other.path().components()).take_while(|(a, b)| a == b).count()
-}
-
-/// Marks what the hosts' settings switch off, then what a same-named entry hides.
-pub(super) fn settle_standings(collection: &mut Collection) {
-    for step in [disabled, shadowed] {
-        for (id, root, standing) in step(collection) {
-            let placements = &mut collection.entries[id.index()].placements;
-            placements
-                .iter_mut()
-                .filter(|placement| placement.root == root)
-                .for_each(|placement| placement.standing = standing.clone());
-        }
-    }
-}
-
-type Change = (EntryId, super::layout::RootId, Standing);
-
-fn disabled(collection: &Collection) -> Vec<Change> {
-    let placements = collection
-        .entries
-        .iter()
-        .flat_map(|entry| entry.placements.iter().map(move |placement| (entry, placement)));
-    let change = |(entry, placement): (&Entry, &Placement)| {
-        let switch =
-            collection.switch_for(entry, placement).filter(|switch| switch.visibility == Visibility::Off);
-        let by = collection
-            .layout
-            .root(placement.root)
-            .disabled_by
-            .as_ref()
-            .or(switch.map(|switch| &switch.source))?;
-        Some((entry.id, placement.root, Standing::Disabled { by: by.clone() }))
-    };
-    placements.filter(|(_, placement)| placement.standing == Standing::Found).filter_map(change).collect()
-}
-
-fn shadowed(collection: &Collection) -> Vec<Change> {
-    let mut changes = Vec::new();
-    for (name, group) in collection.clashes() {
-        let (winner, placement) = group[0];
-        if collection.host_of(placement).is_some_and(|host| host.facts().clash == Clash::FirstWins) {
-            let hidden =
-                group[1..].iter().filter(|(entry, placement)| collection.identity(entry, placement) == name);
-            changes.extend(
-                hidden.map(|(entry, placement)| {
-                    (entry.id, placement.root, Standing::Shadowed { by: winner.id })
-                }),
-            );
-        }
-    }
-    changes
 }

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::EntryId;
-use super::layout::{Gap, RealmId};
+use super::layout::{RealmId, Unverified};
 use super::names::Resolution;
-use crate::date::Date;
-use crate::hosts::Host;
-use crate::parse::source::Location;
+use crate::base::date::Date;
+use crate::model::Host;
+use crate::text::source::Location;
 
 /// A skill is idle after this many days without activity. Hermes archives at the same age.
 pub const IDLE_DAYS: i64 = 90;
@@ -28,7 +28,7 @@ pub struct Upkeep {
     /// The files that were read, and the expected ones that were absent.
     pub records: Vec<Record>,
     /// What only `inventory` set out to check.
-    pub gaps: Vec<Gap>,
+    pub unverified: Vec<Unverified>,
 }
 
 impl Upkeep {

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::printable;
-use crate::document::Diagram;
-use crate::parse::words::Words;
+use crate::reports::page::Diagram;
+use crate::text::printable;
+use crate::text::words::Words;
 
 /// Past this many nodes, a top-down drawing is too wide for a page.
 const MOST_NODES_TOP_DOWN: usize = 16;

@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 
+use super::Output;
 use super::repository::Repository;
-use super::{Output, printable};
-use crate::finding::{Finding, Severity};
-use crate::phrase::count;
+use crate::base::phrase::count;
+use crate::base::severity::Severity;
+use crate::rules::finding::Finding;
+use crate::text::printable;
 
 pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
-    let Some(audit) = output.audit else {
+    let Some(view) = output.view else {
         return Err(io::Error::other(format!("`{}` has no findings to annotate", output.command)));
     };
-    let (repository, report) = (Repository::around(&audit.collection.settings.environment), output.report);
+    let (repository, report) = (Repository::around(&view.options.environment), output.report);
     // With a baseline, the known findings would bury the new ones.
     let is_new = |index: &usize| report.is_new.as_ref().is_none_or(|is_new| is_new[*index]);
     let findings: Vec<_> =
@@ -19,9 +21,9 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
     for finding in &findings {
         annotate(&repository, finding, out)?;
     }
-    for gap in &report.not_verified {
-        let what = gap.subject(|path| repository.path(path));
-        writeln!(out, "::notice title=Not verified::{}", data(&format!("{what}: {}", gap.why)))?;
+    for item in &report.not_verified {
+        let what = item.subject(|path| repository.path(path));
+        writeln!(out, "::notice title=Not verified::{}", data(&format!("{what}: {}", item.why)))?;
     }
     if !report.failing.is_empty() {
         writeln!(

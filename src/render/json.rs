@@ -5,14 +5,16 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::Output;
-use crate::analysis::history::fingerprints;
-use crate::date::Date;
-use crate::finding::{Basis, Finding, Severity};
-use crate::model::graph::EdgeKind;
-use crate::model::{Collection, Entry};
-use crate::parse::invisible::is_unsafe_to_print;
-use crate::parse::secrets;
-use crate::parse::source::Location;
+use crate::base::date::Date;
+use crate::base::severity::Severity;
+use crate::history::fingerprints;
+use crate::model::Entry;
+use crate::reports::View;
+use crate::resolve::graph::EdgeKind;
+use crate::rules::finding::{Basis, Finding};
+use crate::text::invisible::is_unsafe_to_print;
+use crate::text::secrets;
+use crate::text::source::Location;
 
 const SCHEMA: u32 = 1;
 
@@ -87,22 +89,22 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         not_verified: Vec::new(),
         report: &output.report.data,
     };
-    if let Some(audit) = output.audit {
-        let collection = &audit.collection;
-        let environment = &collection.settings.environment;
-        envelope.skills = collection.skills().map(|entry| named(collection, entry)).collect();
-        envelope.agents = collection.agents().map(|entry| named(collection, entry)).collect();
-        envelope.edges = collection.audited().flat_map(|entry| edges(collection, entry)).collect();
+    if let Some(view) = output.view {
+        let view = view;
+        let environment = &view.options.environment;
+        envelope.skills = view.skills().map(|entry| named(view, entry)).collect();
+        envelope.agents = view.agents().map(|entry| named(view, entry)).collect();
+        envelope.edges = view.audited().flat_map(|entry| edges(view, entry)).collect();
         let findings = &output.report.findings;
-        envelope.findings = (findings.iter().zip(fingerprints(collection, findings)))
-            .map(|(finding, fingerprint)| json_finding(collection, finding, fingerprint))
+        envelope.findings = (findings.iter().zip(fingerprints(view, findings)))
+            .map(|(finding, fingerprint)| json_finding(view, finding, fingerprint))
             .collect();
         for (finding, &is_new) in envelope.findings.iter_mut().zip(output.report.is_new.iter().flatten()) {
             finding.is_new = Some(is_new);
         }
-        let gaps = output.report.not_verified.iter();
-        envelope.not_verified = gaps
-            .map(|gap| NotVerified { what: gap.subject(|path| environment.portable(path)), why: &gap.why })
+        let unverified = output.report.not_verified.iter();
+        envelope.not_verified = unverified
+            .map(|item| NotVerified { what: item.subject(|path| environment.portable(path)), why: &item.why })
             .collect();
     }
     write_value(&envelope, out)
@@ -114,17 +116,17 @@ pub fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()
     writeln!(out)
 }
 
-fn named<'a>(collection: &Collection, entry: &'a Entry) -> Named<'a> {
-    Named { name: &entry.name, path: collection.settings.environment.portable(entry.path()) }
+fn named<'a>(view: &View, entry: &'a Entry) -> Named<'a> {
+    Named { name: &entry.name, path: view.options.environment.portable(entry.path()) }
 }
 
-fn edges<'a>(collection: &'a Collection, entry: &'a Entry) -> impl Iterator<Item = Edge<'a>> {
-    let pairs = collection.graph.from(entry.id).chunk_by(|a, b| (a.to, a.kind) == (b.to, b.kind));
-    pairs.map(|same| Edge { from: &entry.name, to: &collection.entry(same[0].to).name, kind: same[0].kind })
+fn edges<'a>(view: &'a View, entry: &'a Entry) -> impl Iterator<Item = Edge<'a>> {
+    let pairs = view.graph.from(entry.id).chunk_by(|a, b| (a.to, a.kind) == (b.to, b.kind));
+    pairs.map(|same| Edge { from: &entry.name, to: &view.entry(same[0].to).name, kind: same[0].kind })
 }
 
-fn json_finding<'a>(collection: &Collection, finding: &'a Finding, fingerprint: String) -> JsonFinding<'a> {
-    let (fault, environment) = (&finding.fault, &collection.settings.environment);
+fn json_finding<'a>(view: &View, finding: &'a Finding, fingerprint: String) -> JsonFinding<'a> {
+    let (fault, environment) = (&finding.fault, &view.options.environment);
     let place = |place: &Location| Place { path: environment.portable(&place.path), line: place.line };
     JsonFinding {
         rule: finding.rule.id,

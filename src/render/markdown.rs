@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::{diagram, printable};
-use crate::document::{Block, Document, Marker, Piece, Text};
-use crate::phrase::{code_span, longest_backtick_run};
+use super::diagram;
+use crate::base::phrase::{code_span, longest_backtick_run};
+use crate::reports::page::{Block, Marker, Page, Piece, Text};
+use crate::text::printable;
 
-pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
-    for (index, block) in document.blocks.iter().enumerate() {
+pub fn write(page: &Page, out: &mut dyn Write) -> io::Result<()> {
+    for (index, block) in page.blocks.iter().enumerate() {
         if index > 0 {
             writeln!(out)?;
         }
@@ -195,7 +196,7 @@ mod tests {
             text in prop::collection::vec(any::<char>(), 0..12).prop_map(String::from_iter),
         ) {
             let shown = printable::line(&text);
-            prop_assert!(!shown.contains(crate::parse::invisible::is_unsafe_to_print));
+            prop_assert!(!shown.contains(crate::text::invisible::is_unsafe_to_print));
             prop_assert_eq!(&read_back(vec![Piece::Plain(text.clone())]), &shown);
             prop_assert_eq!(&read_back(vec![Piece::Code(text.clone())]), &shown);
         }

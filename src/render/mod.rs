@@ -5,7 +5,6 @@ mod github;
 mod html;
 mod json;
 mod markdown;
-pub mod printable;
 mod repository;
 mod sarif;
 mod terminal;
@@ -14,9 +13,8 @@ use std::io::{self, Write};
 
 use clap::ValueEnum;
 
-use crate::document::Block;
-use crate::pipeline::Audit;
-use crate::reports::Report;
+use crate::reports::page::Block;
+use crate::reports::{Report, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -45,20 +43,20 @@ pub struct Output<'a> {
     pub is_overview: bool,
     pub report: &'a Report<'a>,
     /// `None` for a command that audits nothing.
-    pub audit: Option<&'a Audit<'a>>,
-    pub today: crate::date::Date,
+    pub view: Option<&'a View>,
+    pub today: crate::base::date::Date,
 }
 
 /// Writes the report. Returns a remark for standard error, if the format has one.
 pub fn render(format: Format, output: &Output, out: &mut dyn Write) -> io::Result<Option<&'static str>> {
-    let document = &output.report.document;
-    let diagram = document.blocks.iter().find_map(|block| match block {
+    let page = &output.report.page;
+    let diagram = page.blocks.iter().find_map(|block| match block {
         Block::Diagram(diagram) => Some(diagram),
         _ => None,
     });
     match format {
-        Format::Terminal => return terminal::write(document, out),
-        Format::Markdown => markdown::write(document, out)?,
+        Format::Terminal => return terminal::write(page, out),
+        Format::Markdown => markdown::write(page, out)?,
         Format::Json => json::write(output, out)?,
         Format::Sarif => sarif::write(output, out)?,
         Format::Github => github::write(output, out)?,

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::environment::{Environment, slashed};
+use crate::base::environment::Environment;
+use crate::base::paths::slashed;
 
 pub struct Repository<'a> {
     top: &'a Path,

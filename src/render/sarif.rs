@@ -7,12 +7,13 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
 use super::repository::Repository;
-use super::{Output, json, printable};
-use crate::analysis::history;
-use crate::finding::{Basis, Finding, Severity};
-use crate::model::layout::{Gap, GapSubject};
-use crate::parse::secrets;
-use crate::rules::{self, Family, Rule};
+use super::{Output, json};
+use crate::base::severity::Severity;
+use crate::model::layout::{Unverified, UnverifiedSubject};
+use crate::rules::finding::{Basis, Finding};
+use crate::rules::{Family, Rule};
+use crate::text::{printable, secrets};
+use crate::{history, rules};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -157,12 +158,13 @@ struct Region {
 
 pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
     let (mut results, mut notifications) = (None, Vec::new());
-    if let Some(audit) = output.audit {
-        let repository = Repository::around(&audit.collection.settings.environment);
+    if let Some(view) = output.view {
+        let repository = Repository::around(&view.options.environment);
         let findings = &output.report.findings;
-        let identified = findings.iter().zip(history::fingerprints(&audit.collection, findings));
+        let identified = findings.iter().zip(history::fingerprints(view, findings));
         results = Some(identified.map(|(finding, id)| outcome(&repository, finding, id)).collect());
-        notifications = output.report.not_verified.iter().map(|gap| notification(&repository, gap)).collect();
+        notifications =
+            output.report.not_verified.iter().map(|item| notification(&repository, item)).collect();
     }
     let driver = Driver {
         name: env!("CARGO_PKG_NAME"),
@@ -216,14 +218,14 @@ fn outcome(repository: &Repository, finding: &Finding, fingerprint: String) -> O
     }
 }
 
-fn notification(repository: &Repository, gap: &Gap) -> Notification {
-    let what = gap.subject(|path| repository.path(path));
+fn notification(repository: &Repository, item: &Unverified) -> Notification {
+    let what = item.subject(|path| repository.path(path));
     Notification {
         level: Level::Warning,
-        message: message(&format!("Not verified: {what}: {}", gap.why)),
-        locations: match &gap.what {
-            GapSubject::Path(path) => vec![location(repository, path, None)],
-            GapSubject::Check(_) => Vec::new(),
+        message: message(&format!("Not verified: {what}: {}", item.why)),
+        locations: match &item.what {
+            UnverifiedSubject::Path(path) => vec![location(repository, path, None)],
+            UnverifiedSubject::Check(_) => Vec::new(),
         },
     }
 }

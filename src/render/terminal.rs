@@ -8,8 +8,9 @@ use comfy_table::presets::ASCII_MARKDOWN;
 use comfy_table::{Attribute, Cell, Color, ColumnConstraint, Table, Width};
 use unicode_width::UnicodeWidthStr;
 
-use super::{markdown, printable};
-use crate::document::{Block, Document, Item, Marker, Snippet, Text, Tone};
+use super::markdown;
+use crate::reports::page::{Block, Item, Marker, Page, Snippet, Text, Tone};
+use crate::text::printable;
 
 const HEADING: Style = AnsiColor::Cyan.on_default().bold();
 /// A column no wider than this is never wrapped.
@@ -17,10 +18,10 @@ const NARROW_COLUMN: usize = 12;
 const WRAP_REMARK: &str =
     "Tables were wrapped to fit the window. For a copy to paste, add --format markdown.";
 
-pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<Option<&'static str>> {
+pub fn write(page: &Page, out: &mut dyn Write) -> io::Result<Option<&'static str>> {
     let window = window_width();
     let mut is_wrapped = false;
-    for (index, block) in document.blocks.iter().enumerate() {
+    for (index, block) in page.blocks.iter().enumerate() {
         if index > 0 {
             writeln!(out)?;
         }

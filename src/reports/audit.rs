@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Report, convention_note, issues, names, recommendations, tally};
-use crate::document::{Document, Text, Tone};
-use crate::finding::Finding;
-use crate::hosts::Host;
-use crate::model::hierarchy::{DeclaredType, SkillType};
-use crate::model::{Collection, Kind};
-use crate::phrase::{code, count, list, some_of, thousands};
-use crate::pipeline::Audit;
+use crate::base::phrase::{code, count, list, some_of, thousands};
+use crate::model::{Host, Kind};
+use crate::reports::View;
+use crate::reports::page::{Page, Text, Tone};
+use crate::resolve::hierarchy::{DeclaredType, SkillType};
 use crate::rules::agents::listing_over_budget;
+use crate::rules::finding::Finding;
 
 #[derive(Serialize)]
 struct AuditData {
@@ -65,22 +64,21 @@ struct ThirdParty {
     rules: Vec<&'static str>,
 }
 
-pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
-    let collection = &audit.collection;
+pub fn build<'a>(view: &'a View) -> Report<'a> {
     let (own, foreign): (Vec<&Finding>, Vec<&Finding>) =
-        audit.findings.iter().partition(|finding| finding.affects_exit_status());
+        view.audit.findings.iter().partition(|finding| finding.affects_exit_status());
     let data = AuditData {
-        summary: summarise(collection, &own),
-        scanned: scanned(collection),
-        third_party: third_parties(collection, &foreign),
-        recommendations: recommendations::choose(collection, &own),
+        summary: summarise(view, &own),
+        scanned: scanned(view),
+        third_party: third_parties(view, &foreign),
+        recommendations: recommendations::choose(view, &own),
     };
 
-    let mut document = Document::default();
-    document.heading(2, format!("Skills Audit - {}", collection.settings.today));
-    document.paragraph(scanned_line(collection, &data.scanned));
+    let mut page = Page::default();
+    page.heading(2, format!("Skills Audit - {}", view.options.today));
+    page.paragraph(scanned_line(view, &data.scanned));
     for finding in own.iter().filter(|finding| finding.rule.is(&listing_over_budget::RULE)) {
-        document.paragraph(
+        page.paragraph(
             Text::labelled(
                 "Over budget",
                 format!("{}. `skills-audit budget` shows what to cut.", finding.fault.message),
@@ -88,18 +86,18 @@ pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
             .toned(Tone::Warning),
         );
     }
-    add_summary(&mut document, &data.summary);
-    document.paragraph(convention_note(collection));
-    document.heading(3, super::ISSUES_FOUND);
-    issues::add_table(&mut document, collection, "Skill", &own);
-    add_third_parties(&mut document, collection, &data.third_party, &foreign);
-    document.heading(3, "Recommendations");
-    document.numbered(&data.recommendations);
-    Report::new(audit, document, &data)
+    add_summary(&mut page, &data.summary);
+    page.paragraph(convention_note(view));
+    page.heading(3, super::ISSUES_FOUND);
+    issues::add_table(&mut page, view, "Skill", &own);
+    add_third_parties(&mut page, view, &data.third_party, &foreign);
+    page.heading(3, "Recommendations");
+    page.numbered(&data.recommendations);
+    Report::new(view, page, &data)
 }
 
-fn summarise(collection: &Collection, findings: &[&Finding]) -> Summary {
-    let roles = || collection.skills().map(|skill| collection.hierarchy.role(skill.id));
+fn summarise(view: &View, findings: &[&Finding]) -> Summary {
+    let roles = || view.skills().map(|skill| view.hierarchy.role(skill.id));
     let declared = |skill_type| roles().filter(|role| role.declared_type() == Some(skill_type)).count();
     let [high, medium, low] = tally(findings);
     Summary {
@@ -116,13 +114,13 @@ fn summarise(collection: &Collection, findings: &[&Finding]) -> Summary {
     }
 }
 
-fn add_summary(document: &mut Document, summary: &Summary) {
+fn add_summary(page: &mut Page, summary: &Summary) {
     let other_type = match summary.other_type {
         0 => String::new(),
         number => format!(" ({number} with another kind of `type`)"),
     };
-    document.heading(3, "Summary");
-    document.bullets([
+    page.heading(3, "Summary");
+    page.bullets([
         format!("Total skills: {}", summary.total_skills),
         format!("Orchestrators: {}", summary.orchestrators),
         format!("Executors: {}", summary.executors),
@@ -138,30 +136,28 @@ fn add_summary(document: &mut Document, summary: &Summary) {
     ]);
 }
 
-fn scanned(collection: &Collection) -> Scanned {
+fn scanned(view: &View) -> Scanned {
     let mut by_root = BTreeMap::new();
-    collection
-        .audited()
+    view.audited()
         .flat_map(|entry| &entry.placements)
         .for_each(|placement| *by_root.entry(placement.root).or_insert(0) += 1);
     let root = |(id, entries)| {
-        let root = collection.layout.root(id);
+        let root = view.layout.root(id);
         ScannedRoot {
-            path: collection.display(&root.path),
-            host: collection.layout.host_of(root),
+            path: view.display(&root.path),
+            host: view.layout.host_of(root),
             kind: root.kind,
             entries,
         }
     };
-    let of_kind = |kind| collection.audited().filter(|entry| entry.kind == kind).count();
-    let has_hierarchy =
-        collection.skills().any(|skill| collection.hierarchy.role(skill.id).follows_convention);
-    let has_pai = collection.skills().any(|skill| crate::model::pai::applies(collection, skill));
+    let of_kind = |kind| view.audited().filter(|entry| entry.kind == kind).count();
+    let has_hierarchy = view.skills().any(|skill| view.hierarchy.role(skill.id).follows_convention);
+    let has_pai = view.skills().any(|skill| crate::resolve::pai::applies(view, skill));
     Scanned {
         skills: of_kind(Kind::Skill),
         agents: of_kind(Kind::Agent),
         commands: of_kind(Kind::Command),
-        supporting_files: collection.audited().map(|entry| entry.bundle.files.len()).sum(),
+        supporting_files: view.audited().map(|entry| entry.bundle.files.len()).sum(),
         roots: by_root.into_iter().map(root).collect(),
         conventions: [(has_hierarchy, "hierarchy"), (has_pai, "pai")]
             .into_iter()
@@ -170,8 +166,8 @@ fn scanned(collection: &Collection) -> Scanned {
     }
 }
 
-fn scanned_line(collection: &Collection, scanned: &Scanned) -> String {
-    let settings = collection.settings;
+fn scanned_line(view: &View, scanned: &Scanned) -> String {
+    let options = &view.options;
     let numbers = [
         (scanned.skills, "skill"),
         (scanned.agents, "agent"),
@@ -184,10 +180,10 @@ fn scanned_line(collection: &Collection, scanned: &Scanned) -> String {
             .filter(|&(number, noun)| number > 0 || noun == "skill")
             .map(|(number, noun)| count(number, noun)),
     );
-    let places = if settings.is_installed() {
-        some_of(scanned.roots.iter().map(|root| code(&root.path)), settings.limit(4))
+    let places = if options.is_installed() {
+        some_of(scanned.roots.iter().map(|root| code(&root.path)), view.limit(4))
     } else {
-        names(collection, settings.roots.iter().map(|path| code(collection.display(path))))
+        names(view, options.roots.iter().map(|path| code(view.display(path))))
     };
     let mut hosts: Vec<_> = scanned
         .roots
@@ -205,10 +201,10 @@ fn scanned_line(collection: &Collection, scanned: &Scanned) -> String {
     }
 }
 
-fn third_parties(collection: &Collection, findings: &[&Finding]) -> Vec<ThirdParty> {
+fn third_parties(view: &View, findings: &[&Finding]) -> Vec<ThirdParty> {
     let mut by_plugin = BTreeMap::<String, Vec<&Finding>>::new();
     for (finding, id) in findings.iter().filter_map(|finding| Some((finding, finding.entry?))) {
-        by_plugin.entry(collection.root_of(collection.entry(id)).short_name()).or_default().push(finding);
+        by_plugin.entry(view.root_of(view.entry(id)).short_name()).or_default().push(finding);
     }
     let summarise = |(name, findings): (String, Vec<&Finding>)| {
         let [high, medium, low] = tally(&findings);
@@ -219,20 +215,14 @@ fn third_parties(collection: &Collection, findings: &[&Finding]) -> Vec<ThirdPar
     by_plugin.into_iter().map(summarise).collect()
 }
 
-fn add_third_parties(
-    document: &mut Document,
-    collection: &Collection,
-    plugins: &[ThirdParty],
-    findings: &[&Finding],
-) {
+fn add_third_parties(page: &mut Page, view: &View, plugins: &[ThirdParty], findings: &[&Finding]) {
     if plugins.is_empty() {
         return;
     }
-    document.heading(3, "Third-Party Plugins");
-    document
-        .paragraph("These findings are for the plugins' authors to mend, and do not affect the exit status.");
-    if collection.settings.lists_all {
-        return issues::add_table(document, collection, "Skill", findings);
+    page.heading(3, "Third-Party Plugins");
+    page.paragraph("These findings are for the plugins' authors to mend, and do not affect the exit status.");
+    if view.lists_all {
+        return issues::add_table(page, view, "Skill", findings);
     }
     let row = |plugin: &ThirdParty| {
         [
@@ -243,5 +233,5 @@ fn add_third_parties(
             some_of(&plugin.rules, 3).into(),
         ]
     };
-    document.table(["Plugin", "High", "Medium", "Low", "Rules"], plugins.iter().map(row));
+    page.table(["Plugin", "High", "Medium", "Low", "Rules"], plugins.iter().map(row));
 }

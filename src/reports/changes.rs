@@ -2,19 +2,18 @@
 
 use serde::Serialize;
 
-use super::CHANGES_SINCE;
-use super::{Report, health, issues};
-use crate::analysis::history::SavedFinding;
-use crate::analysis::history::baseline::Baseline;
-use crate::analysis::history::compare::{Comparison, compare};
-use crate::analysis::history::snapshot::{Measure, Snapshot};
-use crate::date::Date;
-use crate::document::{Document, Text, Tone};
-use crate::finding::{Finding, Severity};
-use crate::model::Collection;
-use crate::phrase::{code, count, thousands};
-use crate::pipeline::Audit;
+use super::{CHANGES_SINCE, Report, health, issues};
+use crate::base::date::Date;
+use crate::base::phrase::{code, count, thousands};
+use crate::base::severity::Severity;
+use crate::history::SavedFinding;
+use crate::history::baseline::Baseline;
+use crate::history::compare::{Comparison, compare};
+use crate::history::snapshot::{Measure, Snapshot};
+use crate::reports::View;
+use crate::reports::page::{Page, Text, Tone};
 use crate::rules;
+use crate::rules::finding::Finding;
 
 const MOST_FIXED: usize = 10;
 const MOST_EARLIER_VALUES: usize = 5;
@@ -66,13 +65,13 @@ pub struct Gauge {
 }
 
 /// The dashboard's metrics, and the findings of each severity.
-pub fn gauges(audit: &Audit) -> Vec<Gauge> {
-    let of_health = health::metrics(audit).into_iter().map(|metric| Gauge {
+pub fn gauges(view: &View) -> Vec<Gauge> {
+    let of_health = health::metrics(view).into_iter().map(|metric| Gauge {
         measure: Measure { name: metric.name.to_owned(), value: metric.value, of: metric.of },
         is_judged: metric.status.is_some(),
     });
     let of_severity = Severity::DESCENDING.map(|severity| {
-        let own = audit.findings.iter().filter(|finding| finding.affects_exit_status());
+        let own = view.audit.findings.iter().filter(|finding| finding.affects_exit_status());
         let value = own.filter(|finding| finding.severity() == severity).count();
         let name = format!("{} findings", severity.label());
         Gauge { measure: Measure { name, value, of: None }, is_judged: true }
@@ -80,39 +79,37 @@ pub fn gauges(audit: &Audit) -> Vec<Gauge> {
     of_health.chain(of_severity).collect()
 }
 
-pub fn add_since_snapshot(report: &mut Report, audit: &Audit, snapshot: &Snapshot, gauges: &[Gauge]) {
-    let comparison = compare(audit, &report.findings, None, &snapshot.findings);
+pub fn add_since_snapshot(report: &mut Report, view: &View, snapshot: &Snapshot, gauges: &[Gauge]) {
+    let comparison = compare(&view.audit, &report.findings, None, &snapshot.findings);
     let since = snapshot.latest.date;
     let trends = gauges.iter().filter_map(|gauge| trend(snapshot, gauge)).collect();
-    let (data, new) = describe(&audit.collection, &report.findings, &comparison, since, trends);
-    let level = report.document.section_level();
-    let mut section = Document::default();
+    let (data, new) = describe(view, &report.findings, &comparison, since, trends);
+    let level = report.page.section_level();
+    let mut section = Page::default();
     section.heading(level, format!("{CHANGES_SINCE} {since}"));
     section.paragraph(tally(&data));
     add_trends(&mut section, &data.trends);
-    add_findings(&mut section, level + 1, &audit.collection, &new, &data.fixed);
+    add_findings(&mut section, level + 1, view, &new, &data.fixed);
     report.insert_section(section, "changes", &data);
 }
 
 /// Also marks the report's findings as new or known, for the exit status.
-pub fn add_since_baseline(report: &mut Report, audit: &Audit, baseline: &Baseline, command: &str) {
-    let collection = &audit.collection;
+pub fn add_since_baseline(report: &mut Report, view: &View, baseline: &Baseline, command: &str) {
     let chosen: Option<Vec<_>> =
-        report.chosen.as_ref().map(|ids| ids.iter().map(|&id| collection.entry(id)).collect());
-    let mut comparison = compare(audit, &report.findings, chosen.as_deref(), &baseline.findings);
+        report.chosen.as_ref().map(|ids| ids.iter().map(|&id| view.entry(id)).collect());
+    let mut comparison = compare(&view.audit, &report.findings, chosen.as_deref(), &baseline.findings);
     if baseline.command != command {
         // The other command may have gathered evidence that this one does not.
-        let has_evidence =
-            |id: &str| rules::named(id).is_ok_and(|rule| collection.settings.has_evidence_for(rule));
+        let has_evidence = |id: &str| rules::named(id).is_ok_and(|rule| rule.has_evidence(&view.options));
         comparison.fixed.retain(|finding| has_evidence(&finding.rule));
     }
-    let (data, new) = describe(collection, &report.findings, &comparison, baseline.date, Vec::new());
-    let level = report.document.section_level();
-    let mut section = Document::default();
+    let (data, new) = describe(view, &report.findings, &comparison, baseline.date, Vec::new());
+    let level = report.page.section_level();
+    let mut section = Page::default();
     section.heading(level, format!("{CHANGES_SINCE} the baseline of {}", baseline.date));
-    let file = code(collection.display(&baseline.path));
+    let file = code(view.display(&baseline.path));
     section.paragraph(format!("{} The findings in {file} do not fail the run.", tally(&data)));
-    add_findings(&mut section, level + 1, collection, &new, &data.fixed);
+    add_findings(&mut section, level + 1, view, &new, &data.fixed);
     report.insert_section(section, "baseline", &data);
     if new.is_empty() {
         report.failing.retain(|skill| !baseline.may_have_failed(skill, command));
@@ -122,13 +119,13 @@ pub fn add_since_baseline(report: &mut Report, audit: &Audit, baseline: &Baselin
 
 /// The section's data, and the new findings.
 fn describe<'a>(
-    collection: &Collection,
+    view: &View,
     findings: &[&'a Finding],
     comparison: &Comparison<'a>,
     since: Date,
     trends: Vec<Trend<'a>>,
 ) -> (ChangesData<'a>, Vec<&'a Finding>) {
-    let environment = &collection.settings.environment;
+    let environment = &view.options.environment;
     let own = || findings.iter().zip(&comparison.is_new).filter(|(finding, _)| finding.affects_exit_status());
     let new: Vec<&Finding> = own().filter(|(_, is_new)| **is_new).map(|(finding, _)| *finding).collect();
     let of_new = |finding: &&'a Finding| Change {
@@ -184,7 +181,7 @@ fn trend<'a>(snapshot: &'a Snapshot, gauge: &'a Gauge) -> Option<Trend<'a>> {
     Some(Trend { name: &now.name, earlier, before, now, direction })
 }
 
-fn add_trends(document: &mut Document, trends: &[Trend]) {
+fn add_trends(page: &mut Page, trends: &[Trend]) {
     let shown = |measure: &Measure| match measure.of {
         Some(of) => format!("{}/{of}", measure.value),
         None => measure.value.to_string(),
@@ -193,13 +190,13 @@ fn add_trends(document: &mut Document, trends: &[Trend]) {
         [trend.name.into(), shown(trend.before).into(), shown(trend.now).into(), verdict(trend)]
     };
     if trends.iter().all(|trend| trend.earlier.is_empty()) {
-        return document.table(["Metric", "Before", "Now", "Trend"], trends.iter().map(cells));
+        return page.table(["Metric", "Before", "Now", "Trend"], trends.iter().map(cells));
     }
     let with_earlier = |trend: &Trend| {
         let [name, before, now, verdict] = cells(trend);
-        [name, crate::phrase::list(&trend.earlier).into(), before, now, verdict]
+        [name, crate::base::phrase::list(&trend.earlier).into(), before, now, verdict]
     };
-    document.table(["Metric", "Earlier", "Before", "Now", "Trend"], trends.iter().map(with_earlier));
+    page.table(["Metric", "Earlier", "Before", "Now", "Trend"], trends.iter().map(with_earlier));
 }
 
 fn verdict(trend: &Trend) -> Text {
@@ -212,28 +209,22 @@ fn verdict(trend: &Trend) -> Text {
     }
 }
 
-fn add_findings(
-    document: &mut Document,
-    level: usize,
-    collection: &Collection,
-    new: &[&Finding],
-    fixed: &[Change],
-) {
+fn add_findings(page: &mut Page, level: usize, view: &View, new: &[&Finding], fixed: &[Change]) {
     if !new.is_empty() {
-        document.heading(level, "New");
-        issues::add_table(document, collection, "Skill", new);
+        page.heading(level, "New");
+        issues::add_table(page, view, "Skill", new);
     }
     if fixed.is_empty() {
         return;
     }
-    let limit = collection.settings.limit(MOST_FIXED);
+    let limit = view.limit(MOST_FIXED);
     let row = |change: &Change| {
         let issue = Text::from(change.message).then(Text::verbatim(format!(" ({})", change.rule)));
         [change.severity.into(), Text::verbatim(change.subject), issue]
     };
-    document.heading(level, "Fixed");
-    document.table(["Severity", "Skill", "Issue"], fixed.iter().take(limit).map(row));
+    page.heading(level, "Fixed");
+    page.table(["Severity", "Skill", "Issue"], fixed.iter().take(limit).map(row));
     if fixed.len() > limit {
-        document.paragraph(format!("`--all` lists {}.", count(fixed.len() - limit, "more fixed finding")));
+        page.paragraph(format!("`--all` lists {}.", count(fixed.len() - limit, "more fixed finding")));
     }
 }

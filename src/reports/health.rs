@@ -6,16 +6,17 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{Report, convention_note, names, recommendations};
-use crate::date::Date;
-use crate::document::{Document, Text, Tone};
-use crate::finding::{Finding, Severity};
-use crate::model::graph::EdgeKind;
-use crate::model::hierarchy::SkillType;
-use crate::model::{Collection, Entry};
-use crate::phrase::code;
-use crate::pipeline::Audit;
+use crate::base::date::Date;
+use crate::base::phrase::code;
+use crate::base::severity::Severity;
+use crate::model::Entry;
+use crate::reports::View;
+use crate::reports::page::{Page, Text, Tone};
+use crate::resolve::graph::EdgeKind;
+use crate::resolve::hierarchy::SkillType;
 use crate::rules::Family;
 use crate::rules::agents::agent_skill_missing;
+use crate::rules::finding::Finding;
 use crate::rules::hierarchy::parent_invalid;
 use crate::rules::loading::{frontmatter_invalid, frontmatter_unquoted};
 use crate::rules::pai::route_dead;
@@ -81,15 +82,14 @@ impl Metric {
     }
 }
 
-pub fn metrics(audit: &Audit) -> Vec<Metric> {
-    let collection = &audit.collection;
-    let role = |skill: &Entry| collection.hierarchy.role(skill.id);
-    let total = collection.skills().count();
-    let has_convention = collection.skills().any(|skill| role(skill).follows_convention);
+pub fn metrics(view: &View) -> Vec<Metric> {
+    let role = |skill: &Entry| view.hierarchy.role(skill.id);
+    let total = view.skills().count();
+    let has_convention = view.skills().any(|skill| role(skill).follows_convention);
     let share = |name, is_conventional: bool, has: &dyn Fn(&Entry) -> bool| {
         // A skill is not marked down for a convention that does not bind it.
         let judged: Vec<_> =
-            collection.skills().filter(|skill| !is_conventional || role(skill).follows_convention).collect();
+            view.skills().filter(|skill| !is_conventional || role(skill).follows_convention).collect();
         let status = (judged.iter().filter(|skill| has(skill)).count() * 100).checked_div(judged.len()).map(
             |percent| match percent {
                 90.. => Status::Green,
@@ -97,12 +97,7 @@ pub fn metrics(audit: &Audit) -> Vec<Metric> {
                 _ => Status::Red,
             },
         );
-        Metric {
-            name,
-            value: collection.skills().filter(|skill| has(skill)).count(),
-            of: Some(total),
-            status,
-        }
+        Metric { name, value: view.skills().filter(|skill| has(skill)).count(), of: Some(total), status }
     };
     let faults = |name, value: usize, is_judged: bool| {
         let status = match value {
@@ -113,7 +108,7 @@ pub fn metrics(audit: &Audit) -> Vec<Metric> {
         Metric { name, value, of: None, status: is_judged.then_some(status) }
     };
     let found = |counts: &dyn Fn(&Finding) -> bool| {
-        audit.findings.iter().filter(|finding| finding.affects_exit_status() && counts(finding)).count()
+        view.audit.findings.iter().filter(|finding| finding.affects_exit_status() && counts(finding)).count()
     };
     let is_broken = |finding: &Finding| {
         let is_missing_parent =
@@ -133,9 +128,9 @@ pub fn metrics(audit: &Audit) -> Vec<Metric> {
             && (finding.rule.is(&frontmatter_invalid::RULE) || finding.rule.is(&frontmatter_unquoted::RULE))
     };
     let misread: FxHashSet<_> =
-        audit.findings.iter().filter(is_misreading).filter_map(|finding| finding.entry).collect();
+        view.audit.findings.iter().filter(is_misreading).filter_map(|finding| finding.entry).collect();
     let names_a_skill =
-        |skill: &Entry| collection.graph.from(skill.id).iter().any(|edge| edge.kind != EdgeKind::Agent);
+        |skill: &Entry| view.graph.from(skill.id).iter().any(|edge| edge.kind != EdgeKind::Agent);
     vec![
         Metric { name: "Total skills", value: total, of: None, status: None },
         share("With proper frontmatter", false, &|skill| {
@@ -146,7 +141,7 @@ pub fn metrics(audit: &Audit) -> Vec<Metric> {
         share("With cross-references", true, &names_a_skill),
         faults(
             "Orphaned skills",
-            collection.skills().filter(|skill| role(skill).is_orphan).count(),
+            view.skills().filter(|skill| role(skill).is_orphan).count(),
             has_convention,
         ),
         faults("Broken references", found(&is_broken), true),
@@ -158,35 +153,34 @@ pub fn metrics(audit: &Audit) -> Vec<Metric> {
     ]
 }
 
-pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
-    let collection = &audit.collection;
-    let role = |skill: &Entry| collection.hierarchy.role(skill.id);
+pub fn build<'a>(view: &'a View) -> Report<'a> {
+    let role = |skill: &Entry| view.hierarchy.role(skill.id);
     let labels = |keep: &dyn Fn(&Entry) -> bool| {
-        collection.skills().filter(|skill| keep(skill)).map(|skill| collection.label(skill)).collect()
+        view.skills().filter(|skill| keep(skill)).map(|skill| view.label(skill)).collect()
     };
     let data = HealthData {
-        metrics: metrics(audit),
-        quick_actions: recommendations::choose(collection, &audit.findings.iter().collect::<Vec<_>>()),
-        recently_modified: recently_modified(collection),
+        metrics: metrics(view),
+        quick_actions: recommendations::choose(view, &view.audit.findings.iter().collect::<Vec<_>>()),
+        recently_modified: recently_modified(view),
         missing_type: labels(&|skill| role(skill).declared_type().is_none()),
         missing_parent: labels(&|skill| {
             role(skill).is_orphan && role(skill).skill_type == SkillType::Executor
         }),
     };
 
-    let mut document = Document::default();
-    document.heading(2, format!("Skills Health - {}", collection.settings.today));
-    document.table(
+    let mut page = Page::default();
+    page.heading(2, format!("Skills Health - {}", view.options.today));
+    page.table(
         ["Metric", "Value", "Status"],
         data.metrics
             .iter()
             .map(|metric| [metric.name.into(), metric.shown_value().into(), metric.shown_status()]),
     );
-    document.paragraph(convention_note(collection));
-    document.heading(3, super::QUICK_ACTIONS);
-    document.numbered(&data.quick_actions);
-    document.heading(3, "Recently Modified");
-    document.table(
+    page.paragraph(convention_note(view));
+    page.heading(3, super::QUICK_ACTIONS);
+    page.numbered(&data.quick_actions);
+    page.heading(3, "Recently Modified");
+    page.table(
         ["Skill", "Last Updated"],
         data.recently_modified.iter().map(|modified| {
             let source = match modified.source {
@@ -200,17 +194,17 @@ pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
         ("Skills Missing Type Metadata", &data.missing_type),
         ("Skills Missing Parent", &data.missing_parent),
     ] {
-        document.heading(3, title);
+        page.heading(3, title);
         if skills.len() <= MOST_RECENT {
-            document.bullets(skills.iter().map(Text::verbatim));
+            page.bullets(skills.iter().map(Text::verbatim));
         } else {
-            document.paragraph(names(collection, skills.iter().map(code)));
+            page.paragraph(names(view, skills.iter().map(code)));
         }
     }
-    Report::new(audit, document, &data)
+    Report::new(view, page, &data)
 }
 
-fn recently_modified(collection: &Collection) -> Vec<Modified> {
+fn recently_modified(view: &View) -> Vec<Modified> {
     let dated = |skill| {
         let declared = Entry::frontmatter(skill)
             .loose_text("lastupdated")
@@ -221,12 +215,12 @@ fn recently_modified(collection: &Collection) -> Vec<Modified> {
         Some((date, source, skill))
     };
     let mut skills: Vec<_> =
-        collection.skills().filter(|skill| !collection.is_third_party(skill)).filter_map(dated).collect();
+        view.skills().filter(|skill| !view.is_third_party(skill)).filter_map(dated).collect();
     skills.sort_by_key(|(date, _, skill)| (Reverse(*date), &skill.name));
-    let limit = collection.settings.limit(MOST_RECENT);
+    let limit = view.limit(MOST_RECENT);
     skills
         .into_iter()
         .take(limit)
-        .map(|(date, source, skill)| Modified { skill: collection.label(skill), date, source })
+        .map(|(date, source, skill)| Modified { skill: view.label(skill), date, source })
         .collect()
 }

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{places, subject};
-use crate::document::{Document, Text};
-use crate::finding::{Finding, Severity};
-use crate::model::Collection;
-use crate::phrase::{code, count, list, some_of};
+use crate::base::phrase::{code, count, list, some_of};
+use crate::base::severity::Severity;
+use crate::reports::View;
+use crate::reports::page::{Page, Text};
+use crate::rules::finding::Finding;
 
 /// With the rest of the report, this many rows fill about two screens.
 const MOST_ROWS: usize = 20;
@@ -34,19 +35,14 @@ impl Group<'_> {
 }
 
 /// Adds the table, and a line on what was folded. `subjects` heads their column; `findings` are worst first.
-pub fn add_table(
-    document: &mut Document,
-    collection: &Collection,
-    subjects: &'static str,
-    findings: &[&Finding],
-) {
+pub fn add_table(page: &mut Page, view: &View, subjects: &'static str, findings: &[&Finding]) {
     let mut by_rule = BTreeMap::<_, Vec<&Finding>>::new();
     findings.iter().for_each(|finding| {
         by_rule.entry((Reverse(finding.severity()), finding.rule.id)).or_default().push(finding)
     });
     let mut groups: Vec<_> =
         by_rule.into_values().map(|findings| Group { findings, is_folded: false }).collect();
-    if !collection.settings.lists_all {
+    if !view.lists_all {
         fold(&mut groups);
     }
     let is_folded = |finding: &Finding| {
@@ -62,18 +58,18 @@ pub fn add_table(
             findings
                 .iter()
                 .filter(|finding| finding.severity() == severity && !is_folded(finding))
-                .map(|finding| row(collection, finding)),
+                .map(|finding| row(view, finding)),
         );
         rows.extend(
             groups
                 .iter()
                 .filter(|group| group.is_folded && group.severity() == severity)
-                .map(|group| folded_row(collection, &group.findings)),
+                .map(|group| folded_row(view, &group.findings)),
         );
     }
-    document.table(["Severity", subjects, "Issue", "Fix"], rows);
+    page.table(["Severity", subjects, "Issue", "Fix"], rows);
     if groups.iter().any(|group| group.is_folded) {
-        document.paragraph(
+        page.paragraph(
             "Repeated findings share a row. `--all` lists each one, and `--select RULE` shows one rule.",
         );
     }
@@ -101,23 +97,23 @@ fn fold(groups: &mut [Group]) {
     }
 }
 
-fn row(collection: &Collection, finding: &Finding) -> [Text; 4] {
-    let issue = format!("{} ({}, {})", finding.fault.message, places(collection, finding), finding.rule.id);
+fn row(view: &View, finding: &Finding) -> [Text; 4] {
+    let issue = format!("{} ({}, {})", finding.fault.message, places(view, finding), finding.rule.id);
     [
         finding.severity().into(),
-        Text::verbatim(subject(collection, finding)),
+        Text::verbatim(subject(view, finding)),
         issue.into(),
         (&finding.fault.fix).into(),
     ]
 }
 
 /// One row for a rule. It names every skill with a High finding, and the first few of the others.
-fn folded_row(collection: &Collection, findings: &[&Finding]) -> [Text; 4] {
+fn folded_row(view: &View, findings: &[&Finding]) -> [Text; 4] {
     let first = findings[0];
     let by_subject: Vec<_> = findings.chunk_by(|a, b| a.entry == b.entry && a.subject == b.subject).collect();
     let named = by_subject.iter().map(|same| match same.len() {
-        1 => subject(collection, same[0]),
-        several => format!("{} ({several})", subject(collection, same[0])),
+        1 => subject(view, same[0]),
+        several => format!("{} ({several})", subject(view, same[0])),
     });
     let subjects =
         if first.severity() == Severity::High { list(named) } else { some_of(named, MOST_FOLDED_NAMES) };

@@ -4,13 +4,14 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Report, findings_by_entry, names, places};
-use crate::document::{Document, Item, Marker, Snippet, Text, Tone};
-use crate::finding::{Finding, Severity};
-use crate::model::hierarchy::{Role, Section, SkillType};
-use crate::model::{Collection, Entry};
-use crate::phrase::{code, count};
-use crate::pipeline::Audit;
+use crate::base::phrase::{code, count};
+use crate::base::severity::Severity;
+use crate::model::Entry;
+use crate::reports::View;
+use crate::reports::page::{Item, Marker, Page, Snippet, Text, Tone};
+use crate::resolve::hierarchy::{Role, Section, SkillType};
 use crate::rules::engine::convention_advice;
+use crate::rules::finding::Finding;
 use crate::rules::hierarchy::{
     parent_cycle, parent_invalid, parent_missing, reference_one_way, section_missing, type_invalid,
     type_missing, version_missing,
@@ -73,46 +74,41 @@ struct Check {
     snippet: Option<Snippet>,
 }
 
-pub fn build<'a>(audit: &'a Audit, skills: &[&'a Entry]) -> Report<'a> {
-    let collection = &audit.collection;
-    let by_entry = findings_by_entry(audit);
-    let is_folded =
-        skills.len() > MOST_CHECKLISTS && !collection.settings.lists_all && !collection.settings.shows_data;
+pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> Report<'a> {
+    let by_entry = findings_by_entry(view);
+    let is_folded = skills.len() > MOST_CHECKLISTS && !view.lists_all && !view.shows_data;
     let is_notable = |skill: &&Entry| {
         !is_folded || by_entry[skill.id.index()].iter().any(|finding| finding.severity() > Severity::Low)
     };
     let (shown, sound): (Vec<&Entry>, Vec<&Entry>) = skills.iter().copied().partition(is_notable);
     let mut data = LintData {
-        skills: shown
-            .par_iter()
-            .map(|skill| checklist(collection, skill, &by_entry[skill.id.index()]))
-            .collect(),
+        skills: shown.par_iter().map(|skill| checklist(view, skill, &by_entry[skill.id.index()])).collect(),
     };
-    let mut document = Document::default();
+    let mut page = Page::default();
     for (checklist, skill) in data.skills.iter_mut().zip(shown) {
-        document.heading(2, Text::verbatim(format!("Lint: /{}", checklist.name)));
+        page.heading(2, Text::verbatim(format!("Lint: /{}", checklist.name)));
         let convention = if checklist.follows_convention {
             "The hierarchy convention applies."
         } else {
             "Optional items belong to the hierarchy convention, which this skill has not adopted."
         };
-        document.paragraph(format!("{}. {convention}", code(collection.display(skill.path()))));
+        page.paragraph(format!("{}. {convention}", code(view.display(skill.path()))));
         for (part, title) in PARTS {
-            document.heading(3, title);
-            document.list(checklist.checks.iter_mut().filter(|check| check.section == part).map(item));
+            page.heading(3, title);
+            page.list(checklist.checks.iter_mut().filter(|check| check.section == part).map(item));
         }
-        document.heading(3, "Fix Suggestions");
-        document.numbered(&checklist.fix_suggestions);
+        page.heading(3, "Fix Suggestions");
+        page.numbered(&checklist.fix_suggestions);
     }
     if !sound.is_empty() {
-        document.heading(2, "Lint: the other skills");
-        let labels = names(collection, sound.iter().map(|skill| code(collection.label(skill))));
-        document.paragraph(format!(
+        page.heading(2, "Lint: the other skills");
+        let labels = names(view, sound.iter().map(|skill| code(view.label(skill))));
+        page.paragraph(format!(
             "No High or Medium finding in {}: {labels}. `--all` shows their checklists.",
             count(sound.len(), "skill")
         ));
     }
-    Report::new(audit, document, &data).about(skills)
+    Report::new(view, page, &data).about(skills)
 }
 
 fn item(check: &mut Check) -> Item {
@@ -134,13 +130,13 @@ fn item(check: &mut Check) -> Item {
     Item { marker: Marker::Check(check.passed), text, snippet: check.snippet.take() }
 }
 
-fn checklist<'a>(collection: &'a Collection, skill: &'a Entry, findings: &[&Finding]) -> Checklist<'a> {
-    let role = collection.hierarchy.role(skill.id);
-    let advice = convention_advice(collection, skill);
+fn checklist<'a>(view: &'a View, skill: &'a Entry, findings: &[&Finding]) -> Checklist<'a> {
+    let role = view.hierarchy.role(skill.id);
+    let advice = convention_advice(view, skill);
     let all = || {
         findings.iter().map(|finding| (*finding, false)).chain(advice.iter().map(|finding| (finding, true)))
     };
-    let mut builder = Builder { collection, skill, role, unplaced: all().collect(), checks: Vec::new() };
+    let mut builder = Builder { view, skill, role, unplaced: all().collect(), checks: Vec::new() };
     builder.structure();
     builder.content();
     builder.add(Part::References, "All referenced skills exist", &[&reference_missing::RULE]);
@@ -159,36 +155,34 @@ fn checklist<'a>(collection: &'a Collection, skill: &'a Entry, findings: &[&Find
         .listed_by
         .first()
         .filter(|_| role.skill_type == SkillType::Executor)
-        .map(|&id| collection.entry(id).name.as_str());
+        .map(|&id| view.entry(id).name.as_str());
     Checklist {
-        name: collection.label(skill),
-        path: collection.settings.environment.portable(skill.path()),
+        name: view.label(skill),
+        path: view.options.environment.portable(skill.path()),
         skill_type: role.skill_type,
         parent: role.parent.as_ref().map(|parent| parent.name.as_str()).or(likely_parent),
         follows_convention: role.follows_convention,
         checks: builder.checks,
-        fix_suggestions: all()
-            .map(|(finding, is_optional)| suggestion(collection, finding, is_optional))
-            .collect(),
+        fix_suggestions: all().map(|(finding, is_optional)| suggestion(view, finding, is_optional)).collect(),
     }
 }
 
 /// The fix, with what it applies to and where, unless it says so itself.
-fn suggestion(collection: &Collection, finding: &Finding, is_optional: bool) -> String {
+fn suggestion(view: &View, finding: &Finding, is_optional: bool) -> String {
     let fault = &finding.fault;
     let value = fault
         .value
         .as_ref()
         .filter(|value| fault.message.contains(*value) && !fault.fix.contains(*value))
         .map(code);
-    let place = fault.location.line.filter(|&line| line > 1).map(|_| places(collection, finding));
+    let place = fault.location.line.filter(|&line| line > 1).map(|_| places(view, finding));
     let details: Vec<_> = value.into_iter().chain(place).collect();
     let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(" in ")) };
     format!("{}{}{details}", if is_optional { "Optional: " } else { "" }, fault.fix)
 }
 
 struct Builder<'a> {
-    collection: &'a Collection<'a>,
+    view: &'a View,
     skill: &'a Entry,
     role: &'a Role,
     /// Findings that no item has shown yet, each with whether it is only advice.
@@ -221,7 +215,7 @@ impl<'a> Builder<'a> {
         note: Option<String>,
     ) {
         let location = &finding.fault.location;
-        let path = self.collection.display(&location.path);
+        let path = self.view.display(&location.path);
         let check = self.push(section, label, false, note);
         check.optional = is_optional;
         check.severity = (!is_optional).then_some(finding.severity());

@@ -9,7 +9,7 @@ pub mod hierarchy;
 pub mod inventory;
 mod issues;
 pub mod lint;
-pub mod patch;
+pub mod page;
 mod recommendations;
 pub mod rules;
 pub mod score;
@@ -19,19 +19,23 @@ pub mod unloadable;
 pub mod validate;
 pub mod why;
 
+use std::ops::Deref;
+
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::document::{Block, Document, Text};
-use crate::finding::{Finding, Severity};
-use crate::model::layout::Gap;
-use crate::model::{Collection, Entry, EntryId};
-use crate::parse::source::Location;
-use crate::phrase::{code, code_span, some_of};
-use crate::pipeline::Audit;
+use crate::audit::Audit;
+use crate::base::phrase::{code, code_span, some_of};
+use crate::base::severity::Severity;
+use crate::model::layout::Unverified;
+use crate::model::{Entry, EntryId};
+use crate::reports::page::{Block, Page, Text};
+use crate::resolve::Project;
+use crate::rules::finding::Finding;
+use crate::text::source::Location;
 
 /// Without `--all`, a list of names stops here.
-const MOST_NAMES: usize = 12;
+pub const MOST_NAMES: usize = 12;
 const MOST_PLACES: usize = 3;
 const ISSUES_FOUND: &str = "Issues Found";
 const QUICK_ACTIONS: &str = "Quick Actions Needed";
@@ -41,16 +45,39 @@ const AFTER_SUMMARY: [&str; 2] = [ISSUES_FOUND, QUICK_ACTIONS];
 pub const CHANGES_SINCE: &str = "Changes since";
 pub const NOT_VERIFIED: &str = "Not Verified";
 
+/// An audit, and how much of it to show.
+pub struct View {
+    pub audit: Audit,
+    pub lists_all: bool,
+    /// Whether the format shows the report as data, which takes more memory than the rest of a run.
+    pub shows_data: bool,
+}
+
+impl View {
+    /// Where a list stops: at `most`, unless `--all` was given.
+    pub fn limit(&self, most: usize) -> usize {
+        if self.lists_all { usize::MAX } else { most }
+    }
+}
+
+impl Deref for View {
+    type Target = Project;
+
+    fn deref(&self) -> &Project {
+        &self.audit.project
+    }
+}
+
 type Scope<'a> = Box<dyn Fn(&Finding) -> bool + 'a>;
 
 #[derive(Default)]
 pub struct Report<'a> {
-    pub document: Document,
+    pub page: Page,
     /// All that the document shows, for `--format json`.
     pub data: serde_json::Value,
     /// The findings within this command's scope. They decide the exit status.
     pub findings: Vec<&'a Finding>,
-    pub not_verified: Vec<Gap>,
+    pub not_verified: Vec<Unverified>,
     /// The skills whose verdict fails the run whatever the findings.
     pub failing: Vec<String>,
     /// The entries that it is about, if not all.
@@ -63,18 +90,12 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     /// A report on the whole collection.
-    pub fn new(audit: &'a Audit, document: Document, data: &impl Serialize) -> Self {
-        let mut not_verified = audit.collection.layout.gaps.clone();
+    pub fn new(view: &'a View, page: Page, data: &impl Serialize) -> Self {
+        let mut not_verified = view.layout.unverified.clone();
         not_verified.sort();
         not_verified.dedup();
-        let data = audit
-            .collection
-            .settings
-            .shows_data
-            .then(|| serde_json::to_value(data).ok())
-            .flatten()
-            .unwrap_or_default();
-        Self { document, data, findings: audit.findings.iter().collect(), not_verified, ..Self::default() }
+        let data = view.shows_data.then(|| serde_json::to_value(data).ok()).flatten().unwrap_or_default();
+        Self { page, data, findings: view.audit.findings.iter().collect(), not_verified, ..Self::default() }
     }
 
     /// Keeps only the findings and gaps that concern these entries.
@@ -85,7 +106,7 @@ impl<'a> Report<'a> {
                 || (!finding.fault.related.is_empty() && entries.iter().any(|entry| finding.concerns(entry)))
         };
         self.findings.retain(|finding| concerns(finding));
-        self.not_verified.retain(|gap| gap.entry.is_none_or(|id| ids.contains(&id)));
+        self.not_verified.retain(|item| item.entry.is_none_or(|id| ids.contains(&id)));
         self.chosen = Some(ids);
         self
     }
@@ -96,8 +117,8 @@ impl<'a> Report<'a> {
         Self { scope: Some(Box::new(scope)), ..self }
     }
 
-    fn is_about(&self, collection: &Collection, finding: &Finding) -> bool {
-        let is_chosen = |chosen: &FxHashSet<_>| concerned(collection, finding).any(|id| chosen.contains(&id));
+    fn is_about(&self, view: &View, finding: &Finding) -> bool {
+        let is_chosen = |chosen: &FxHashSet<_>| concerned(view, finding).any(|id| chosen.contains(&id));
         self.scope.as_ref().is_none_or(|scope| scope(finding)) && self.chosen.as_ref().is_none_or(is_chosen)
     }
 
@@ -111,12 +132,12 @@ impl<'a> Report<'a> {
     }
 
     /// Adds a section that is news: after the summary where there is one, else last.
-    fn insert_section(&mut self, section: Document, key: &str, data: &impl Serialize) {
+    fn insert_section(&mut self, section: Page, key: &str, data: &impl Serialize) {
         let follows_summary = |block: &Block| {
             let is_titled = |title: &Text, name: &str| title.pieces == Text::from(name).pieces;
             matches!(block, Block::Heading(_, title) if AFTER_SUMMARY.iter().any(|name| is_titled(title, name)))
         };
-        let blocks = &mut self.document.blocks;
+        let blocks = &mut self.page.blocks;
         let position = blocks.iter().position(follows_summary).unwrap_or(blocks.len());
         blocks.splice(position..position, section.blocks);
         self.add_data(key, data);
@@ -129,28 +150,27 @@ impl<'a> Report<'a> {
     }
 
     /// Ends the document with what could not be checked, so that nothing passes as clean unseen.
-    pub fn add_not_verified(&mut self, collection: &Collection) {
-        self.document.heading(self.document.section_level(), NOT_VERIFIED);
+    pub fn add_not_verified(&mut self, view: &View) {
+        self.page.heading(self.page.section_level(), NOT_VERIFIED);
         if self.not_verified.is_empty() {
-            return self.document.paragraph("Nothing: every file in scope was read.");
+            return self.page.paragraph("Nothing: every file in scope was read.");
         }
         let mut reasons: Vec<(&str, Vec<String>)> = Vec::new();
-        for gap in &self.not_verified {
-            let what = gap.subject(|path| code(collection.display(path)));
-            match reasons.iter_mut().take(200).find(|(why, _)| *why == gap.why) {
+        for item in &self.not_verified {
+            let what = item.subject(|path| code(view.display(path)));
+            match reasons.iter_mut().take(200).find(|(why, _)| *why == item.why) {
                 Some((_, subjects)) => subjects.push(what),
-                None => reasons.push((&gap.why, vec![what])),
+                None => reasons.push((&item.why, vec![what])),
             }
         }
-        self.document.bullets(
-            reasons.into_iter().map(|(why, subjects)| format!("{}: {why}", names(collection, subjects))),
-        );
+        self.page
+            .bullets(reasons.into_iter().map(|(why, subjects)| format!("{}: {why}", names(view, subjects))));
     }
 }
 
 /// A list of names, cut short unless `--all` was given.
-pub fn names<T: std::fmt::Display>(collection: &Collection, names: impl IntoIterator<Item = T>) -> String {
-    some_of(names, collection.settings.limit(MOST_NAMES))
+pub fn names<T: std::fmt::Display>(view: &View, names: impl IntoIterator<Item = T>) -> String {
+    some_of(names, view.limit(MOST_NAMES))
 }
 
 /// How many findings there are of each severity, the worst first.
@@ -160,33 +180,33 @@ fn tally(findings: &[&Finding]) -> [usize; 3] {
 }
 
 /// The findings of each entry, indexed by its id.
-pub fn findings_by_entry<'a>(audit: &'a Audit) -> Vec<Vec<&'a Finding>> {
-    let mut by_entry = vec![Vec::new(); audit.collection.entries.len()];
-    for finding in &audit.findings {
-        concerned(&audit.collection, finding).for_each(|id| by_entry[id.index()].push(finding));
+pub fn findings_by_entry<'a>(view: &'a View) -> Vec<Vec<&'a Finding>> {
+    let mut by_entry = vec![Vec::new(); view.entries.len()];
+    for finding in &view.audit.findings {
+        concerned(view, finding).for_each(|id| by_entry[id.index()].push(finding));
     }
     by_entry
 }
 
 /// The finding's entry, and those on the other side of a conflict.
-fn concerned(collection: &Collection, finding: &Finding) -> impl Iterator<Item = EntryId> {
+fn concerned(view: &View, finding: &Finding) -> impl Iterator<Item = EntryId> {
     let others = finding.fault.related.iter().filter_map(|place| {
-        let named = collection.names.all(&crate::environment::file_name(place.path.parent()?));
-        named.iter().copied().find(|&id| collection.entry(id).path() == &*place.path)
+        let named = view.names.all(&crate::base::paths::file_name(place.path.parent()?));
+        named.iter().copied().find(|&id| view.entry(id).path() == &*place.path)
     });
     finding.entry.into_iter().chain(others)
 }
 
 /// Where a finding is: within its skill's folder if it has one, else as a path.
-pub fn place(collection: &Collection, finding: &Finding) -> String {
-    place_within(collection, finding, &finding.fault.location)
+pub fn place(view: &View, finding: &Finding) -> String {
+    place_within(view, finding, &finding.fault.location)
 }
 
 /// Its place and the lines that repeat it, as code.
-fn places(collection: &Collection, finding: &Finding) -> String {
+fn places(view: &View, finding: &Finding) -> String {
     let all = [&finding.fault.location].into_iter().chain(&finding.fault.repeats);
-    let places: Vec<_> = all.map(|location| place_within(collection, finding, location)).collect();
-    some_places(&places, collection.settings.limit(MOST_PLACES))
+    let places: Vec<_> = all.map(|location| place_within(view, finding, location)).collect();
+    some_places(&places, view.limit(MOST_PLACES))
 }
 
 /// Several `file:line` places, with a file given once for a run of its lines.
@@ -199,26 +219,26 @@ fn some_places(places: &[String], most: usize) -> String {
     some_of(shortened, most)
 }
 
-fn place_within(collection: &Collection, finding: &Finding, location: &Location) -> String {
-    let folder = finding.entry.map(|id| collection.entry(id).folder());
+fn place_within(view: &View, finding: &Finding, location: &Location) -> String {
+    let folder = finding.entry.map(|id| view.entry(id).folder());
     let path = folder
         .and_then(|folder| location.path.strip_prefix(folder).ok())
-        .map_or_else(|| collection.display(&location.path), crate::environment::slashed);
+        .map_or_else(|| view.display(&location.path), crate::base::paths::slashed);
     location.line.map_or_else(|| path.clone(), |line| format!("{path}:{line}"))
 }
 
 /// The finding's subject, told apart from others of its name.
-pub fn subject(collection: &Collection, finding: &Finding) -> String {
-    finding.entry.map_or_else(|| finding.subject.clone(), |id| collection.label(collection.entry(id)))
+pub fn subject(view: &View, finding: &Finding) -> String {
+    finding.entry.map_or_else(|| finding.subject.clone(), |id| view.label(view.entry(id)))
 }
 
 /// The line that says how to enforce the hierarchy convention, where no skill has adopted it.
-fn convention_note(collection: &Collection) -> Text {
+fn convention_note(view: &View) -> Text {
     let (following, all) = (
-        collection.skills().filter(|skill| collection.hierarchy.role(skill.id).follows_convention).count(),
-        collection.skills().count(),
+        view.skills().filter(|skill| view.hierarchy.role(skill.id).follows_convention).count(),
+        view.skills().count(),
     );
-    let pai = collection.skills().filter(|skill| crate::model::pai::applies(collection, skill)).count();
+    let pai = view.skills().filter(|skill| crate::resolve::pai::applies(view, skill)).count();
     let share = |number: usize| {
         if number == all { "every skill".to_owned() } else { format!("{number} of {all} skills") }
     };

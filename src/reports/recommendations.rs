@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::subject;
-use crate::finding::{Finding, Severity};
-use crate::model::Collection;
-use crate::phrase::{code, count, some_of};
+use crate::base::phrase::{code, count, some_of};
+use crate::base::severity::Severity;
+use crate::reports::View;
 use crate::rules::Family;
+use crate::rules::finding::Finding;
 
 const MOST_ACTIONS: usize = 3;
 
@@ -17,7 +18,7 @@ fn worth(findings: &[&Finding]) -> usize {
     1000 * number(Severity::High) + 250 * number(Severity::Medium) + number(Severity::Low).min(249)
 }
 
-pub fn choose(collection: &Collection, findings: &[&Finding]) -> Vec<String> {
+pub fn choose(view: &View, findings: &[&Finding]) -> Vec<String> {
     let mut by_rule = BTreeMap::<&str, Vec<&Finding>>::new();
     findings
         .iter()
@@ -28,24 +29,18 @@ pub fn choose(collection: &Collection, findings: &[&Finding]) -> Vec<String> {
     groups.sort_by_key(|group| {
         Reverse((group[0].severity() == Severity::High, group[0].rule.family == Family::Safety, worth(group)))
     });
-    groups.iter().take(MOST_ACTIONS).map(|group| action(collection, group)).collect()
+    groups.iter().take(MOST_ACTIONS).map(|group| action(view, group)).collect()
 }
 
-fn action(collection: &Collection, findings: &[&Finding]) -> String {
+fn action(view: &View, findings: &[&Finding]) -> String {
     let first = findings[0];
     if let [only] = findings {
-        return format!(
-            "In {}: {}. {}.",
-            code(subject(collection, only)),
-            only.fault.message,
-            only.fault.fix
-        );
+        return format!("In {}: {}. {}.", code(subject(view, only)), only.fault.message, only.fault.fix);
     }
     let mut by_subject: Vec<_> =
         findings.chunk_by(|a, b| a.entry == b.entry && a.subject == b.subject).collect();
     by_subject.sort_by_key(|same| Reverse(worth(same)));
-    let mut subjects: Vec<_> =
-        by_subject.iter().take(12).map(|same| code(subject(collection, same[0]))).collect();
+    let mut subjects: Vec<_> = by_subject.iter().take(12).map(|same| code(subject(view, same[0]))).collect();
     subjects.dedup();
     subjects.truncate(3);
     format!(

@@ -5,10 +5,12 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::Report;
-use crate::document::{Document, Text};
-use crate::hosts::{Flaw, Host};
-use crate::phrase::code;
-use crate::rules::{self, Family, Rule, Sample};
+use crate::base::phrase::code;
+use crate::hosts::Flaw;
+use crate::model::Host;
+use crate::reports::page::{Page, Text};
+use crate::rules;
+use crate::rules::{Family, Rule, Sample};
 
 #[derive(Serialize)]
 struct RulesData {
@@ -46,45 +48,45 @@ pub fn build(id: Option<&str>, lists_all: bool) -> Result<Report<'static>> {
         Some(id) => vec![rules::named(id)?],
         None => rules::all().collect(),
     };
-    let mut document = Document::default();
+    let mut page = Page::default();
     if id.is_some() {
-        explain(&mut document, chosen[0], 2);
-        document.paragraph(Text::labelled("Source", chosen[0].family.source()));
+        explain(&mut page, chosen[0], 2);
+        page.paragraph(Text::labelled("Source", chosen[0].family.source()));
     } else {
-        add_reference(&mut document, &chosen, lists_all);
+        add_reference(&mut page, &chosen, lists_all);
     }
     let data = serde_json::to_value(RulesData { rules: chosen.into_iter().map(data).collect() })?;
-    Ok(Report { document, data, ..Report::default() })
+    Ok(Report { page, data, ..Report::default() })
 }
 
-fn add_reference(document: &mut Document, rules: &[&Rule], lists_all: bool) {
-    document.heading(1, "Rules");
-    document.paragraph("High: it will not work properly. Medium: it works wrongly, works only on some hosts, or breaks an adopted convention. Low: nice to have.");
-    document.paragraph("`skills-audit rules RULE` explains one rule, and `skills-audit rules --all` prints the whole reference.");
+fn add_reference(page: &mut Page, rules: &[&Rule], lists_all: bool) {
+    page.heading(1, "Rules");
+    page.paragraph("High: it will not work properly. Medium: it works wrongly, works only on some hosts, or breaks an adopted convention. Low: nice to have.");
+    page.paragraph("`skills-audit rules RULE` explains one rule, and `skills-audit rules --all` prints the whole reference.");
     for family in rules.chunk_by(|a, b| a.family == b.family) {
-        document.heading(2, family[0].family.title());
-        document.table(
+        page.heading(2, family[0].family.title());
+        page.table(
             ["Rule", "Severity", "Fires when"],
             family.iter().map(|rule| [code(rule.id).into(), rule.severity.into(), rule.summary.into()]),
         );
         if lists_all {
-            document.paragraph(Text::labelled("Source", family[0].family.source()));
-            family.iter().for_each(|rule| explain(document, rule, 3));
+            page.paragraph(Text::labelled("Source", family[0].family.source()));
+            family.iter().for_each(|rule| explain(page, rule, 3));
         }
     }
     if lists_all {
-        add_host_table(document);
+        add_host_table(page);
     }
 }
 
-fn explain(document: &mut Document, rule: &Rule, level: usize) {
-    document.heading(level, rule.id);
-    document.paragraph(format!("{}. {}", rule.summary, rule.explanation));
-    document.bullets([Text::labelled("Severity", rule.severity), Text::labelled("Fix", rule.advice)]);
+fn explain(page: &mut Page, rule: &Rule, level: usize) {
+    page.heading(level, rule.id);
+    page.paragraph(format!("{}. {}", rule.summary, rule.explanation));
+    page.bullets([Text::labelled("Severity", rule.severity), Text::labelled("Fix", rule.advice)]);
     for (label, sample) in [("Reported", &rule.example.bad), ("Not reported", &rule.example.good)] {
         let shown = match sample {
             Sample::Prose(prose) => {
-                document.paragraph(Text::labelled(label, *prose));
+                page.paragraph(Text::labelled(label, *prose));
                 continue;
             }
             Sample::Body(text) | Sample::Fields(text) | Sample::Skill(text) => (*text).to_owned(),
@@ -94,12 +96,12 @@ fn explain(document: &mut Document, rule: &Rule, level: usize) {
                 .collect::<Vec<_>>()
                 .join("\n\n"),
         };
-        document.paragraph(Text::strong(format!("{label}:")));
-        document.preformatted("text", shown);
+        page.paragraph(Text::strong(format!("{label}:")));
+        page.preformatted("text", shown);
     }
 }
 
-fn add_host_table(document: &mut Document) {
+fn add_host_table(page: &mut Page) {
     const FLAWS: [(Flaw, &str); 14] = [
         (Flaw::FileCase, "`skill.md`"),
         (Flaw::ByteOrderMark, "Byte order mark"),
@@ -133,21 +135,23 @@ fn add_host_table(document: &mut Document) {
     let either = |is_so: bool, so: &str, otherwise: &str| if is_so { so } else { otherwise }.to_owned();
     let places = [
         row("Levels below a root", &|host| {
-            either(host.facts().reach.depth == usize::MAX, "Any", &host.facts().reach.depth.to_string())
+            either(host.facts().search.depth == usize::MAX, "Any", &host.facts().search.depth.to_string())
         }),
         row("Skill inside a skill", &|host| {
-            either(host.facts().reach.enters_skills, "Loads", "High: not found")
+            either(host.facts().search.enters_skills, "Loads", "High: not found")
         }),
         row("Hidden folder", &|host| {
-            either(host.facts().reach.enters_hidden_folders, "Searched", "High: skipped")
+            either(host.facts().search.enters_hidden_folders, "Searched", "High: skipped")
         }),
         row("Linked `SKILL.md`", &|host| {
-            either(host.facts().reach.follows_linked_files, "Loads", "High: ignored")
+            either(host.facts().search.follows_linked_files, "Loads", "High: ignored")
         }),
-        row("Description limit", &|host| crate::phrase::count(host.facts().description_limit, "character")),
+        row("Description limit", &|host| {
+            crate::base::phrase::count(host.facts().description_limit, "character")
+        }),
     ];
-    document.heading(2, "What each host does with each fault");
-    document.table(
+    page.heading(2, "What each host does with each fault");
+    page.table(
         ["Fault", "Claude Code", "Codex", "Hermes", "Specification"],
         FLAWS.iter().map(|(flaw, label)| row(label, &|host| reaction(host, *flaw))).chain(places),
     );

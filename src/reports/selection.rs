@@ -4,29 +4,30 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use crate::environment::file_name;
+use crate::base::paths::file_name;
+use crate::model::Entry;
 use crate::model::layout::Stray;
-use crate::model::{Collection, Entry};
-use crate::parse::words::{slug, suggestion};
+use crate::reports::View;
 use crate::scan::arguments::{as_path, enclosing_skill};
+use crate::text::words::{slug, suggestion};
 
 /// The named skills. With no names: the skill that the working folder is in, else all of them.
-pub fn skills<'a>(collection: &'a Collection, arguments: &[String]) -> Result<Vec<&'a Entry>> {
+pub fn skills<'a>(view: &'a View, arguments: &[String]) -> Result<Vec<&'a Entry>> {
     let mut chosen = Vec::new();
     for argument in arguments {
-        let found = matching(collection, argument);
+        let found = matching(view, argument);
         if found.is_empty() {
-            bail!(unknown(collection, argument));
+            bail!(unknown(view, argument));
         }
         chosen.extend(found);
     }
     if arguments.is_empty() {
-        chosen = enclosing_skill(&collection.settings.environment)
-            .map(|folder| at_path(collection, folder))
+        chosen = enclosing_skill(&view.audit.files, &view.options.environment)
+            .map(|folder| at_path(view, folder))
             .unwrap_or_default();
     }
     if chosen.is_empty() {
-        chosen = collection.skills().collect();
+        chosen = view.skills().collect();
     }
     if chosen.is_empty() {
         bail!("found agents or commands, but no skills");
@@ -37,53 +38,53 @@ pub fn skills<'a>(collection: &'a Collection, arguments: &[String]) -> Result<Ve
 }
 
 /// Every skill that answers to a name or lies at a path.
-pub fn matching<'a>(collection: &'a Collection, argument: &str) -> Vec<&'a Entry> {
-    let by_path = as_path(&collection.settings.environment, argument)
-        .map(|path| at_path(collection, &path))
+pub fn matching<'a>(view: &'a View, argument: &str) -> Vec<&'a Entry> {
+    let by_path = as_path(&view.audit.files, &view.options.environment, argument)
+        .map(|path| at_path(view, &path))
         .unwrap_or_default();
     if !by_path.is_empty() {
         return by_path;
     }
-    let named = collection
+    let named = view
         .names
         .all(argument.trim_start_matches('$').trim_end_matches('/'))
         .iter()
-        .map(|&id| collection.entry(id));
+        .map(|&id| view.entry(id));
     named.filter(|entry| entry.is_skill() && entry.is_audited).collect()
 }
 
 /// What lies in a root under a name, or at a path, without being a skill.
-pub fn strays<'a>(collection: &'a Collection, argument: &str) -> Vec<&'a Stray> {
-    let environment = &collection.settings.environment;
+pub fn strays<'a>(view: &'a View, argument: &str) -> Vec<&'a Stray> {
+    let environment = &view.options.environment;
     let (path, name) =
         (environment.absolute(&environment.expand(argument)), slug(argument.trim_end_matches('/')));
     let is_named =
         |stray: &&Stray| stray.path == path || slug(file_name(&stray.path).trim_end_matches(".md")) == name;
-    collection.strays.iter().filter(is_named).collect()
+    view.strays.iter().filter(is_named).collect()
 }
 
 /// The skill at a path or, failing that, the skills below it.
-fn at_path<'a>(collection: &'a Collection, path: &Path) -> Vec<&'a Entry> {
+fn at_path<'a>(view: &'a View, path: &Path) -> Vec<&'a Entry> {
     let is_at = |skill: &Entry, path: &Path| {
         let mut places = skill
             .placements
             .iter()
-            .map(|placement| collection.layout.root(placement.root).path.join(&placement.relative));
+            .map(|placement| view.layout.root(placement.root).path.join(&placement.relative));
         skill.folder() == path
             || skill.path() == path
             || places.any(|place| place == path || place.join("SKILL.md") == path)
     };
-    let exact: Vec<_> = collection.skills().filter(|skill| is_at(skill, path)).collect();
+    let exact: Vec<_> = view.skills().filter(|skill| is_at(skill, path)).collect();
     if exact.is_empty() {
-        collection.skills().filter(|skill| skill.path().starts_with(path)).collect()
+        view.skills().filter(|skill| skill.path().starts_with(path)).collect()
     } else {
         exact
     }
 }
 
-pub fn unknown(collection: &Collection, argument: &str) -> String {
-    let nearest = suggestion(argument, collection.skills().map(|skill| skill.name.as_str()));
-    let hint = match (nearest, collection.settings.is_installed()) {
+pub fn unknown(view: &View, argument: &str) -> String {
+    let nearest = suggestion(argument, view.skills().map(|skill| skill.name.as_str()));
+    let hint = match (nearest, view.options.is_installed()) {
         (Some(name), _) => format!("Did you mean `{name}`?"),
         (None, true) => {
             "`skills-audit hierarchy` lists the installed skills; `--root DIR` looks in another folder"

@@ -6,15 +6,15 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Report, names};
-use crate::document::{Document, Text, Tone};
-use crate::finding::Finding;
-use crate::model::Collection;
-use crate::parse::source::Location;
-use crate::phrase::{code, count, list, thousands};
-use crate::pipeline::Audit;
+use crate::audit::suppress::inline::Comment;
+use crate::audit::suppress::{Attempt, idle};
+use crate::base::phrase::{code, count, list, thousands};
+use crate::config::{Ignore, Means};
+use crate::reports::View;
+use crate::reports::page::{Page, Text, Tone};
 use crate::rules;
-use crate::suppress::inline::Comment;
-use crate::suppress::{Attempt, Ignore, Means, idle};
+use crate::rules::finding::Finding;
+use crate::text::source::Location;
 
 const MOST_LINES: usize = 8;
 
@@ -73,31 +73,30 @@ struct Unmatched<'a> {
 
 /// Adds nothing where nothing was asked to be hidden. Only a report with every rule's findings can tell
 /// that an ignore has nothing to hide.
-pub fn add(report: &mut Report, audit: &Audit, has_every_rule: bool) {
-    let collection = &audit.collection;
-    let is_in_scope = |finding: &Finding| report.is_about(collection, finding);
-    let by = tallies(audit, &is_in_scope);
-    let patterns = collection.settings.config.exclude_patterns.iter().filter(|_| report.chosen.is_none());
+pub fn add(report: &mut Report, view: &View, has_every_rule: bool) {
+    let is_in_scope = |finding: &Finding| report.is_about(view, finding);
+    let by = tallies(view, &is_in_scope);
+    let patterns = view.options.excludes.patterns.iter().filter(|_| report.chosen.is_none());
     let data = SuppressedData {
         total: by.iter().map(|tally| tally.findings).sum(),
         by,
         excluded: patterns.map(|pattern| pattern.written.as_str()).collect(),
-        disregarded: disregarded(audit, &is_in_scope),
-        unmatched: if has_every_rule { unmatched(report, audit) } else { Vec::new() },
+        disregarded: disregarded(view, &is_in_scope),
+        unmatched: if has_every_rule { unmatched(report, view) } else { Vec::new() },
     };
     if data.total + data.excluded.len() + data.disregarded.len() + data.unmatched.len() > 0 {
-        add_section(&mut report.document, collection, &data);
+        add_section(&mut report.page, view, &data);
         report.add_data("suppressed", &data);
     }
 }
 
-fn tallies<'a>(audit: &'a Audit, is_in_scope: &dyn Fn(&Finding) -> bool) -> Vec<Tally<'a>> {
+fn tallies<'a>(view: &'a View, is_in_scope: &dyn Fn(&Finding) -> bool) -> Vec<Tally<'a>> {
     let mut counts = BTreeMap::<usize, usize>::new();
-    for (_, position) in audit.suppression.hidden.iter().filter(|(finding, _)| is_in_scope(finding)) {
+    for (_, position) in view.audit.suppression.hidden.iter().filter(|(finding, _)| is_in_scope(finding)) {
         *counts.entry(*position).or_default() += 1;
     }
     let tally = |(position, findings): (usize, usize)| Tally {
-        ignore: describe(&audit.collection, &audit.suppression.ignores[position].ignore),
+        ignore: describe(view, &view.audit.suppression.ignores[position].ignore),
         findings,
     };
     let mut tallies: Vec<_> = counts.into_iter().map(tally).collect();
@@ -105,12 +104,11 @@ fn tallies<'a>(audit: &'a Audit, is_in_scope: &dyn Fn(&Finding) -> bool) -> Vec<
     tallies
 }
 
-fn disregarded(audit: &Audit, is_in_scope: &dyn Fn(&Finding) -> bool) -> Vec<Disregarded> {
+fn disregarded(view: &View, is_in_scope: &dyn Fn(&Finding) -> bool) -> Vec<Disregarded> {
     let mut groups = BTreeMap::<_, Disregarded>::new();
-    for refusal in audit.suppression.refusals.iter().filter(|refusal| is_in_scope(&refusal.finding)) {
+    for refusal in view.audit.suppression.refusals.iter().filter(|refusal| is_in_scope(&refusal.finding)) {
         let (attempt, rule) = (refusal.attempt, refusal.finding.rule.id);
-        let first =
-            || Disregarded { attempt, place: place(&audit.collection, &refusal.place), rule, findings: 0 };
+        let first = || Disregarded { attempt, place: place(view, &refusal.place), rule, findings: 0 };
         groups
             .entry((&refusal.place.path, refusal.place.line, attempt, rule))
             .or_insert_with(first)
@@ -119,27 +117,25 @@ fn disregarded(audit: &Audit, is_in_scope: &dyn Fn(&Finding) -> bool) -> Vec<Dis
     groups.into_values().collect()
 }
 
-fn unmatched<'a>(report: &Report, audit: &'a Audit) -> Vec<Unmatched<'a>> {
-    let collection = &audit.collection;
+fn unmatched<'a>(report: &Report, view: &'a View) -> Vec<Unmatched<'a>> {
     let is_chosen = |id| report.chosen.as_ref().is_none_or(|chosen| chosen.contains(&id));
-    let idle = idle::ignores(audit, report.chosen.is_some().then_some(&is_chosen));
-    let idle =
-        idle.into_iter().map(|ignore| Unmatched { ignore: describe(collection, ignore), problem: None });
-    let faulty = audit.suppression.faulty_comments.iter().filter(|(id, _)| {
-        let entry = collection.entry(*id);
-        is_chosen(*id) && entry.is_audited && !collection.is_third_party(entry)
+    let idle = idle::ignores(&view.audit, report.chosen.is_some().then_some(&is_chosen));
+    let idle = idle.into_iter().map(|ignore| Unmatched { ignore: describe(view, ignore), problem: None });
+    let faulty = view.audit.suppression.faulty_comments.iter().filter(|(id, _)| {
+        let entry = view.entry(*id);
+        is_chosen(*id) && entry.is_audited && !view.is_third_party(entry)
     });
-    faulty.map(|(_, comment)| faulty_comment(collection, comment)).chain(idle).collect()
+    faulty.map(|(_, comment)| faulty_comment(view, comment)).chain(idle).collect()
 }
 
-fn faulty_comment<'a>(collection: &Collection, comment: &'a Comment) -> Unmatched<'a> {
+fn faulty_comment<'a>(view: &View, comment: &'a Comment) -> Unmatched<'a> {
     let problem = match comment.id.as_str() {
         "" => Some("it names no rule. Write `ignore RULE`".to_owned()),
         id => rules::named(id).err().map(|error| error.to_string()),
     };
     let ignore = Described {
         source: Means::Inline,
-        place: Some(place(collection, &comment.place)),
+        place: Some(place(view, &comment.place)),
         rules: Vec::from_iter(Some(comment.id.as_str()).filter(|id| !id.is_empty())),
         skills: &[],
         paths: Vec::new(),
@@ -148,11 +144,11 @@ fn faulty_comment<'a>(collection: &Collection, comment: &'a Comment) -> Unmatche
     Unmatched { ignore, problem }
 }
 
-fn describe<'a>(collection: &Collection, ignore: &'a Ignore) -> Described<'a> {
+fn describe<'a>(view: &View, ignore: &'a Ignore) -> Described<'a> {
     let is_selection = matches!(ignore.means, Means::Select | Means::SelectFlag);
     Described {
         source: ignore.means,
-        place: ignore.place.as_ref().map(|location| place(collection, location)),
+        place: ignore.place.as_ref().map(|location| place(view, location)),
         rules: ignore.rules.iter().filter(|_| !is_selection).map(|rule| rule.id).collect(),
         skills: &ignore.skills.written,
         paths: ignore.paths.iter().map(|pattern| pattern.written.as_str()).collect(),
@@ -160,42 +156,42 @@ fn describe<'a>(collection: &Collection, ignore: &'a Ignore) -> Described<'a> {
     }
 }
 
-fn place(collection: &Collection, location: &Location) -> Place {
+fn place(view: &View, location: &Location) -> Place {
     let line = location.line.map(|line| format!(":{line}")).unwrap_or_default();
     Place {
-        path: collection.settings.environment.portable(&location.path),
+        path: view.options.environment.portable(&location.path),
         line: location.line,
-        shown: code(format!("{}{line}", collection.display(&location.path))),
+        shown: code(format!("{}{line}", view.display(&location.path))),
     }
 }
 
-fn add_section(document: &mut Document, collection: &Collection, data: &SuppressedData) {
-    document.heading(document.section_level(), "Suppressed");
+fn add_section(page: &mut Page, view: &View, data: &SuppressedData) {
+    page.heading(page.section_level(), "Suppressed");
     if !data.disregarded.is_empty() {
         let rule = "nothing that comes with the audited files can hide or lower a safety finding. \
             If the files are yours, use a config and name it with `--config`.";
-        document.paragraph(Text::labelled("Disregarded", rule).toned(Tone::Warning));
-        add_lines(document, collection, &data.disregarded, disregarded_line);
+        page.paragraph(Text::labelled("Disregarded", rule).toned(Tone::Warning));
+        add_lines(page, view, &data.disregarded, disregarded_line);
     }
     if data.total > 0 {
-        document.paragraph(format!("{} suppressed:", count(data.total, "finding")));
-        add_lines(document, collection, &data.by, tally_line);
+        page.paragraph(format!("{} suppressed:", count(data.total, "finding")));
+        add_lines(page, view, &data.by, tally_line);
     }
     if !data.excluded.is_empty() {
-        let patterns = names(collection, data.excluded.iter().map(code));
-        document.paragraph(format!("Excluded by the config: {patterns}."));
+        let patterns = names(view, data.excluded.iter().map(code));
+        page.paragraph(format!("Excluded by the config: {patterns}."));
     }
     if !data.unmatched.is_empty() {
-        document.paragraph("Ignores that match nothing:");
-        add_lines(document, collection, &data.unmatched, unmatched_line);
+        page.paragraph("Ignores that match nothing:");
+        add_lines(page, view, &data.unmatched, unmatched_line);
     }
 }
 
-fn add_lines<T>(document: &mut Document, collection: &Collection, items: &[T], line: fn(&T) -> Text) {
-    let limit = collection.settings.limit(MOST_LINES);
+fn add_lines<T>(page: &mut Page, view: &View, items: &[T], line: fn(&T) -> Text) {
+    let limit = view.limit(MOST_LINES);
     let left_out = items.len().saturating_sub(limit);
     let more = (left_out > 0).then(|| format!("{} more, which `--all` lists", thousands(left_out)).into());
-    document.bullets(items.iter().take(limit).map(line).chain(more));
+    page.bullets(items.iter().take(limit).map(line).chain(more));
 }
 
 fn tally_line(tally: &Tally) -> Text {

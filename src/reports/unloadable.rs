@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{Report, issues, selection};
-use crate::document::{Document, Text};
-use crate::phrase::code;
-use crate::pipeline::Audit;
+use crate::base::phrase::code;
+use crate::reports::View;
+use crate::reports::page::{Page, Text};
 
 #[derive(Serialize)]
 struct UnloadableData<'a> {
@@ -14,20 +14,20 @@ struct UnloadableData<'a> {
 }
 
 /// `None` unless the one argument names such a folder, and no skill.
-pub fn build<'a>(audit: &'a Audit, arguments: &[String], verdict: &'static str) -> Option<Report<'a>> {
-    let (collection, [argument]) = (&audit.collection, arguments) else { return None };
-    let strays = selection::strays(collection, argument);
-    if strays.is_empty() || !selection::matching(collection, argument).is_empty() {
+pub fn build<'a>(view: &'a View, arguments: &[String], verdict: &'static str) -> Option<Report<'a>> {
+    let (view, [argument]) = (view, arguments) else { return None };
+    let strays = selection::strays(view, argument);
+    if strays.is_empty() || !selection::matching(view, argument).is_empty() {
         return None;
     }
-    let mut findings: Vec<_> = audit.findings.iter().collect();
+    let mut findings: Vec<_> = view.audit.findings.iter().collect();
     findings.retain(|finding| strays.iter().any(|stray| *stray.path == *finding.fault.location.path));
-    let mut document = Document::default();
-    document.heading(1, code(argument));
-    document.heading(2, "Verdict");
-    document.paragraph(Text::strong(verdict).then(": there is no readable `SKILL.md`."));
-    document.heading(2, "Critical Blockers");
-    issues::add_table(&mut document, collection, "Skill", &findings);
-    let report = Report::new(audit, document, &UnloadableData { unloadable: argument, verdict }).about(&[]);
+    let mut page = Page::default();
+    page.heading(1, code(argument));
+    page.heading(2, "Verdict");
+    page.paragraph(Text::strong(verdict).then(": there is no readable `SKILL.md`."));
+    page.heading(2, "Critical Blockers");
+    issues::add_table(&mut page, view, "Skill", &findings);
+    let report = Report::new(view, page, &UnloadableData { unloadable: argument, verdict }).about(&[]);
     Some(Report { findings, failing: vec![argument.clone()], ..report })
 }

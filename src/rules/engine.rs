@@ -6,14 +6,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Case, Check, Family, Rule, Subject};
-use crate::finding::{Fault, Finding};
-use crate::model::{Collection, Entry};
-use crate::phrase::{code, some_of};
-use crate::scan::Text;
+use crate::base::phrase::{code, some_of};
+use crate::model::Entry;
+use crate::resolve::Project;
+use crate::rules::finding::{Fault, Finding};
+use crate::text::FileText;
 
 pub type Raised = (&'static Rule, Fault);
 
-pub fn inspect(text: &Text, rules: impl Iterator<Item = &'static Rule>) -> Vec<Raised> {
+pub fn inspect(text: &FileText, rules: impl Iterator<Item = &'static Rule>) -> Vec<Raised> {
     let mut raised = Vec::new();
     for rule in rules {
         if let Check::Text(check) = rule.check {
@@ -24,25 +25,25 @@ pub fn inspect(text: &Text, rules: impl Iterator<Item = &'static Rule>) -> Vec<R
 }
 
 /// All findings, worst first. `inspected` holds what [`inspect`] raised for each entry.
-pub fn run(collection: &Collection, inspected: Vec<Vec<Raised>>) -> Vec<Finding> {
+pub fn run(project: &Project, inspected: Vec<Vec<Raised>>) -> Vec<Finding> {
     let of_entry = |(entry, mut raised): (&Entry, Vec<Raised>)| {
         if entry.is_audited {
-            raised.extend(check_entry(&Case::new(collection, entry)));
+            raised.extend(check_entry(&Case::new(project, entry)));
         }
         thin(raised)
             .into_iter()
-            .map(|(rule, fault)| finding(collection, rule, Subject::Entry(entry.id), fault))
+            .map(|(rule, fault)| finding(project, rule, Subject::Entry(entry.id), fault))
             .collect::<Vec<_>>()
     };
     let of_collection = |rule: &'static Rule| match rule.check {
-        Check::Collection(check) => check(collection)
+        Check::Collection(check) => check(project)
             .into_iter()
-            .map(|(subject, fault)| finding(collection, rule, subject, fault))
+            .map(|(subject, fault)| finding(project, rule, subject, fault))
             .collect(),
         _ => Vec::new(),
     };
     let (mut findings, wider): (Vec<_>, Vec<_>) = rayon::join(
-        || collection.entries.par_iter().zip(inspected).flat_map_iter(of_entry).collect(),
+        || project.entries.par_iter().zip(inspected).flat_map_iter(of_entry).collect(),
         || super::all().flat_map(of_collection).collect(),
     );
     findings.extend(wider);
@@ -56,8 +57,8 @@ fn order(finding: &Finding) -> impl Ord {
 }
 
 /// What the hierarchy convention would ask of a skill that has not adopted it.
-pub fn convention_advice(collection: &Collection, skill: &Entry) -> Vec<Finding> {
-    let case = Case::new(collection, skill);
+pub fn convention_advice(project: &Project, skill: &Entry) -> Vec<Finding> {
+    let case = Case::new(project, skill);
     if case.is_conventional {
         return Vec::new();
     }
@@ -66,7 +67,7 @@ pub fn convention_advice(collection: &Collection, skill: &Entry) -> Vec<Finding>
         !raised.iter().any(|(other, same)| other.is(rule) && same.message == fault.message)
     };
     let advice = thin(check_entry(&Case { is_conventional: true, ..case })).into_iter().filter(is_new);
-    advice.map(|(rule, fault)| finding(collection, rule, Subject::Entry(skill.id), fault)).collect()
+    advice.map(|(rule, fault)| finding(project, rule, Subject::Entry(skill.id), fault)).collect()
 }
 
 fn check_entry(case: &Case) -> Vec<Raised> {
@@ -107,7 +108,7 @@ fn thin(mut raised: Vec<Raised>) -> Vec<Raised> {
         match kept.get_mut(index) {
             Some(((_, first), others)) => {
                 others.extend(fault.value);
-                first.mends.extend(fault.mends);
+                first.edits.extend(fault.edits);
             }
             None => kept.push(((rule, fault), Vec::new())),
         }
@@ -121,16 +122,16 @@ fn thin(mut raised: Vec<Raised>) -> Vec<Raised> {
     kept.into_iter().map(name_others).collect()
 }
 
-fn finding(collection: &Collection, rule: &'static Rule, subject: Subject, mut fault: Fault) -> Finding {
+fn finding(project: &Project, rule: &'static Rule, subject: Subject, mut fault: Fault) -> Finding {
     let (subject, entry) = match subject {
-        Subject::Entry(id) => (collection.entry(id).name.clone(), Some(collection.entry(id))),
+        Subject::Entry(id) => (project.entry(id).name.clone(), Some(project.entry(id))),
         Subject::Named(name) => (name, None),
     };
     if let Some(host) =
-        collection.settings.host.filter(|_| !matches!(rule.family, Family::Loading | Family::Safety))
+        project.options.host.filter(|_| !matches!(rule.family, Family::Loading | Family::Safety))
     {
         fault.severity = fault.severity.min(host.facts().ceiling);
     }
-    let is_third_party = entry.is_some_and(|entry| collection.is_third_party(entry));
+    let is_third_party = entry.is_some_and(|entry| project.is_third_party(entry));
     Finding { rule, subject, entry: entry.map(|entry| entry.id), is_third_party, fault }
 }

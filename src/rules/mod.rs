@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod engine;
+pub mod finding;
 pub mod hierarchy;
 pub mod loading;
 pub mod pai;
@@ -12,22 +13,26 @@ pub mod upkeep;
 
 use serde::Serialize;
 
-use crate::finding::Fault;
-use crate::hosts::Hosts;
-use crate::model::hierarchy::Role;
-use crate::model::{Collection, Entry, EntryId, Kind};
-use crate::parse::words::suggestion;
-use crate::scan::Text;
+use crate::model::options::Options;
+use crate::model::{Entry, EntryId, Hosts, Kind};
+use crate::resolve::Project;
+use crate::resolve::hierarchy::Role;
+use crate::rules::finding::Fault;
+use crate::text::FileText;
+use crate::text::words::suggestion;
 
 /// What a rule file needs.
 mod prelude {
-    pub use super::{ANY_ENTRY, SKILLS, SKILLS_AND_AGENTS};
-    pub use super::{Case, Check, Example, Family, Rule, Sample, Subject};
-    pub use crate::finding::Severity::{High, Low, Medium};
-    pub use crate::finding::{Fault, Mend};
-    pub use crate::model::{Collection, Entry, Kind};
-    pub use crate::parse::source::{Location, Span};
-    pub use crate::phrase::code;
+    pub use super::{
+        ANY_ENTRY, Case, Check, Example, Family, Rule, SKILLS, SKILLS_AND_AGENTS, Sample, Subject,
+    };
+    pub use crate::base::phrase::code;
+    pub use crate::base::severity::Severity::{High, Low, Medium};
+    pub use crate::base::span::Span;
+    pub use crate::model::{Entry, Kind};
+    pub use crate::resolve::Project;
+    pub use crate::rules::finding::{Edit, Fault};
+    pub use crate::text::source::Location;
 }
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
@@ -73,6 +78,14 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// Whether a run gathers all that the rule can fire on, so that its silence means something.
+    pub fn has_evidence(&self, options: &Options) -> bool {
+        if upkeep::INVENTORY_RULES.iter().any(|other| self.is(other)) {
+            return options.evidence.inventory;
+        }
+        options.is_installed() || !self.is(&agents::listing_over_budget::RULE)
+    }
+
     pub fn is(&self, other: &Self) -> bool {
         self.id == other.id
     }
@@ -107,7 +120,7 @@ impl Family {
 
     /// The authority behind the family's rules.
     pub fn source(self) -> String {
-        use crate::hosts::Host;
+        use crate::model::Host;
         let of = |hosts: &[Host]| hosts.iter().map(|host| host.facts().source).collect::<Vec<_>>().join("; ");
         match self {
             Self::Loading => of(clap::ValueEnum::value_variants()),
@@ -132,13 +145,13 @@ pub enum Check {
     Once(&'static [Kind], fn(&Case) -> Option<Fault>),
     Each(&'static [Kind], fn(&Case) -> Vec<Fault>),
     /// Runs on each text file of each entry, while the scan holds it.
-    Text(fn(&Text) -> Vec<Fault>),
-    Collection(fn(&Collection) -> Vec<(Subject, Fault)>),
+    Text(fn(&FileText) -> Vec<Fault>),
+    Collection(fn(&Project) -> Vec<(Subject, Fault)>),
 }
 
 /// One entry, as a rule sees it.
 pub struct Case<'a> {
-    pub collection: &'a Collection<'a>,
+    pub project: &'a Project,
     pub entry: &'a Entry,
     pub hosts: Hosts,
     pub role: &'a Role,
@@ -147,12 +160,12 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(collection: &'a Collection<'a>, entry: &'a Entry) -> Self {
-        let role = collection.hierarchy.role(entry.id);
+    pub fn new(project: &'a Project, entry: &'a Entry) -> Self {
+        let role = project.hierarchy.role(entry.id);
         Self {
-            collection,
+            project,
             entry,
-            hosts: collection.hosts_of(entry),
+            hosts: project.hosts_of(entry),
             role,
             is_conventional: role.follows_convention,
         }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::read;
-use super::walk::{File, FileKind, Folder, Unlisted};
-use crate::hosts::Reach;
-use crate::model::files::{is_markdown, link_as_text};
-use crate::model::layout::{Gap, Root, RootId, Scope, Stray, StrayKind};
-use crate::model::{Kind, Placement, Standing};
-use crate::parse::words::Words;
+use crate::disk::Files;
+use crate::disk::walk::{File, FileKind, Folder, Unlisted};
+use crate::hosts::SearchRules;
+use crate::model::bundle::{is_markdown, link_as_text};
+use crate::model::layout::{Root, RootId, Scope, Stray, StrayKind, Unverified};
+use crate::model::{Kind, LoadState, Placement};
+use crate::text::words::Words;
 
 /// Folders that sit among skills without being one.
 static SHARED_FOLDERS: Words = Words::new(
@@ -30,7 +30,7 @@ pub struct Candidate<'a> {
     pub folder: &'a Folder,
     pub file: &'a File,
     pub placement: Placement,
-    pub reach: &'static Reach,
+    pub search: &'static SearchRules,
     /// It is an entry only if it turns out to have an entry's frontmatter.
     pub is_tentative: bool,
 }
@@ -48,19 +48,20 @@ impl Candidate<'_> {
     }
 
     pub fn has_own_folder(&self) -> bool {
-        self.kind == Kind::Skill && self.placement.standing != Standing::Loose
+        self.kind == Kind::Skill && self.placement.state != LoadState::Loose
     }
 }
 
 pub struct Discovery<'a, 'b> {
+    files: &'b Files,
     id: RootId,
     root: &'b Root,
-    reach: &'static Reach,
+    search: &'static SearchRules,
     /// Every root's folder: each is searched as itself, not as part of another.
     root_paths: &'b FxHashSet<&'b Path>,
     pub candidates: Vec<Candidate<'a>>,
     pub strays: Vec<Stray>,
-    pub gaps: Vec<Gap>,
+    pub unverified: Vec<Unverified>,
 }
 
 /// What lies between a root and a folder.
@@ -73,12 +74,22 @@ struct Way<'a> {
 
 impl<'a, 'b> Discovery<'a, 'b> {
     pub fn new(
+        files: &'b Files,
         id: RootId,
         root: &'b Root,
-        reach: &'static Reach,
+        search: &'static SearchRules,
         root_paths: &'b FxHashSet<&'b Path>,
     ) -> Self {
-        Self { id, root, reach, root_paths, candidates: Vec::new(), strays: Vec::new(), gaps: Vec::new() }
+        Self {
+            files,
+            id,
+            root,
+            search,
+            root_paths,
+            candidates: Vec::new(),
+            strays: Vec::new(),
+            unverified: Vec::new(),
+        }
     }
 
     /// Searches the root's folder or, if the root is one file, that file's folder.
@@ -89,8 +100,8 @@ impl<'a, 'b> Discovery<'a, 'b> {
         }
     }
 
-    fn add(&mut self, folder: &'a Folder, file: &'a File, standing: Standing, is_tentative: bool) {
-        let is_skill_folder = self.root.kind == Kind::Skill && standing != Standing::Loose;
+    fn add(&mut self, folder: &'a Folder, file: &'a File, state: LoadState, is_tentative: bool) {
+        let is_skill_folder = self.root.kind == Kind::Skill && state != LoadState::Loose;
         let path = if is_skill_folder {
             folder.path.clone()
         } else {
@@ -99,14 +110,14 @@ impl<'a, 'b> Discovery<'a, 'b> {
         let relative =
             path.strip_prefix(&self.root.path).ok().filter(|relative| !relative.as_os_str().is_empty());
         let relative =
-            relative.map_or_else(|| crate::environment::file_name(&path), crate::environment::slashed);
-        let placement = Placement { root: self.id, relative, standing };
+            relative.map_or_else(|| crate::base::paths::file_name(&path), crate::base::paths::slashed);
+        let placement = Placement { root: self.id, relative, state };
         self.candidates.push(Candidate {
             kind: self.root.kind,
             folder,
             file,
             placement,
-            reach: self.reach,
+            search: self.search,
             is_tentative,
         });
     }
@@ -119,7 +130,7 @@ impl<'a, 'b> Discovery<'a, 'b> {
         match folder.unlisted {
             Some(Unlisted::TooDeep) => self.add_stray(folder.path.clone(), StrayKind::TooDeep),
             Some(Unlisted::Failed(cause)) => {
-                self.gaps.push(Gap::file(&folder.path, format!("cannot be listed: {cause}")))
+                self.unverified.push(Unverified::file(&folder.path, format!("cannot be listed: {cause}")))
             }
             Some(Unlisted::Passed) | None => {}
         }
@@ -148,7 +159,7 @@ impl<'a, 'b> Discovery<'a, 'b> {
                 let is_in_support =
                     self.root.kind == Kind::Agent && way.any(|name| is_shared(&name.to_string_lossy()));
                 let is_tentative = self.root.scope == Scope::Folder || is_in_support || is_note(&file.name);
-                self.add(folder, file, Standing::Found, is_tentative);
+                self.add(folder, file, LoadState::Found, is_tentative);
             }
         }
         for child in folder.folders.iter().filter(|child| child.path.starts_with(&self.root.path)) {
@@ -164,7 +175,7 @@ impl<'a, 'b> Discovery<'a, 'b> {
         let skill_file = folder.skill_file().filter(|_| !is_whole_root || self.root.scope == Scope::Folder);
         match skill_file {
             Some(file) if !self.is_broken_link(folder.path.clone(), file) => {
-                self.add(folder, file, self.standing(file, way), false)
+                self.add(folder, file, self.state(file, way), false)
             }
             None if !way.is_in_skill && (self.root.scope != Scope::Folder || folder.name == "skills") => {
                 self.loose_files(folder, way)
@@ -173,8 +184,8 @@ impl<'a, 'b> Discovery<'a, 'b> {
         }
         for child in &folder.folders {
             let name = child.name.as_str();
-            let is_sample = skill_file.is_some() && self.reach.sample_folders.contains(&name);
-            if is_sample || self.reach.ignored_folders.contains(&name) || self.is_another_root(child) {
+            let is_sample = skill_file.is_some() && self.search.sample_folders.contains(&name);
+            if is_sample || self.search.ignored_folders.contains(&name) || self.is_another_root(child) {
                 continue;
             }
             let way = Way {
@@ -198,19 +209,19 @@ impl<'a, 'b> Discovery<'a, 'b> {
                 && self.root_paths.contains(folder.path.join("skills").as_path()))
     }
 
-    fn standing(&self, file: &File, way: Way) -> Standing {
+    fn state(&self, file: &File, way: Way) -> LoadState {
         match way.hidden_folder {
             // With no host's layout round it, the folder that holds it could be installed as a root.
-            _ if self.root.scope == Scope::Folder => Standing::Found,
-            Some(folder) if !self.reach.enters_hidden_folders => {
-                Standing::Skipped { folder: folder.to_owned() }
+            _ if self.root.scope == Scope::Folder => LoadState::Found,
+            Some(folder) if !self.search.enters_hidden_folders => {
+                LoadState::Skipped { folder: folder.to_owned() }
             }
-            _ if way.is_in_skill && !self.reach.enters_skills => Standing::Nested,
-            _ if way.depth > self.reach.depth => Standing::TooDeep,
-            _ if matches!(file.kind, FileKind::Link { .. }) && !self.reach.follows_linked_files => {
-                Standing::LinkIgnored
+            _ if way.is_in_skill && !self.search.enters_skills => LoadState::Nested,
+            _ if way.depth > self.search.depth => LoadState::TooDeep,
+            _ if matches!(file.kind, FileKind::Link { .. }) && !self.search.follows_linked_files => {
+                LoadState::LinkIgnored
             }
-            _ => Standing::Found,
+            _ => LoadState::Found,
         }
     }
 
@@ -221,9 +232,9 @@ impl<'a, 'b> Discovery<'a, 'b> {
                 continue;
             }
             if is_markdown(&file.name) && !is_note(&file.name) {
-                self.add(folder, file, Standing::Loose, true);
-            } else if let Some(target) =
-                link_in_text(&path).filter(|_| file.kind == FileKind::Regular && !file.name.contains('.'))
+                self.add(folder, file, LoadState::Loose, true);
+            } else if let Some(target) = link_in_text(self.files, &path)
+                .filter(|_| file.kind == FileKind::Regular && !file.name.contains('.'))
             {
                 self.add_stray(path, StrayKind::LinkAsText { target });
             }
@@ -269,6 +280,6 @@ fn is_note(file: &str) -> bool {
     file.starts_with('_') || file.starts_with("readme") || NOT_INSTRUCTIONS.contains(&file)
 }
 
-fn link_in_text(path: &Path) -> Option<String> {
-    link_as_text(&read::text_within(path, 1024).ok()?.text).map(str::to_owned)
+fn link_in_text(files: &Files, path: &Path) -> Option<String> {
+    link_as_text(&files.text_within(path, 1024).ok()?.text).map(str::to_owned)
 }

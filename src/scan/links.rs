@@ -5,20 +5,22 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::discover::Candidate;
-use crate::environment::normalize;
-use crate::hosts::Host;
+use crate::base::paths::normalize;
+use crate::disk::Files;
+use crate::hosts::ANCHORS;
 use crate::model::Kind;
-use crate::model::files::{Bundle, FileLink, Target, is_bundle_folder, is_markdown};
+use crate::model::bundle::{Bundle, FileLink, Target, is_bundle_folder, is_markdown};
 use crate::model::layout::Root;
-use crate::parse::paths::{PathForm, PathMention, extension, is_pattern, markdown_names};
-use crate::settings::Settings;
+use crate::model::options::Options;
+use crate::text::paths::{PathForm, PathMention, extension, is_pattern, markdown_names};
 
 /// How many folders above an entry may be the project that its paths start from.
 const LEVELS_UP: usize = 6;
 const MOST_FOLDERS: usize = 1000;
 
 pub struct Linker<'a> {
-    settings: &'a Settings,
+    files: &'a Files,
+    options: &'a Options,
     root: &'a Root,
     candidate: &'a Candidate<'a>,
     /// The folders above the entry that hold a folder of each name.
@@ -28,8 +30,8 @@ pub struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(settings: &'a Settings, root: &'a Root, candidate: &'a Candidate<'a>) -> Self {
-        Self { settings, root, candidate, holders: FxHashMap::default(), index: None }
+    pub fn new(files: &'a Files, options: &'a Options, root: &'a Root, candidate: &'a Candidate<'a>) -> Self {
+        Self { files, options, root, candidate, holders: FxHashMap::default(), index: None }
     }
 
     /// Resolves the paths in a bundled file or, with `None`, in the entry's own.
@@ -47,7 +49,7 @@ impl<'a> Linker<'a> {
 
     /// The documents that a script names, which it presumably loads.
     pub fn link_script(&mut self, bundle: &Bundle, from: usize, text: &str) -> Vec<FileLink> {
-        let bare = |span: crate::parse::source::Span| PathMention {
+        let bare = |span: crate::base::span::Span| PathMention {
             path: span.of(text).rsplit('/').next().unwrap_or_default().into(),
             span,
             form: PathForm::Bare,
@@ -115,11 +117,11 @@ impl<'a> Linker<'a> {
         if mention.form == PathForm::Relative && !(is_own && extension(path).is_some()) {
             return None;
         }
-        let folder = self.candidate.folder;
+        let (files, folder) = (self.files, self.candidate.folder);
         let is_unlisted = first == ".." || bundle.has_folder(first) || path.eq_ignore_ascii_case("SKILL.md");
         let starts = [folder.path.join(base), folder.real.join(base), folder.path.clone()];
-        let exists = (is_unlisted && starts.iter().any(|start| normalize(&start.join(path)).exists()))
-            || (first != ".." && self.holders(first).iter().any(|holder| holder.join(path).exists()));
+        let exists = (is_unlisted && starts.iter().any(|start| files.exists(&normalize(&start.join(path)))))
+            || (first != ".." && self.holders(first).iter().any(|holder| files.exists(&holder.join(path))));
         Some(if exists { Target::Outside } else { Target::Missing })
     }
 
@@ -161,11 +163,11 @@ impl<'a> Linker<'a> {
 
     fn at(&self, bundle: &Bundle, path: &Path) -> Target {
         let path = normalize(path);
-        let own = path.strip_prefix(&self.candidate.folder.path).ok().map(crate::environment::slashed);
+        let own = path.strip_prefix(&self.candidate.folder.path).ok().map(crate::base::paths::slashed);
         match own.as_deref().map(|own| (own, bundle.position(own))) {
             Some((_, Some(file))) => Target::File(file),
             Some((own, None)) if bundle.has_folder(own) => Target::Folder(own.to_owned()),
-            _ if path.exists() => Target::Outside,
+            _ if self.files.exists(&path) => Target::Outside,
             _ => Target::Missing,
         }
     }
@@ -185,11 +187,11 @@ impl<'a> Linker<'a> {
         if mapped != Target::Missing {
             return Some(mapped);
         }
-        let home = &self.settings.environment.home;
-        let is_installed = |folder| home.join(folder).join("skills").join(path).exists();
+        let home = &self.options.environment.home;
+        let is_installed = |folder| self.files.exists(&home.join(folder).join("skills").join(path));
         // The other names are variables.
-        let mut folders = Host::folder_names().filter(|name| name.starts_with('.'));
-        if self.settings.is_installed() && folders.any(is_installed) {
+        let mut folders = ANCHORS.homes.iter().filter(|name| name.starts_with('.'));
+        if self.options.is_installed() && folders.any(is_installed) {
             return Some(Target::Outside);
         }
         let Some(own) = own else { return Some(Target::Missing) };
@@ -202,18 +204,18 @@ impl<'a> Linker<'a> {
     }
 
     fn holders(&mut self, first: &str) -> &[&'a Path] {
-        let (folder, environment) = (self.candidate.folder, &self.settings.environment);
+        let (folder, environment) = (self.candidate.folder, &self.options.environment);
         self.holders.entry(first.to_owned()).or_insert_with(|| {
             let may_read = |path: &&Path| {
-                self.settings.is_installed()
+                self.options.is_installed()
                     || !environment.home.starts_with(path)
-                    || self.settings.roots.iter().any(|root| path.starts_with(root))
+                    || self.options.roots.iter().any(|root| path.starts_with(root))
             };
-            let project = Some(environment.working_folder.as_path()).filter(|_| self.settings.is_installed());
+            let project = Some(environment.working_folder.as_path()).filter(|_| self.options.is_installed());
             let above = folder.path.ancestors().skip(1).take(LEVELS_UP).take_while(may_read);
             above
                 .chain(project)
-                .filter(|holder| holder.parent().is_some() && holder.join(first).exists())
+                .filter(|holder| holder.parent().is_some() && self.files.exists(&holder.join(first)))
                 .collect()
         })
     }

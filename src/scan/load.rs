@@ -1,25 +1,26 @@
 //! Reads one entry and its supporting files, each once.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::Inspected;
 use super::discover::Candidate;
 use super::links::{Linker, mark_reachable};
-use super::read::{self, ReadError, TextFile};
-use super::walk::{File, FileKind, Folder, Unlisted};
-use super::{Inspected, Text};
-use crate::environment::file_name;
-use crate::hosts::codex;
-use crate::model::files::{Bundle, BundledFile, FileMention, Target, is_markdown};
-use crate::model::layout::{Gap, Root};
+use crate::base::paths::file_name;
+use crate::disk::Files;
+use crate::disk::read::{ReadError, TextFile};
+use crate::disk::walk::{File, FileKind, Folder, Unlisted};
+use crate::hosts::{ANCHORS, is_sidecar};
+use crate::model::bundle::{Bundle, BundledFile, FileMention, Target, is_markdown};
+use crate::model::layout::{Root, Unverified};
+use crate::model::options::Options;
 use crate::model::{Entry, EntryId, Kind, Placement};
-use crate::parse::decode::Encoding;
-use crate::parse::frontmatter::State;
-use crate::parse::mentions::Form;
-use crate::parse::source::Source;
-use crate::parse::words::Words;
-use crate::parse::{Document, data_paths, mentions, outline, paths};
-use crate::settings::Settings;
+use crate::text::decode::Encoding;
+use crate::text::frontmatter::State;
+use crate::text::mentions::Form;
+use crate::text::references::References;
+use crate::text::source::Source;
+use crate::text::words::Words;
+use crate::text::{FileText, Parsed, data_paths, mentions, paths};
 
 static BINARY_EXTENSIONS: Words = Words::new(
     "png jpg jpeg gif webp ico bmp tif tiff pdf zip gz tgz xz bz2 7z tar jar ttf otf woff woff2 eot mp3 mp4 mov wav \
@@ -27,10 +28,11 @@ static BINARY_EXTENSIONS: Words = Words::new(
 );
 
 pub struct Loader<'a, T> {
-    pub settings: &'a Settings,
+    pub files: &'a Files,
+    pub options: &'a Options,
     pub root: &'a Root,
     pub candidate: &'a Candidate<'a>,
-    pub inspect: &'a (dyn Fn(&Text) -> Vec<T> + Sync),
+    pub inspect: &'a (dyn Fn(&FileText) -> Vec<T> + Sync),
     pub is_audited: bool,
     pub inspected: Inspected<T>,
 }
@@ -44,8 +46,8 @@ impl<T> Loader<'_, T> {
         let file = self.read_own_file(&path, &mut bundle);
         let is_read = file.is_some();
         let TextFile { text, encoding, bytes, modified } = file.unwrap_or_default();
-        let document = Document::parse(Source::new(path.as_path().into(), text));
-        let frontmatter = &document.frontmatter;
+        let parsed = Parsed::parse(Source::new(path.as_path().into(), text));
+        let frontmatter = &parsed.frontmatter;
         if candidate.is_tentative
             && frontmatter.get("description").is_none()
             && (candidate.kind == Kind::Command || frontmatter.get("name").is_none())
@@ -53,9 +55,8 @@ impl<T> Loader<'_, T> {
             return None;
         }
 
-        let code_spans = outline::code_spans(document.text(), &document.outline);
-        let named_paths = paths::find(&document, &code_spans);
-        self.inspect(Text { source: &document.source, document: Some(&document), is_main: true });
+        let References { paths: named_paths, mentions } = References::find(&parsed, &ANCHORS, true);
+        self.inspect(FileText { source: &parsed.source, parsed: Some(&parsed), is_main: true });
         let mut sources = Vec::new();
         if candidate.has_own_folder() {
             self.list(candidate.folder, "", &mut bundle, &mut sources);
@@ -63,13 +64,13 @@ impl<T> Loader<'_, T> {
             bundle.folders.sort_unstable();
             bundle.files = sources.iter().map(|(path, _)| BundledFile::new(path.clone())).collect();
         }
-        let mut linker = Linker::new(self.settings, self.root, candidate);
+        let mut linker = Linker::new(self.files, self.options, self.root, candidate);
         bundle.links = linker.link(&bundle, None, &named_paths);
         if self.is_audited {
             for (index, (_, file)) in sources.iter().enumerate() {
                 self.read_supporting(index, file, &mut bundle, &mut linker);
             }
-            mark_reachable(&mut bundle, document.text());
+            mark_reachable(&mut bundle, parsed.text());
         }
 
         let folder_name = if candidate.has_own_folder() {
@@ -91,30 +92,31 @@ impl<T> Loader<'_, T> {
             encoding,
             bytes,
             modified,
-            mentions: mentions::find(&document, &code_spans, &named_paths, true),
-            data_paths: data_paths::find(&document, &named_paths),
+            mentions,
+            data_paths: data_paths::find(&parsed, &named_paths),
             bundle,
-            document,
+            parsed,
         })
     }
 
-    fn inspect(&mut self, text: Text) {
+    fn inspect(&mut self, text: FileText) {
         if self.is_audited {
             self.inspected.results.extend((self.inspect)(&text));
         }
     }
 
-    fn add_gap(&mut self, path: &Path, why: impl ToString) {
-        self.inspected.gaps.push(Gap::file(path, why));
+    fn add_unverified(&mut self, path: &Path, why: impl ToString) {
+        self.inspected.unverified.push(Unverified::file(path, why));
     }
 
     fn read(&mut self, path: &Path, bundle: &mut Bundle) -> Option<TextFile> {
-        read::text(path)
+        self.files
+            .text(path)
             .map_err(|error| {
                 if let ReadError::TooLarge { bytes, .. } = error {
                     bundle.oversized.push((path.to_owned(), bytes));
                 }
-                self.add_gap(path, error);
+                self.add_unverified(path, error);
             })
             .ok()
     }
@@ -126,13 +128,16 @@ impl<T> Loader<'_, T> {
             let is_plain_command = self.candidate.kind == Kind::Command && is_markdown(&file_name(real));
             !real.starts_with(&self.candidate.folder.real)
                 && !is_plain_command
-                && crate::parse::frontmatter::Frontmatter::parse(&file.text).state == State::Missing
+                && crate::text::frontmatter::Frontmatter::parse(&file.text).state == State::Missing
         };
         if matches!(&self.candidate.file.kind, FileKind::Link { real } if is_foreign(real)) {
-            self.add_gap(path, "it links to a file elsewhere that has no frontmatter, which is not quoted");
+            self.add_unverified(
+                path,
+                "it links to a file elsewhere that has no frontmatter, which is not quoted",
+            );
             file.text.clear();
         } else if file.encoding == Encoding::Binary {
-            self.add_gap(path, "not a text file");
+            self.add_unverified(path, "not a text file");
         }
         Some(file)
     }
@@ -158,11 +163,11 @@ impl<T> Loader<'_, T> {
         for child in &folder.folders {
             let path = format!("{prefix}{}", child.name);
             let is_sample =
-                self.candidate.reach.sample_folders.contains(&path.split('/').next().unwrap_or_default());
+                self.candidate.search.sample_folders.contains(&path.split('/').next().unwrap_or_default());
             match child.unlisted {
                 Some(Unlisted::TooDeep) => bundle.too_deep = Some(child.path.clone()),
                 Some(Unlisted::Failed(cause)) => {
-                    self.add_gap(&child.path, format!("cannot be listed: {cause}"))
+                    self.add_unverified(&child.path, format!("cannot be listed: {cause}"))
                 }
                 Some(Unlisted::Passed) => {}
                 None if child.skill_file().is_some() && !is_sample => {}
@@ -183,20 +188,20 @@ impl<T> Loader<'_, T> {
         let is_binary = paths::extension(&file.name)
             .is_some_and(|extension| BINARY_EXTENSIONS.contains_any_case(extension));
         if is_binary {
-            return bundle.files[index].bytes = fs::metadata(&path).map_or(0, |metadata| metadata.len());
+            return bundle.files[index].bytes = self.files.size(&path).unwrap_or(0);
         }
         if matches!(&file.kind, FileKind::Link { real } if !real.starts_with(&self.candidate.folder.real)) {
-            return self.add_gap(&path, "a link that leaves the skill's folder is not followed");
+            return self.add_unverified(&path, "a link that leaves the skill's folder is not followed");
         }
         let Some(read) = self.read(&path, bundle) else {
-            return bundle.files[index].bytes = fs::metadata(&path).map_or(0, |metadata| metadata.len());
+            return bundle.files[index].bytes = self.files.size(&path).unwrap_or(0);
         };
         bundle.files[index].bytes = read.bytes;
         let source = Source::new(path.into(), read.text);
         if !is_markdown(&file.name) {
-            self.inspect(Text { source: &source, document: None, is_main: false });
-            if bundle.files[index].path == codex::SIDECAR {
-                bundle.sidecar = Some(super::records::parse_yaml(&source.text).map(Box::new));
+            self.inspect(FileText { source: &source, parsed: None, is_main: false });
+            if is_sidecar(&bundle.files[index].path) {
+                bundle.sidecar = Some(source.text.as_str().into());
             }
             let mention = |(at, name): (usize, &str)| FileMention {
                 name: name.into(),
@@ -206,22 +211,20 @@ impl<T> Loader<'_, T> {
             bundle.files[index].mentions = paths::skill_folders(&source.text).map(mention).collect();
             return bundle.files[index].links = linker.link_script(bundle, index, &source.text);
         }
-        let document = Document::parse(source);
-        self.inspect(Text { source: &document.source, document: Some(&document), is_main: false });
-        let code_spans = outline::code_spans(document.text(), &document.outline);
-        let named_paths = paths::find(&document, &code_spans);
+        let parsed = Parsed::parse(source);
+        self.inspect(FileText { source: &parsed.source, parsed: Some(&parsed), is_main: false });
+        let References { paths: named_paths, mentions } = References::find(&parsed, &ANCHORS, false);
         let links = linker.link(bundle, Some(index), &named_paths);
-        let mentions = mentions::find(&document, &code_spans, &named_paths, false).into_iter();
         let is_telling = |mention: &mentions::Mention| {
             mention.name.contains(['-', ':'])
                 || !matches!(mention.form, Form::Slash | Form::Phrase)
-                || document.source.before(mention.span.start()).ends_with(['`', '/'])
-                    && document.outline.fence_at(mention.span.start()).is_none()
+                || parsed.source.before(mention.span.start()).ends_with(['`', '/'])
+                    && parsed.outline.fence_at(mention.span.start()).is_none()
         };
         let supporting = &mut bundle.files[index];
-        supporting.mentions = (mentions.filter(is_telling))
+        supporting.mentions = (mentions.into_iter().filter(is_telling))
             .map(|mention| FileMention {
-                line: document.source.line(mention.span.start()),
+                line: parsed.source.line(mention.span.start()),
                 name: mention.name,
                 form: mention.form,
             })
@@ -231,7 +234,7 @@ impl<T> Loader<'_, T> {
             links.iter().any(|link| matches!(link.target, Target::Missing | Target::WrongCase { .. }));
         supporting.links = links;
         if has_broken_link || supporting.is_workflow() {
-            supporting.document = Some(Box::new(document));
+            supporting.parsed = Some(Box::new(parsed));
         }
     }
 }

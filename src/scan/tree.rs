@@ -5,26 +5,32 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
-use super::walk::{Folder, Walker};
-use crate::hosts::{Claim, Host};
-use crate::model::Kind;
+use crate::disk::Files;
+use crate::disk::walk::{Folder, Unlisted, Walker};
+use crate::hosts::Claim;
 use crate::model::layout::{Layout, Realm, Root, Scope};
-use crate::settings::Settings;
+use crate::model::options::Options;
+use crate::model::{Host, Kind};
 
 /// How far above a path its plugin, host folder or siblings are looked for.
 const LEVELS_UP: usize = 7;
 
 /// Adds the roots at, below and around each of the user's paths. Returns the folders walked.
-pub fn lay_out(settings: &Settings, walker: &Walker, layout: &mut Layout) -> Result<Vec<Folder>> {
+pub fn lay_out(
+    files: &Files,
+    options: &Options,
+    walker: &Walker,
+    layout: &mut Layout,
+) -> Result<Vec<Folder>> {
     let mut tops: Vec<Folder> = Vec::new();
-    for path in &settings.roots {
-        if !path.exists() {
-            bail!("{} does not exist", settings.environment.display(path));
+    for path in &options.roots {
+        if !files.exists(path) {
+            bail!("{} does not exist", options.environment.display(path));
         }
-        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let folder = if files.is_folder(path) { path } else { path.parent().unwrap_or(path) };
         if !tops.iter().any(|top| top.descend(folder).is_some_and(|found| found.unlisted.is_none())) {
-            let Some(top) = surroundings(folder, settings, walker) else {
-                bail!("{} cannot be read", settings.environment.display(path))
+            let Some(top) = surroundings(files, folder, options, walker) else {
+                bail!("{} cannot be read", options.environment.display(path))
             };
             tops.retain(|earlier| top.descend(&earlier.path).is_none_or(|found| found.unlisted.is_some()));
             tops.push(top);
@@ -32,7 +38,7 @@ pub fn lay_out(settings: &Settings, walker: &Walker, layout: &mut Layout) -> Res
     }
     for top in &tops {
         let mut copies = FxHashSet::default();
-        recognise_below(top, settings, layout, &mut copies);
+        recognise_below(files, top, options, layout, &mut copies);
         let claimed = layout.roots.iter().map(|root| root.path.clone()).chain(copies).collect();
         Unclaimed { claimed, layout, top }.add_roots();
     }
@@ -40,10 +46,10 @@ pub fn lay_out(settings: &Settings, walker: &Walker, layout: &mut Layout) -> Res
 }
 
 /// The folder to walk so that the skills in `folder` are seen among their neighbours.
-fn surroundings(folder: &Path, settings: &Settings, walker: &Walker) -> Option<Folder> {
-    let environment = &settings.environment;
-    let is_boundary = |path: &Path| path.join(".git").exists() || path == environment.home;
-    let is_skill = folder.join("SKILL.md").exists();
+fn surroundings(files: &Files, folder: &Path, options: &Options, walker: &Walker) -> Option<Folder> {
+    let environment = &options.environment;
+    let is_boundary = |path: &Path| files.is_repository(path) || path == environment.home;
+    let is_skill = files.exists(&folder.join("SKILL.md"));
     let mut above: Vec<&Path> = Vec::new();
     for (lower, upper) in folder.ancestors().zip(folder.ancestors().skip(1)).take(LEVELS_UP) {
         // A skill is often a repository of its own, cloned into a root.
@@ -55,9 +61,9 @@ fn surroundings(folder: &Path, settings: &Settings, walker: &Walker) -> Option<F
     for base in above.iter().rev() {
         let Some(mut listing) = walker.walk_levels(base, 0) else { continue };
         let mut layout = Layout::default();
-        recognise(&listing, settings, &mut layout);
+        recognise(files, &listing, options, &mut layout);
         let is_related = |root: &Root| {
-            folder.starts_with(&root.path) || (root.path.starts_with(folder) && root.path.exists())
+            folder.starts_with(&root.path) || (root.path.starts_with(folder) && files.exists(&root.path))
         };
         if layout.roots.iter().any(is_related) {
             let leads_to_root = |child: &Folder| {
@@ -73,7 +79,7 @@ fn surroundings(folder: &Path, settings: &Settings, walker: &Walker) -> Option<F
         (None, Some(parent)) if is_skill => {
             let mut listing = walker.walk_levels(parent, 0)?;
             listing.files.clear();
-            fill(&mut listing, walker, |child| child.path.join("SKILL.md").exists());
+            fill(&mut listing, walker, |child| files.exists(&child.path.join("SKILL.md")));
             Some(listing)
         }
         _ => walker.walk(folder),
@@ -85,30 +91,31 @@ fn fill(listing: &mut Folder, walker: &Walker, is_wanted: impl Fn(&Folder) -> bo
     for child in &mut listing.folders {
         match is_wanted(child).then(|| walker.walk(&child.path)).flatten() {
             Some(walked) => *child = walked,
-            None => child.unlisted = Some(super::walk::Unlisted::Passed),
+            None => child.unlisted = Some(Unlisted::Passed),
         }
     }
 }
 
-fn recognise(folder: &Folder, settings: &Settings, layout: &mut Layout) -> Claim {
+fn recognise(files: &Files, folder: &Folder, options: &Options, layout: &mut Layout) -> Claim {
     // To the specification every folder is just a folder of skills.
-    let hosts = Host::MAJOR.into_iter().filter(|_| settings.host != Some(Host::Spec));
+    let hosts = Host::MAJOR.into_iter().filter(|_| options.host != Some(Host::Spec));
     hosts
-        .map(|host| (host.facts().recognise)(folder, &settings.environment, layout))
+        .map(|host| (host.facts().recognise)(files, folder, &options.environment, layout))
         .max()
         .unwrap_or(Claim::Roots)
 }
 
 fn recognise_below(
+    files: &Files,
     folder: &Folder,
-    settings: &Settings,
+    options: &Options,
     layout: &mut Layout,
     copies: &mut FxHashSet<PathBuf>,
 ) {
-    if recognise(folder, settings, layout) == Claim::Whole {
+    if recognise(files, folder, options, layout) == Claim::Whole {
         copies.insert(folder.path.clone());
     } else if folder.skill_file().is_none() || folder.folder(".git").is_some() {
-        folder.folders.iter().for_each(|child| recognise_below(child, settings, layout, copies));
+        folder.folders.iter().for_each(|child| recognise_below(files, child, options, layout, copies));
     }
 }
 

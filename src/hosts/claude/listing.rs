@@ -5,7 +5,7 @@ use super::{refuses_agent_name, refuses_folder};
 use crate::hosts::listing::{Cap, Listing, Overflow, Unit, plain_line};
 use crate::hosts::{Site, is_misnamed};
 use crate::model::{Entry, Kind};
-use crate::parse::frontmatter::State;
+use crate::text::frontmatter::State;
 
 pub(super) const LISTING: Listing = Listing {
     unit: Unit::Characters,
@@ -27,7 +27,7 @@ pub(super) const LISTING: Listing = Listing {
 fn description(entry: &Entry) -> String {
     let frontmatter = entry.frontmatter();
     let field = |key| frontmatter.text(key).filter(|_| frontmatter.is_readable());
-    let first_line = || entry.document.body().lines().map(str::trim).find(|line| !line.is_empty());
+    let first_line = || entry.parsed.body().lines().map(str::trim).find(|line| !line.is_empty());
     let description = field("description").or_else(first_line).unwrap_or_default();
     field("when_to_use").map_or_else(|| description.to_owned(), |when| format!("{description} - {when}"))
 }

@@ -5,19 +5,23 @@ mod plugins;
 mod roots;
 pub mod tools;
 
-use super::{Clash, Facts, FieldRule, Flaw, Identity, Reach, Reaction, SAMPLE_FOLDERS, Shape, field, reacts};
-use crate::finding::Severity::{High, Low, Medium};
-use crate::parse::invisible::is_unsafe_to_print;
-use crate::parse::words::Words;
+use super::{
+    Clash, Facts, FieldRule, Flaw, Identity, Reaction, SAMPLE_FOLDERS, SearchRules, Shape, field, reacts,
+};
+use crate::base::severity::Severity::{High, Low, Medium};
+use crate::text::invisible::is_unsafe_to_print;
+use crate::text::words::Words;
 
 pub static FACTS: Facts = Facts {
-    title: "Claude Code",
     source: "code.claude.com/docs, v2.1.331 (November 2026)",
     discover: roots::discover,
     recognise: roots::recognise,
     folder_names: &[".claude", "PAI_DIR", "CLAUDE_CONFIG_DIR"],
+    skill_variables: &["CLAUDE_SKILL_DIR"],
+    plugin_variables: &["CLAUDE_PLUGIN_ROOT"],
+    sidecar: None,
     instruction_files: &["CLAUDE.md", "CLAUDE.local.md", "settings.json", "settings.local.json"],
-    reach: Reach {
+    search: SearchRules {
         depth: 1,
         enters_skills: false,
         enters_hidden_folders: true,

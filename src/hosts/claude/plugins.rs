@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::roots::{PluginSwitches, folder_for};
-use crate::environment::{Environment, file_name, normalize};
-use crate::hosts::Host;
-use crate::model::Kind;
-use crate::model::layout::{Gap, Layout, Plugin, Realm, RealmId, Root, Scope};
-use crate::scan::records::{self, Lenient, OneOrMany};
+use crate::base::environment::Environment;
+use crate::base::paths::{file_name, normalize};
+use crate::disk::Files;
+use crate::disk::records::{Lenient, OneOrMany};
+use crate::model::layout::{Layout, Plugin, Realm, RealmId, Root, Scope, Unverified};
+use crate::model::{Host, Kind};
 
 /// A `plugin.json`, or a plugin's entry in a marketplace.
 #[derive(Clone, Default, Deserialize)]
@@ -67,12 +68,13 @@ struct Package {
 
 impl Package {
     fn read(
+        files: &Files,
         folder: PathBuf,
         catalog_entry: Manifest,
         marketplace: Option<&str>,
-        gaps: &mut Vec<Gap>,
+        unverified: &mut Vec<Unverified>,
     ) -> Self {
-        let manifest: Manifest = records::json(&folder.join(MANIFEST), gaps).unwrap_or_default();
+        let manifest: Manifest = files.json(&folder.join(MANIFEST), unverified).unwrap_or_default();
         let name = manifest
             .name
             .clone()
@@ -85,7 +87,7 @@ impl Package {
         }
     }
 
-    fn roots(&self, realm: RealmId) -> Vec<Root> {
+    fn roots(&self, files: &Files, realm: RealmId) -> Vec<Root> {
         let folder = &self.plugin.folder;
         let is_whole_marketplace = matches!(self.catalog_entry.source.0.as_deref(), Some("./" | "."));
         let mut roots = Vec::new();
@@ -98,8 +100,9 @@ impl Package {
             // Listed skills add to the default folder; listed agents and commands replace it.
             if paths.is_empty() || (kind == Kind::Skill && !is_whole_marketplace) {
                 let default = folder.join(folder_for(kind));
-                let is_lone_skill =
-                    kind == Kind::Skill && !default.is_dir() && folder.join("SKILL.md").is_file();
+                let is_lone_skill = kind == Kind::Skill
+                    && !files.is_folder(&default)
+                    && files.is_file(&folder.join("SKILL.md"));
                 paths.push(if is_lone_skill { folder.clone() } else { default });
             }
             let root = |path| Root {
@@ -113,6 +116,7 @@ impl Package {
 }
 
 pub(super) fn add_installed(
+    files: &Files,
     environment: &Environment,
     user: &Path,
     switches: &PluginSwitches,
@@ -122,7 +126,7 @@ pub(super) fn add_installed(
     let store =
         environment.path_variable("CLAUDE_CODE_PLUGIN_CACHE_DIR").unwrap_or_else(|| user.join("plugins"));
     let installed: InstalledPlugins =
-        records::json(&store.join("installed_plugins.json"), &mut layout.gaps).unwrap_or_default();
+        files.json(&store.join("installed_plugins.json"), &mut layout.unverified).unwrap_or_default();
     let mut catalogs = BTreeMap::<String, Marketplace>::new();
     let mut packages = Vec::new();
     let enabled_only =
@@ -130,9 +134,9 @@ pub(super) fn add_installed(
     for key in installed.plugins.keys().chain(enabled_only.map(|(key, _)| key)) {
         let (name, marketplace) = key.split_once('@').unwrap_or((key, ""));
         let clone = store.join("marketplaces").join(marketplace);
-        let catalog = catalogs
-            .entry(marketplace.to_owned())
-            .or_insert_with(|| records::json(&clone.join(MARKETPLACE), &mut layout.gaps).unwrap_or_default());
+        let catalog = catalogs.entry(marketplace.to_owned()).or_insert_with(|| {
+            files.json(&clone.join(MARKETPLACE), &mut layout.unverified).unwrap_or_default()
+        });
         let listed = catalog.plugins.iter().find(|entry| entry.name.as_deref() == Some(name)).cloned();
         let entry = listed.unwrap_or_else(|| Manifest { name: Some(name.to_owned()), ..Manifest::default() });
         let applies = |record: &&Installation| {
@@ -143,18 +147,23 @@ pub(super) fn add_installed(
             None => entry.source.0.as_ref().map(|source| normalize(&clone.join(source))),
         };
         match folder {
-            Some(folder) if folder.is_dir() => packages
-                .push((key.clone(), Package::read(folder, entry, Some(marketplace), &mut layout.gaps))),
-            Some(folder) => layout
-                .gaps
-                .push(Gap::file(&folder, format!("plugin {key} should be here, but the folder is missing"))),
+            Some(folder) if files.is_folder(&folder) => packages.push((
+                key.clone(),
+                Package::read(files, folder, entry, Some(marketplace), &mut layout.unverified),
+            )),
+            Some(folder) => layout.unverified.push(Unverified::file(
+                &folder,
+                format!("plugin {key} should be here, but the folder is missing"),
+            )),
             None => {}
         }
     }
     for (parent, marketplace) in [(store.join("synced"), "synced"), (user.join("skills"), "skills-dir")] {
-        for folder in records::children(&parent).into_iter().filter(|folder| folder.join(MANIFEST).is_file())
+        for folder in
+            files.children(&parent).into_iter().filter(|folder| files.is_file(&folder.join(MANIFEST)))
         {
-            let package = Package::read(folder, Manifest::default(), Some(marketplace), &mut layout.gaps);
+            let package =
+                Package::read(files, folder, Manifest::default(), Some(marketplace), &mut layout.unverified);
             packages.push((format!("{}@{marketplace}", package.plugin.name), package));
         }
     }
@@ -162,7 +171,7 @@ pub(super) fn add_installed(
         let default_enabled = package.catalog_entry.default_enabled.0.or(package.manifest.default_enabled.0);
         let default = (default_enabled.unwrap_or(true), package.plugin.folder.join(MANIFEST));
         let (is_on, source) = switches.get(&key).unwrap_or(&default);
-        for root in package.roots(realm) {
+        for root in package.roots(files, realm) {
             let is_third_party = !key.ends_with("@skills-dir");
             layout.add_root(Root { is_third_party, disabled_by: (!is_on).then(|| source.clone()), ..root });
         }
@@ -170,8 +179,9 @@ pub(super) fn add_installed(
 }
 
 /// Adds the plugin in `folder`, and those that its marketplace keeps below it.
-pub(super) fn add_from_tree(folder: &Path, layout: &mut Layout) {
-    let catalog: Marketplace = records::json(&folder.join(MARKETPLACE), &mut layout.gaps).unwrap_or_default();
+pub(super) fn add_from_tree(files: &Files, folder: &Path, layout: &mut Layout) {
+    let catalog: Marketplace =
+        files.json(&folder.join(MARKETPLACE), &mut layout.unverified).unwrap_or_default();
     let local = catalog
         .plugins
         .into_iter()
@@ -180,14 +190,16 @@ pub(super) fn add_from_tree(folder: &Path, layout: &mut Layout) {
     let is_known = |path: &Path| {
         layout.realms.iter().any(|realm| realm.home == path && realm.host == Some(Host::Claude))
     };
-    if !plugins.iter().any(|(path, _)| path == folder) && !is_known(folder) && folder.join(MANIFEST).exists()
+    if !plugins.iter().any(|(path, _)| path == folder)
+        && !is_known(folder)
+        && files.exists(&folder.join(MANIFEST))
     {
         plugins.push((folder.to_owned(), Manifest::default()));
     }
     for (path, entry) in plugins {
         let realm =
             layout.add_realm(Realm { host: Some(Host::Claude), home: path.clone(), ..Realm::default() });
-        let package = Package::read(path, entry, catalog.name.as_deref(), &mut layout.gaps);
-        package.roots(realm).into_iter().for_each(|root| layout.add_root(root));
+        let package = Package::read(files, path, entry, catalog.name.as_deref(), &mut layout.unverified);
+        package.roots(files, realm).into_iter().for_each(|root| layout.add_root(root));
     }
 }

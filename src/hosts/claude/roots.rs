@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::plugins;
-use crate::environment::Environment;
-use crate::hosts::{Claim, Host};
-use crate::model::Kind;
+use crate::base::environment::Environment;
+use crate::disk::Files;
+use crate::disk::records::Lenient;
+use crate::disk::walk::Folder;
+use crate::hosts::Claim;
 use crate::model::layout::{Layout, Realm, RealmId, Root, Scope, Switch, SwitchTarget, Visibility};
-use crate::scan::records::{self, Lenient};
-use crate::scan::walk::Folder;
+use crate::model::{Host, Kind};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -40,19 +41,19 @@ fn managed_folder(environment: &Environment) -> PathBuf {
     })
 }
 
-pub(super) fn discover(environment: &Environment, layout: &mut Layout) {
+pub(super) fn discover(files: &Files, environment: &Environment, layout: &mut Layout) {
     let (user, managed) = (user_folder(environment), managed_folder(environment));
-    let projects = project_folders(environment);
+    let projects = project_folders(files, environment);
     let mut realm =
         Realm { host: Some(Host::Claude), home: user.clone(), is_complete: true, ..Realm::default() };
 
     let project_files =
         projects.iter().rev().flat_map(|base| [base.join("settings.json"), base.join("settings.local.json")]);
-    let files = [user.join("settings.json")]
+    let settings = [user.join("settings.json")]
         .into_iter()
         .chain(project_files)
         .chain([managed.join("managed-settings.json")]);
-    let (plugin_switches, pai_folder) = read_settings(files, &mut realm, layout);
+    let (plugin_switches, pai_folder) = read_settings(files, settings, &mut realm, layout);
     let fixed_total = environment.variable(BUDGET_VARIABLE).and_then(|value| value.trim().parse().ok());
     realm.listing.fixed_total = fixed_total.or(realm.listing.fixed_total);
     let realm = layout.add_realm(realm);
@@ -78,35 +79,37 @@ pub(super) fn discover(environment: &Environment, layout: &mut Layout) {
         is_third_party: true,
         ..Root::new(user.join("skills/synced"), Kind::Skill, Scope::External, realm)
     });
-    plugins::add_installed(environment, &user, &plugin_switches, realm, layout);
+    plugins::add_installed(files, environment, &user, &plugin_switches, realm, layout);
 }
 
 /// The `.claude` folders from here up to the repository root, nearest first.
-fn project_folders(environment: &Environment) -> Vec<PathBuf> {
+fn project_folders(files: &Files, environment: &Environment) -> Vec<PathBuf> {
     let folders = environment.project_folders().into_iter().filter(|folder| *folder != environment.home);
     let mut bases: Vec<_> = folders.map(|folder| folder.join(".claude")).collect();
-    let without_skills = environment.repository_root().filter(|root| !root.join(".claude/skills").is_dir());
-    bases.extend(without_skills.and_then(main_checkout).map(|main| main.join(".claude")));
+    let without_skills =
+        environment.repository_root().filter(|root| !files.is_folder(&root.join(".claude/skills")));
+    bases.extend(without_skills.and_then(|root| main_checkout(files, root)).map(|main| main.join(".claude")));
     bases
 }
 
 /// The checkout that a Git worktree belongs to.
-fn main_checkout(worktree: &Path) -> Option<PathBuf> {
-    let pointer = crate::scan::read::text(&worktree.join(".git")).ok()?;
+fn main_checkout(files: &Files, worktree: &Path) -> Option<PathBuf> {
+    let pointer = files.text(&worktree.join(".git")).ok()?;
     let git_folder = worktree.join(pointer.text.strip_prefix("gitdir:")?.trim());
     let worktrees = git_folder.parent().filter(|parent| parent.ends_with("worktrees"))?;
-    Some(crate::environment::normalize(worktrees.parent()?.parent()?))
+    Some(crate::base::paths::normalize(worktrees.parent()?.parent()?))
 }
 
 /// Reads settings files, weakest first. Also returns the plugin switches and any `PAI_DIR`.
 fn read_settings(
-    files: impl Iterator<Item = PathBuf>,
+    files: &Files,
+    paths: impl Iterator<Item = PathBuf>,
     realm: &mut Realm,
     layout: &mut Layout,
 ) -> (PluginSwitches, Option<String>) {
     let (mut plugins, mut pai_folder) = (PluginSwitches::new(), None);
-    for path in files {
-        let Some(mut file) = records::json::<SettingsFile>(&path, &mut layout.gaps) else { continue };
+    for path in paths {
+        let Some(mut file) = files.json::<SettingsFile>(&path, &mut layout.unverified) else { continue };
         plugins.extend(
             file.enabled_plugins
                 .into_iter()
@@ -141,14 +144,14 @@ fn add_roots(base: &Path, kinds: &[Kind], scope: Scope, realm: RealmId, layout: 
     }
 }
 
-pub(super) fn recognise(folder: &Folder, _: &Environment, layout: &mut Layout) -> Claim {
+pub(super) fn recognise(files: &Files, folder: &Folder, _: &Environment, layout: &mut Layout) -> Claim {
     if folder.name == ".claude" {
         let mut realm = Realm { host: Some(Host::Claude), home: folder.path.clone(), ..Realm::default() };
-        read_settings([folder.path.join("settings.json")].into_iter(), &mut realm, layout);
+        read_settings(files, [folder.path.join("settings.json")].into_iter(), &mut realm, layout);
         let realm = layout.add_realm(realm);
         add_roots(&folder.path, &[Kind::Skill, Kind::Command, Kind::Agent], Scope::Project, realm, layout);
     } else if folder.folder(".claude-plugin").is_some() {
-        plugins::add_from_tree(&folder.path, layout);
+        plugins::add_from_tree(files, &folder.path, layout);
     }
     Claim::Roots
 }

@@ -1,6 +1,6 @@
 //! The tools that Claude Code has, and had.
 
-use crate::parse::words::{Words, nearest};
+use crate::text::words::{Words, nearest};
 
 /// From the tools reference of November 2026. `Task` is the old name of `Agent`, and still works.
 static TOOLS: Words = Words::new(

@@ -1,10 +1,10 @@
 //! Which skills Hermes loads, and how its prompt index lists them.
 
+use crate::base::phrase::{code, list};
 use crate::hosts::listing::{Listing, Unit, plain_description, plain_line};
 use crate::hosts::{Site, is_misnamed};
 use crate::model::Entry;
-use crate::parse::frontmatter::State;
-use crate::phrase::{code, list};
+use crate::text::frontmatter::State;
 
 pub(super) const LISTING: Listing = Listing {
     unit: Unit::Tokens,

@@ -4,26 +4,32 @@ mod listing;
 
 use std::path::{Path, PathBuf};
 
+pub use listing::is_for_other_system;
 use serde::Deserialize;
 
-use super::{Claim, Clash, Facts, Flaw, Host, Identity, Reach, Reaction, Shape, field, reacts};
-use crate::environment::{Environment, file_name, normalize};
-use crate::finding::Severity::{High, Low, Medium};
-use crate::model::Kind;
-use crate::model::layout::{Gap, Layout, Realm, Root, Scope, Switch, SwitchTarget, Visibility};
-use crate::parse::words::Words;
-use crate::scan::records::{self, OneOrMany};
-use crate::scan::walk::Folder;
-pub use listing::is_for_other_system;
+use super::{Claim, Clash, Facts, Flaw, Identity, Reaction, SearchRules, Shape, field, reacts};
+use crate::base::environment::Environment;
+use crate::base::paths::{file_name, normalize};
+use crate::base::severity::Severity::{High, Low, Medium};
+use crate::disk::Files;
+use crate::disk::records::OneOrMany;
+use crate::disk::walk::Folder;
+use crate::model::layout::{Layout, Realm, Root, Scope, Switch, SwitchTarget, Unverified, Visibility};
+use crate::model::{Host, Kind};
+use crate::text::words::Words;
 
 pub static FACTS: Facts = Facts {
-    title: "Hermes",
     source: "the source of hermes-agent 0.19.0 (July 2026)",
-    discover: |environment, layout| add_homes(&root_folder(environment), environment, layout, None),
+    discover: |files, environment, layout| {
+        add_homes(files, &root_folder(environment), environment, layout, None)
+    },
     recognise,
     folder_names: &[".hermes", "HERMES_HOME"],
+    skill_variables: &["HERMES_SKILL_DIR"],
+    plugin_variables: &[],
+    sidecar: None,
     instruction_files: &["SOUL.md"],
-    reach: Reach {
+    search: SearchRules {
         depth: usize::MAX,
         enters_skills: true,
         enters_hidden_folders: true,
@@ -119,7 +125,7 @@ fn root_folder(environment: &Environment) -> PathBuf {
     above_profiles.unwrap_or(&home).to_owned()
 }
 
-fn recognise(folder: &Folder, environment: &Environment, layout: &mut Layout) -> Claim {
+fn recognise(files: &Files, folder: &Folder, environment: &Environment, layout: &mut Layout) -> Claim {
     const MARKS: [&str; 6] = [
         "skills/.bundled_manifest",
         "skills/.usage.json",
@@ -128,26 +134,33 @@ fn recognise(folder: &Folder, environment: &Environment, layout: &mut Layout) ->
         "skill-bundles",
         "active_profile",
     ];
-    let has = |name: &str| folder.path.join(name).exists();
+    let has = |name: &str| files.exists(&folder.path.join(name));
     let has_skills = folder.folder("skills").is_some() || folder.folder("profiles").is_some();
     if !has_skills
         || !(folder.name == ".hermes" || MARKS.into_iter().any(has) || (has("config.yaml") && has("SOUL.md")))
     {
         return Claim::Roots;
     }
-    add_homes(&folder.path, environment, layout, Some(&folder.path));
+    add_homes(files, &folder.path, environment, layout, Some(&folder.path));
     Claim::Whole
 }
 
 /// Adds a home and its profiles. In a `tree`, nothing outside that tree is read.
-fn add_homes(root: &Path, environment: &Environment, layout: &mut Layout, tree: Option<&Path>) {
-    let profiles = records::children(&root.join("profiles")).into_iter().filter(|home| home.is_dir());
+fn add_homes(
+    files: &Files,
+    root: &Path,
+    environment: &Environment,
+    layout: &mut Layout,
+    tree: Option<&Path>,
+) {
+    let profiles = files.children(&root.join("profiles")).into_iter().filter(|home| files.is_folder(home));
     let homes = [(root.to_owned(), None)]
         .into_iter()
         .chain(profiles.map(|home| (home.clone(), Some(file_name(&home)))));
     for (home, profile) in homes {
         let source = home.join("config.yaml");
-        let config = records::yaml::<ConfigFile>(&source, &mut layout.gaps)
+        let config = files
+            .yaml::<ConfigFile>(&source, &mut layout.unverified)
             .and_then(|file| file.skills)
             .unwrap_or_default();
         let switch = |name| Switch {
@@ -170,7 +183,7 @@ fn add_homes(root: &Path, environment: &Environment, layout: &mut Layout, tree: 
             if tree.is_some_and(|tree| {
                 !path.starts_with(tree.parent().unwrap_or(tree)) || written.starts_with(['~', '$'])
             }) {
-                layout.gaps.push(Gap::check(
+                layout.unverified.push(Unverified::check(
                     format!("External folder {written}"),
                     "it lies outside the audited tree",
                 ));

@@ -1,9 +1,10 @@
 //! The budget chart: each host's listing against its limit, and the skills that take the most of it.
 
 use super::markup::Markup;
-use crate::analysis::budget::{self, Budget};
-use crate::model::Collection;
-use crate::phrase::{count, thousands};
+use crate::base::phrase::{count, thousands};
+use crate::measure::budget;
+use crate::measure::budget::Budget;
+use crate::reports::View;
 
 const MOST_BARS: usize = 8;
 
@@ -25,8 +26,8 @@ pub struct Bar {
     pub length: usize,
 }
 
-pub fn all(collection: &Collection) -> Vec<Chart> {
-    budget::listings(collection).iter().filter(|listing| !listing.shares.is_empty()).map(chart).collect()
+pub fn all(view: &View) -> Vec<Chart> {
+    budget::listings(view).iter().filter(|listing| !listing.shares.is_empty()).map(chart).collect()
 }
 
 fn chart(listing: &Budget) -> Chart {

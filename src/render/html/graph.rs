@@ -9,12 +9,14 @@ use unicode_width::UnicodeWidthChar;
 use super::layout::{self, COLUMNS, Link};
 use super::markup::Markup;
 use super::severity_class;
-use crate::finding::{Finding, Severity};
-use crate::model::graph::EdgeKind;
-use crate::model::{Collection, Entry, EntryId};
-use crate::phrase::{count, shorten, some_of};
-use crate::render::printable;
+use crate::base::phrase::{count, shorten, some_of};
+use crate::base::severity::Severity;
+use crate::model::{Entry, EntryId};
+use crate::reports::View;
 use crate::reports::hierarchy::group_of;
+use crate::resolve::graph::EdgeKind;
+use crate::rules::finding::Finding;
+use crate::text::printable;
 
 pub const NODE_WIDTH: usize = 184;
 pub const NODE_HEIGHT: usize = 24;
@@ -73,70 +75,63 @@ struct Spot {
     trunk: Option<EntryId>,
 }
 
-pub fn draw(collection: &Collection, findings: &[&Finding]) -> Graph {
+pub fn draw(view: &View, findings: &[&Finding]) -> Graph {
     let mut graph = Graph::default();
     let mut spots = FxHashMap::default();
-    let worst = worst_findings(collection, findings);
-    let mut groups = Vec::from_iter(groups(collection));
+    let worst = worst_findings(view, findings);
+    let mut groups = Vec::from_iter(groups(view));
     // In a long drawing, what needs attention must not be far down.
     groups.sort_by_cached_key(|(_, members)| {
         Reverse(members.iter().map(|skill| worst[skill.id.index()]).max())
     });
     for (name, members) in &groups {
         let y = graph.height;
-        let rows = place(collection, members, y + TITLE_HEIGHT, &mut spots);
+        let rows = place(view, members, y + TITLE_HEIGHT, &mut spots);
         let title = name.as_deref().unwrap_or(if groups.len() == 1 { "All skills" } else { "In no group" });
         let (title, height) =
             (Markup::plain(&fitted(title, 90)), TITLE_HEIGHT + rows * ROW_HEIGHT + MARGIN / 2);
         graph.panels.push(Panel { title, size: count(members.len(), "skill"), y, height });
         graph.height += height + MARGIN;
     }
-    graph.nodes = collection
-        .skills()
-        .map(|skill| node(collection, skill, spots[&skill.id], worst[skill.id.index()]))
-        .collect();
+    graph.nodes =
+        view.skills().map(|skill| node(view, skill, spots[&skill.id], worst[skill.id.index()])).collect();
     graph.nodes.sort_by_key(|node| (node.y, node.x));
-    graph.lines = lines(collection, &spots);
+    graph.lines = lines(view, &spots);
     graph
 }
 
 /// Indexed by entry.
-fn worst_findings(collection: &Collection, findings: &[&Finding]) -> Vec<Option<Severity>> {
-    let mut worst = vec![None; collection.entries.len()];
+fn worst_findings(view: &View, findings: &[&Finding]) -> Vec<Option<Severity>> {
+    let mut worst = vec![None; view.entries.len()];
     for (finding, id) in findings.iter().filter_map(|finding| Some((finding, finding.entry?))) {
         worst[id.index()] = worst[id.index()].max(Some(finding.severity()));
     }
     worst
 }
 
-fn groups<'a>(collection: &'a Collection) -> BTreeMap<Option<String>, Vec<&'a Entry>> {
+fn groups<'a>(view: &'a View) -> BTreeMap<Option<String>, Vec<&'a Entry>> {
     let mut groups = BTreeMap::<_, Vec<&Entry>>::new();
-    collection.skills().for_each(|skill| groups.entry(group_of(collection, skill)).or_default().push(skill));
+    view.skills().for_each(|skill| groups.entry(group_of(view, skill)).or_default().push(skill));
     groups.values_mut().for_each(|members| members.sort_by_key(|&skill| &skill.name));
     groups
 }
 
 /// Whom the skill calls or reads from, and its children, each once. True marks a child.
-fn targets(collection: &Collection, skill: &Entry) -> BTreeMap<EntryId, bool> {
-    let calls = collection.graph.from(skill.id).iter().filter(|edge| edge.kind != EdgeKind::Parent);
-    let children = collection.hierarchy.role(skill.id).children.iter().filter(|&&child| child != skill.id);
+fn targets(view: &View, skill: &Entry) -> BTreeMap<EntryId, bool> {
+    let calls = view.graph.from(skill.id).iter().filter(|edge| edge.kind != EdgeKind::Parent);
+    let children = view.hierarchy.role(skill.id).children.iter().filter(|&&child| child != skill.id);
     let mut targets: BTreeMap<_, _> = calls.map(|edge| (edge.to, false)).collect();
     targets.extend(children.map(|&child| (child, true)));
     targets
 }
 
 /// Adds each member's spot, and returns the number of rows that they take.
-fn place(
-    collection: &Collection,
-    members: &[&Entry],
-    top: usize,
-    spots: &mut FxHashMap<EntryId, Spot>,
-) -> usize {
+fn place(view: &View, members: &[&Entry], top: usize, spots: &mut FxHashMap<EntryId, Spot>) -> usize {
     let positions: FxHashMap<_, _> =
         members.iter().enumerate().map(|(index, skill)| (skill.id, index)).collect();
     let mut links = Vec::new();
     for (from, skill) in members.iter().enumerate() {
-        for (target, is_declared) in targets(collection, skill) {
+        for (target, is_declared) in targets(view, skill) {
             links.extend(positions.get(&target).map(|&to| Link { from, to, is_declared }));
         }
     }
@@ -149,12 +144,12 @@ fn place(
     cells.iter().map(|cell| cell.row + 1).max().unwrap_or(0)
 }
 
-fn node(collection: &Collection, skill: &Entry, spot: Spot, worst: Option<Severity>) -> Node {
-    let callers = collection.graph.to(skill.id).chunk_by(|a, b| a.from == b.from);
+fn node(view: &View, skill: &Entry, spot: Spot, worst: Option<Severity>) -> Node {
+    let callers = view.graph.to(skill.id).chunk_by(|a, b| a.from == b.from);
     let others = callers
-        .map(|edges| collection.entry(edges[0].from))
+        .map(|edges| view.entry(edges[0].from))
         .filter(|caller| !caller.is_skill() || !caller.is_audited)
-        .map(|caller| format!("{} ({})", collection.label(caller), caller.kind.noun()));
+        .map(|caller| format!("{} ({})", view.label(caller), caller.kind.noun()));
     // Masked before it is cut, since half a secret is not recognised as one.
     let description = printable::line(skill.description().unwrap_or_default());
     Node {
@@ -162,9 +157,9 @@ fn node(collection: &Collection, skill: &Entry, spot: Spot, worst: Option<Severi
         x: spot.x,
         y: spot.y,
         label: Markup::plain(&fitted(&skill.name, LABEL_WIDTH)),
-        name: Markup::plain(&collection.label(skill)),
+        name: Markup::plain(&view.label(skill)),
         description: Markup::plain(&shorten(&description, LONGEST_DESCRIPTION)),
-        path: Markup::plain(&collection.display(skill.path())),
+        path: Markup::plain(&view.display(skill.path())),
         other_dependants: Markup::plain(&some_of(others, 40)),
         class: worst.map_or("clean", severity_class),
     }
@@ -181,10 +176,10 @@ pub fn fitted(text: &str, width: usize) -> String {
     shorten(&text, fitting.count())
 }
 
-fn lines(collection: &Collection, spots: &FxHashMap<EntryId, Spot>) -> Vec<Line> {
+fn lines(view: &View, spots: &FxHashMap<EntryId, Spot>) -> Vec<Line> {
     let mut links = Vec::new();
-    for skill in collection.skills() {
-        let drawn = targets(collection, skill).into_iter().filter(|(to, _)| spots.contains_key(to));
+    for skill in view.skills() {
+        let drawn = targets(view, skill).into_iter().filter(|(to, _)| spots.contains_key(to));
         links.extend(drawn.map(|(to, is_child)| (skill.id, to, is_child)));
     }
     let is_crowded = links.len() > MOST_LINKS_AT_ONCE;

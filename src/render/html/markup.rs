@@ -4,8 +4,9 @@ use std::fmt;
 
 use askama::filters::{Html, HtmlSafe, escape};
 
-use crate::document::{Block, Item, Marker, Piece, Text, Tone};
-use crate::render::{diagram, printable};
+use crate::render::diagram;
+use crate::reports::page::{Block, Item, Marker, Piece, Text, Tone};
+use crate::text::printable;
 
 /// HTML that the template prints as it is. It can be made only by escaping.
 #[derive(Default)]

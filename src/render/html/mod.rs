@@ -9,21 +9,19 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use askama::Template;
-use sha2::{Digest, Sha256};
-
-use super::Output;
-use crate::date::Date;
-use crate::document::{Block, Piece};
-use crate::finding::{Basis, Finding, Severity};
-use crate::model::Collection;
-use crate::phrase::{some_of, thousands};
-use crate::pipeline::Audit;
-use crate::reports::health::{self, Metric, Status};
-use crate::reports::subject;
-use crate::reports::{CHANGES_SINCE, NOT_VERIFIED};
 use chart::Chart;
 use graph::Graph;
 use markup::Markup;
+use sha2::{Digest, Sha256};
+
+use super::Output;
+use crate::base::date::Date;
+use crate::base::phrase::{some_of, thousands};
+use crate::base::severity::Severity;
+use crate::reports::health::{Metric, Status};
+use crate::reports::page::{Block, Piece};
+use crate::reports::{CHANGES_SINCE, NOT_VERIFIED, View, health, subject};
+use crate::rules::finding::{Basis, Finding};
 
 #[derive(Template)]
 #[template(path = "page.html", config = "src/render/html/askama.toml")]
@@ -87,7 +85,7 @@ struct Inline {
 }
 
 pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
-    let blocks = &output.report.document.blocks;
+    let blocks = &output.report.page.blocks;
     let closing = blocks.iter().rposition(|block| opens(block, NOT_VERIFIED).is_some());
     let (report, not_verified) = blocks.split_at(closing.unwrap_or(blocks.len()));
     let is_overview = output.is_overview;
@@ -102,7 +100,7 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         is_overview,
         actions: Markup::blocks(report.iter().find(is_actions).map_or(&[], std::slice::from_ref)),
         changes: if is_overview { changes(report) } else { Vec::new() },
-        dashboard: output.audit.map(|audit| dashboard(audit, &output.report.findings)),
+        dashboard: output.view.map(|view| dashboard(view, &output.report.findings)),
         not_verified: Markup::blocks(not_verified.get(1..).unwrap_or_default()),
     };
     page.write_into(out)?;
@@ -126,9 +124,8 @@ fn changes(report: &[Block]) -> Vec<Markup> {
     report.iter().enumerate().filter_map(section).collect()
 }
 
-fn dashboard(audit: &Audit, findings: &[&Finding]) -> Dashboard {
-    let collection = &audit.collection;
-    let roots = some_of(collection.settings.roots.iter().map(|root| collection.display(root)), 4);
+fn dashboard(view: &View, findings: &[&Finding]) -> Dashboard {
+    let roots = some_of(view.options.roots.iter().map(|root| view.display(root)), 4);
     let tally = |severity: Severity| Tally {
         class: severity_class(severity),
         label: severity.label(),
@@ -137,13 +134,13 @@ fn dashboard(audit: &Audit, findings: &[&Finding]) -> Dashboard {
     let mut rules = BTreeMap::new();
     findings.iter().for_each(|finding| *rules.entry(finding.rule.id).or_default() += 1);
     Dashboard {
-        scope: Markup::plain(if collection.settings.is_installed() { "Installed skills" } else { &roots }),
-        tiles: health::metrics(audit).iter().map(tile).collect(),
-        graph: graph::draw(collection, findings),
-        charts: chart::all(collection),
+        scope: Markup::plain(if view.options.is_installed() { "Installed skills" } else { &roots }),
+        tiles: health::metrics(view).iter().map(tile).collect(),
+        graph: graph::draw(view, findings),
+        charts: chart::all(view),
         severities: Severity::DESCENDING.map(tally),
         rules,
-        rows: findings.iter().map(|finding| row(collection, finding)).collect(),
+        rows: findings.iter().map(|finding| row(view, finding)).collect(),
     }
 }
 
@@ -156,18 +153,18 @@ fn tile(metric: &Metric) -> Tile {
     Tile { name: metric.name, value: thousands(metric.value), of: metric.of.map(thousands), status }
 }
 
-fn row(collection: &Collection, finding: &Finding) -> Row {
+fn row(view: &View, finding: &Finding) -> Row {
     let fault = &finding.fault;
     let line = fault.location.line.map(|line| format!(":{line}")).unwrap_or_default();
     Row {
         class: severity_class(fault.severity),
         severity: fault.severity.label(),
         entry: finding.entry.map(|id| id.index()),
-        subject: Markup::plain(&subject(collection, finding)),
+        subject: Markup::plain(&subject(view, finding)),
         rule: finding.rule.id,
         message: Markup::message(&fault.message),
         fix: Markup::message(&fault.fix),
-        place: Markup::plain(&(collection.display(&fault.location.path) + &line)),
+        place: Markup::plain(&(view.display(&fault.location.path) + &line)),
         is_inferred: fault.basis == Basis::Inference,
         is_third_party: finding.is_third_party,
     }

@@ -7,12 +7,13 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::references::{self, Reference, Status};
-use crate::analysis::context_size::preload::{AGENT_HOST, has_parsed_fields, preloads};
-use crate::analysis::context_size::{Band, ContextSize, estimated_tokens};
-use crate::analysis::loading::obstacle;
 use crate::hosts::claude::{BUILT_IN_AGENTS, BuiltInAgent};
+use crate::measure::context_size::preload::{AGENT_HOST, has_parsed_fields, preloads};
+use crate::measure::context_size::{Band, ContextSize, estimated_tokens};
+use crate::measure::loading::obstacle;
 use crate::model::layout::Scope;
-use crate::model::{Collection, Entry, EntryId, Kind, Standing};
+use crate::model::{Entry, EntryId, Kind, LoadState};
+use crate::reports::View;
 
 #[derive(Serialize)]
 pub struct AgentsData {
@@ -77,23 +78,23 @@ pub struct Summary {
 }
 
 impl AgentsData {
-    pub fn gather(collection: &Collection) -> Self {
-        let entries: Vec<_> = collection.agents().collect();
-        let mut agents: Vec<_> = entries.par_iter().map(|agent| Agent::of(collection, agent)).collect();
+    pub fn gather(view: &View) -> Self {
+        let entries: Vec<_> = view.agents().collect();
+        let mut agents: Vec<_> = entries.par_iter().map(|agent| Agent::of(view, agent)).collect();
         agents.sort_by(|a, b| (a.scope, &a.label).cmp(&(b.scope, &b.label)));
 
         let mut referenced: Vec<Reference> = agents.iter().flat_map(Agent::references).cloned().collect();
         referenced.sort_by_cached_key(|reference| (reference.key(), std::cmp::Reverse(reference.status)));
         referenced.dedup_by_key(|reference| reference.key());
 
-        let available = available(collection);
+        let available = available(view);
         Self {
             built_in_agents: &BUILT_IN_AGENTS,
             built_in_source: AGENT_HOST.facts().source,
-            summary: Summary::of(collection, &agents, &referenced, &available),
+            summary: Summary::of(view, &agents, &referenced, &available),
             available_skills: available
                 .iter()
-                .map(|(scope, skills)| Available::of(collection, *scope, skills))
+                .map(|(scope, skills)| Available::of(view, *scope, skills))
                 .collect(),
             referenced_skills: referenced,
             agents,
@@ -102,33 +103,33 @@ impl AgentsData {
 }
 
 impl Agent {
-    fn of(collection: &Collection, agent: &Entry) -> Self {
-        let preloads = preloads(collection, agent);
-        let size = ContextSize::of(collection, agent, &preloads);
-        let preloaded = references::preloaded(collection, agent, &preloads);
+    fn of(view: &View, agent: &Entry) -> Self {
+        let preloads = preloads(view, agent);
+        let size = ContextSize::of(view, agent, &preloads);
+        let preloaded = references::preloaded(view, agent, &preloads);
         let items = |key| {
             let field = agent.frontmatter().get(key).filter(|_| has_parsed_fields(agent))?;
             Some(field.node.items().into_iter().map(|(item, _)| item.to_owned()).collect())
         };
         let breakdown = size.skills.iter().map(|skill| Part {
             id: skill.entry,
-            skill: collection.entry(skill.entry).name.clone(),
+            skill: view.entry(skill.entry).name.clone(),
             bytes: skill.bytes,
             bytes_at_start: skill.bytes_at_start,
         });
-        let root = collection.root_of(agent);
-        let not_loaded = obstacle(collection, agent, agent.placement(), AGENT_HOST);
+        let root = view.root_of(agent);
+        let not_loaded = obstacle(view, agent, agent.placement(), AGENT_HOST);
         let has_built_in_name = BUILT_IN_AGENTS.iter().any(|built_in| built_in.name == agent.name);
         Self {
             name: agent.name.clone(),
-            label: collection.label(agent),
-            path: collection.settings.environment.portable(agent.path()),
+            label: view.label(agent),
+            path: view.options.environment.portable(agent.path()),
             scope: as_project(root.scope),
             description: agent.description().map(str::to_owned),
             model: agent.frontmatter().text("model").map(str::to_owned),
             tools: items("tools"),
             disallowed_tools: items("disallowedTools").unwrap_or_default(),
-            by_context: references::by_context(collection, agent, &preloaded),
+            by_context: references::by_context(view, agent, &preloaded),
             preloaded,
             context_bytes: size.bytes(),
             estimated_tokens: estimated_tokens(size.bytes()),
@@ -154,35 +155,35 @@ pub fn as_project(scope: Scope) -> Scope {
 type ByScope<'a> = BTreeMap<Scope, Vec<&'a Entry>>;
 
 /// The skills that an agent could load. The project's and the user's are there even when empty.
-fn available<'a>(collection: &'a Collection) -> ByScope<'a> {
+fn available<'a>(view: &'a View) -> ByScope<'a> {
     let mut by_scope = ByScope::from([(Scope::Project, Vec::new()), (Scope::User, Vec::new())]);
-    for skill in collection.skills() {
+    for skill in view.skills() {
         let placement = skill.placements.iter().find(|placement| {
-            placement.standing == Standing::Found
-                && collection.host_of(placement).is_none_or(|host| host == AGENT_HOST)
+            placement.state == LoadState::Found
+                && view.host_of(placement).is_none_or(|host| host == AGENT_HOST)
         });
         if let Some(placement) = placement {
-            by_scope.entry(as_project(collection.layout.root(placement.root).scope)).or_default().push(skill);
+            by_scope.entry(as_project(view.layout.root(placement.root).scope)).or_default().push(skill);
         }
     }
     by_scope
 }
 
 impl Available {
-    fn of(collection: &Collection, scope: Scope, skills: &[&Entry]) -> Self {
-        let roots = collection.layout.roots.iter().filter(|root| {
+    fn of(view: &View, scope: Scope, skills: &[&Entry]) -> Self {
+        let roots = view.layout.roots.iter().filter(|root| {
             root.kind == Kind::Skill
                 && as_project(root.scope) == scope
-                && collection.layout.host_of(root).is_none_or(|host| host == AGENT_HOST)
+                && view.layout.host_of(root).is_none_or(|host| host == AGENT_HOST)
         });
-        let mut skills: Vec<_> = skills.iter().map(|skill| collection.label(skill)).collect();
+        let mut skills: Vec<_> = skills.iter().map(|skill| view.label(skill)).collect();
         skills.sort();
-        Self { scope, folders: roots.map(|root| collection.display(&root.path)).collect(), skills }
+        Self { scope, folders: roots.map(|root| view.display(&root.path)).collect(), skills }
     }
 }
 
 impl Summary {
-    fn of(collection: &Collection, agents: &[Agent], referenced: &[Reference], available: &ByScope) -> Self {
+    fn of(view: &View, agents: &[Agent], referenced: &[Reference], available: &ByScope) -> Self {
         let mut agents_by_scope = BTreeMap::from([(Scope::Project, 0)]);
         agents.iter().for_each(|agent| *agents_by_scope.entry(agent.scope).or_default() += 1);
         let ids: FxHashSet<_> = referenced.iter().filter_map(|reference| reference.id).collect();
@@ -194,7 +195,7 @@ impl Summary {
             skills_referenced: agents.iter().flat_map(Agent::references).count(),
             unique_skills_referenced: referenced.len(),
             missing_skills: missing.map(|reference| reference.name.clone()).collect(),
-            skills_never_referenced: never.map(|skill| collection.label(skill)).collect(),
+            skills_never_referenced: never.map(|skill| view.label(skill)).collect(),
             heavy_agents: heavy.map(|agent| agent.label.clone()).collect(),
         }
     }

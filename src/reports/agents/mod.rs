@@ -7,39 +7,39 @@ mod sections;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use data::AgentsData;
 use rustc_hash::FxHashSet;
 
 use super::{Report, tally};
-use crate::analysis::context_size::preload::AGENT_HOST;
-use crate::document::Document;
-use crate::finding::{Finding, Severity};
-use crate::model::layout::Gap;
-use crate::model::{Collection, EntryId, Kind};
-use crate::parse::mentions::Form;
-use crate::phrase::{code, count, list, thousands};
-use crate::pipeline::Audit;
+use crate::base::phrase::{code, count, list, thousands};
+use crate::base::severity::Severity;
+use crate::measure::context_size::preload::AGENT_HOST;
+use crate::model::layout::Unverified;
+use crate::model::{EntryId, Kind};
+use crate::reports::View;
+use crate::reports::page::Page;
 use crate::rules::Family;
+use crate::rules::finding::Finding;
 use crate::rules::references::reference_missing;
-use data::AgentsData;
+use crate::text::mentions::Form;
 
-pub fn build<'a>(audit: &'a Audit) -> anyhow::Result<Report<'a>> {
-    let collection = &audit.collection;
-    let data = AgentsData::gather(collection);
+pub fn build<'a>(view: &'a View) -> anyhow::Result<Report<'a>> {
+    let data = AgentsData::gather(view);
     let preloaded: FxHashSet<EntryId> =
         data.agents.iter().flat_map(|agent| &agent.breakdown).map(|part| part.id).collect();
-    let scope = scope(collection, preloaded.clone());
-    let findings: Vec<_> = audit.findings.iter().filter(|finding| scope(finding)).collect();
+    let scope = scope(view, preloaded.clone());
+    let findings: Vec<_> = view.audit.findings.iter().filter(|finding| scope(finding)).collect();
 
-    let mut document = Document::default();
-    document.heading(1, format!("Agent Audit - {}", collection.settings.today));
-    document.paragraph(headline(&data, &findings));
-    sections::add_all(&mut document, collection, &data);
-    add_issues(&mut document, collection, &findings);
+    let mut page = Page::default();
+    page.heading(1, format!("Agent Audit - {}", view.options.today));
+    page.paragraph(headline(&data, &findings));
+    sections::add_all(&mut page, view, &data);
+    add_issues(&mut page, view, &findings);
 
-    let mut report = Report::new(audit, document, &data).within(scope);
-    let is_in_scope = |id| collection.entry(id).kind == Kind::Agent || preloaded.contains(&id);
-    report.not_verified.retain(|gap| gap.entry.is_none_or(is_in_scope));
-    report.not_verified.extend(gaps(collection, &data, &preloaded));
+    let mut report = Report::new(view, page, &data).within(scope);
+    let is_in_scope = |id| view.entry(id).kind == Kind::Agent || preloaded.contains(&id);
+    report.not_verified.retain(|item| item.entry.is_none_or(is_in_scope));
+    report.not_verified.extend(unverified(view, &data, &preloaded));
     Ok(report)
 }
 
@@ -61,56 +61,55 @@ fn headline(data: &AgentsData, findings: &[&Finding]) -> String {
 }
 
 /// The findings about agents, present or absent, and about the files that they are given at start.
-fn scope<'a>(collection: &'a Collection, preloaded: FxHashSet<EntryId>) -> impl Fn(&Finding) -> bool + 'a {
-    let strays =
-        collection.strays.iter().filter(|stray| collection.layout.root(stray.root).kind == Kind::Agent);
+fn scope<'a>(view: &'a View, preloaded: FxHashSet<EntryId>) -> impl Fn(&Finding) -> bool + 'a {
+    let strays = view.strays.iter().filter(|stray| view.layout.root(stray.root).kind == Kind::Agent);
     let stray_paths: FxHashSet<&Path> = strays.map(|stray| stray.path.as_path()).collect();
     move |finding| {
         let path = &*finding.fault.location.path;
-        let Some(entry) = finding.entry.map(|id| collection.entry(id)) else {
+        let Some(entry) = finding.entry.map(|id| view.entry(id)) else {
             return stray_paths.contains(path);
         };
         let is_loaded =
             preloaded.contains(&entry.id) && (path == entry.path() || finding.rule.family == Family::Safety);
-        entry.kind == Kind::Agent || is_loaded || names_absent_agent(collection, entry.id, finding)
+        entry.kind == Kind::Agent || is_loaded || names_absent_agent(view, entry.id, finding)
     }
 }
 
-fn names_absent_agent(collection: &Collection, id: EntryId, finding: &Finding) -> bool {
-    let mut dangling = collection.graph.dangling(id).iter();
+fn names_absent_agent(view: &View, id: EntryId, finding: &Finding) -> bool {
+    let mut dangling = view.graph.dangling(id).iter();
     finding.rule.is(&reference_missing::RULE)
         && dangling
             .any(|found| found.form == Form::Agent && finding.fault.value.as_ref() == Some(&found.name))
 }
 
-fn add_issues(document: &mut Document, collection: &Collection, findings: &[&Finding]) {
-    let lists_all = collection.settings.lists_all;
+fn add_issues(page: &mut Page, view: &View, findings: &[&Finding]) {
+    let lists_all = view.lists_all;
     let (shown, apart): (Vec<&Finding>, Vec<_>) =
         findings.iter().partition(|finding| lists_all || finding.affects_exit_status());
-    document.heading(2, "Issues");
-    super::issues::add_table(document, collection, "Agent or Skill", &shown);
+    page.heading(2, "Issues");
+    super::issues::add_table(page, view, "Agent or Skill", &shown);
 
     if !apart.is_empty() {
-        document.paragraph(format!(
+        page.paragraph(format!(
             "Installed plugins have {}; `--all` lists them.",
             count(apart.len(), "finding")
         ));
     }
 }
 
-fn gaps(collection: &Collection, data: &AgentsData, preloaded: &FxHashSet<EntryId>) -> Vec<Gap> {
-    let mut gaps = Vec::new();
-    if !collection.settings.is_installed() && !data.summary.missing_skills.is_empty() {
-        gaps.push(Gap::check(
+fn unverified(view: &View, data: &AgentsData, preloaded: &FxHashSet<EntryId>) -> Vec<Unverified> {
+    let mut unverified = Vec::new();
+    if !view.options.is_installed() && !data.summary.missing_skills.is_empty() {
+        unverified.push(Unverified::check(
             "User skills",
             "the home folder is not read for a tree, so a missing skill may be installed there",
         ));
     }
-    let mut unread: Vec<_> = preloaded.iter().map(|&id| collection.entry(id)).collect();
+    let mut unread: Vec<_> = preloaded.iter().map(|&id| view.entry(id)).collect();
     unread.retain(|skill| !skill.is_audited && !skill.bundle.files.is_empty());
     unread.sort_by_key(|skill| skill.id);
-    gaps.extend(unread.iter().map(|skill| {
-        Gap::file(
+    unverified.extend(unread.iter().map(|skill| {
+        Unverified::file(
             skill.folder(),
             "it is outside what was audited, so only its `SKILL.md` counts towards sizes",
         )
@@ -118,11 +117,11 @@ fn gaps(collection: &Collection, data: &AgentsData, preloaded: &FxHashSet<EntryI
     let mut unmeasured: Vec<_> = data.agents.iter().flat_map(|agent| &agent.preloaded).collect();
     unmeasured.retain(|skill| skill.is_off_disk());
     let names: BTreeSet<_> = unmeasured.iter().map(|skill| code(&skill.name)).collect();
-    gaps.extend(names.into_iter().map(|name| {
-        Gap::check(
+    unverified.extend(names.into_iter().map(|name| {
+        Unverified::check(
             name,
             format!("it is in none of {}'s roots, so its size is not counted", AGENT_HOST.title()),
         )
     }));
-    gaps
+    unverified
 }

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::analysis::context_size::preload::{Outcome, Preload};
-use crate::model::graph::EdgeKind;
+use crate::measure::context_size::preload::{Outcome, Preload};
 use crate::model::layout::Scope;
-use crate::model::{Collection, Entry, EntryId};
-use crate::parse::mentions::Form;
-use crate::parse::words::slug;
+use crate::model::{Entry, EntryId};
+use crate::reports::View;
+use crate::resolve::graph::EdgeKind;
+use crate::text::mentions::Form;
+use crate::text::words::slug;
 
 #[derive(Clone, Serialize)]
 pub struct Reference {
@@ -31,12 +32,10 @@ pub enum Status {
 }
 
 impl Reference {
-    fn to(collection: &Collection, agent: &Entry, id: EntryId, status: Status) -> Self {
-        let skill = collection.entry(id);
-        let mut roots = skill.placements.iter().map(|placement| collection.layout.root(placement.root));
-        let root = roots
-            .find(|root| root.realm == collection.root_of(agent).realm)
-            .unwrap_or(collection.root_of(skill));
+    fn to(view: &View, agent: &Entry, id: EntryId, status: Status) -> Self {
+        let skill = view.entry(id);
+        let mut roots = skill.placements.iter().map(|placement| view.layout.root(placement.root));
+        let root = roots.find(|root| root.realm == view.root_of(agent).realm).unwrap_or(view.root_of(skill));
         let plugin = root.plugin.as_ref().map(|plugin| plugin.name.clone());
         Self { id: Some(id), name: skill.name.clone(), scope: Some(root.scope), plugin, status }
     }
@@ -56,12 +55,10 @@ impl Reference {
     }
 }
 
-pub fn preloaded(collection: &Collection, agent: &Entry, preloads: &[Preload]) -> Vec<Reference> {
+pub fn preloaded(view: &View, agent: &Entry, preloads: &[Preload]) -> Vec<Reference> {
     let reference = |preload: &Preload| match preload.outcome {
-        Outcome::Loads(id) => Reference::to(collection, agent, id, Status::Found),
-        Outcome::Unloadable { entry: Some(id), .. } => {
-            Reference::to(collection, agent, id, Status::NotPreloadable)
-        }
+        Outcome::Loads(id) => Reference::to(view, agent, id, Status::Found),
+        Outcome::Unloadable { entry: Some(id), .. } => Reference::to(view, agent, id, Status::NotPreloadable),
         Outcome::Unloadable { entry: None, .. } => {
             Reference::named(preload.name, Some(Scope::BuiltIn), Status::NotPreloadable)
         }
@@ -75,16 +72,14 @@ pub fn preloaded(collection: &Collection, agent: &Entry, preloads: &[Preload]) -
 }
 
 /// The skills that the agent's text names and that it does not preload.
-pub fn by_context(collection: &Collection, agent: &Entry, preloaded: &[Reference]) -> Vec<Reference> {
-    let edges = collection.graph.from(agent.id).iter();
-    let found = edges
-        .filter(|edge| edge.kind == EdgeKind::Mention && collection.entry(edge.to).is_skill())
-        .map(|edge| {
-            let status =
-                if collection.entry(edge.to).is_disabled() { Status::Disabled } else { Status::Found };
-            Reference::to(collection, agent, edge.to, status)
+pub fn by_context(view: &View, agent: &Entry, preloaded: &[Reference]) -> Vec<Reference> {
+    let edges = view.graph.from(agent.id).iter();
+    let found =
+        edges.filter(|edge| edge.kind == EdgeKind::Mention && view.entry(edge.to).is_skill()).map(|edge| {
+            let status = if view.entry(edge.to).is_disabled() { Status::Disabled } else { Status::Found };
+            Reference::to(view, agent, edge.to, status)
         });
-    let missing = (collection.graph.dangling(agent.id).iter())
+    let missing = (view.graph.dangling(agent.id).iter())
         .filter(|dangling| dangling.form != Form::Agent && dangling.resolution.target().is_none())
         .map(|dangling| Reference::named(&dangling.name, None, Status::Missing));
     let mut seen: FxHashSet<_> = preloaded.iter().map(Reference::key).collect();

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use crate::analysis::budget::remedy::Change;
-use crate::analysis::budget::{Budget, Limit, Share};
-use crate::analysis::context_size::{documents, own_bytes};
-use crate::analysis::loading::obstacle;
-use crate::hosts::Host;
 use crate::hosts::listing::{Overflow, Unit};
-use crate::model::{Collection, Entry};
-use crate::parse::secrets::mask;
+use crate::measure::budget::remedy::Change;
+use crate::measure::budget::{Budget, Limit, Share};
+use crate::measure::context_size::{documents, own_bytes};
+use crate::measure::loading::obstacle;
+use crate::model::{Entry, Host};
+use crate::reports::View;
+use crate::text::secrets::mask;
 
 #[derive(Serialize)]
 pub struct ListingData {
@@ -73,10 +73,10 @@ pub struct EvenShare {
 }
 
 impl ListingData {
-    pub fn of(collection: &Collection, budget: &Budget) -> Self {
+    pub fn of(view: &View, budget: &Budget) -> Self {
         let ids = budget.shares.iter().map(|share| share.entry).chain(budget.unlisted.iter().copied());
-        let loaded: Vec<&Entry> = ids.map(|id| collection.entry(id)).collect();
-        let overrun = Overrun::of(collection, budget);
+        let loaded: Vec<&Entry> = ids.map(|id| view.entry(id)).collect();
+        let overrun = Overrun::of(view, budget);
         let shortened_to = (overrun.as_ref().filter(|overrun| overrun.overflow == Overflow::ShortensEvenly))
             .map(|overrun| overrun.even_share.map_or(0, |share| share.characters));
         Self {
@@ -92,8 +92,8 @@ impl ListingData {
                 .iter()
                 .map(|share| Listed { name: share.name.clone(), size: share.size })
                 .collect(),
-            unlisted: budget.unlisted.iter().map(|&id| collection.entry(id).name.clone()).collect(),
-            agent_descriptions: agent_descriptions(collection, budget),
+            unlisted: budget.unlisted.iter().map(|&id| view.entry(id).name.clone()).collect(),
+            agent_descriptions: agent_descriptions(view, budget),
             on_use: loaded.iter().map(|entry| own_bytes(entry)).collect(),
             on_demand: loaded.iter().flat_map(|entry| documents(entry)).collect(),
             cuts: cuts(&budget.shares, shortened_to.unwrap_or(usize::MAX)),
@@ -112,13 +112,13 @@ impl FromIterator<u64> for Load {
     }
 }
 
-fn agent_descriptions(collection: &Collection, budget: &Budget) -> Load {
+fn agent_descriptions(view: &View, budget: &Budget) -> Load {
     let is_offered = |agent: &&Entry| {
-        budget.realms.binary_search(&collection.root_of(agent).realm).is_ok()
-            && obstacle(collection, agent, agent.placement(), budget.host).is_none()
+        budget.realms.binary_search(&view.root_of(agent).realm).is_ok()
+            && obstacle(view, agent, agent.placement(), budget.host).is_none()
     };
     let size = |agent: &Entry| (agent.name.len() + agent.description().map_or(0, str::len)) as u64;
-    collection.agents().filter(is_offered).map(size).collect()
+    view.agents().filter(is_offered).map(size).collect()
 }
 
 /// The descriptions that lose text, the greatest loss first.
@@ -139,7 +139,7 @@ fn cuts(shares: &[Share], most: usize) -> Vec<Cut> {
 }
 
 impl Overrun {
-    fn of(collection: &Collection, budget: &Budget) -> Option<Self> {
+    fn of(view: &View, budget: &Budget) -> Option<Self> {
         let (excess, cap) = (budget.excess()?, budget.host.facts().listing.cap.as_ref()?);
         let even_share = budget.even_share().map(|characters| {
             let is_longer = |share: &&Share| share.description.chars().nth(characters).is_some();
@@ -152,7 +152,7 @@ impl Overrun {
                 .then(|| budget.descriptions_to_drop()),
             even_share,
             raise_limit: (cap.raise_to)(budget.total),
-            fewest_changes: budget.fewest_changes(collection),
+            fewest_changes: budget.fewest_changes(view),
         })
     }
 }

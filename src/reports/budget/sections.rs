@@ -5,13 +5,12 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::data::{Listed, ListingData, Load, Overrun};
-use crate::analysis::budget::{ASSUMED_HOST, LimitSource};
-use crate::analysis::context_size::{kilobytes, with_tokens};
-use crate::document::{Document, Text, Tone};
-use crate::model::Collection;
-use crate::parse::secrets::excerpt;
-use crate::phrase::{code, count, list, thousands};
-use crate::reports::names;
+use crate::base::phrase::{code, count, list, thousands};
+use crate::measure::budget::{ASSUMED_HOST, LimitSource};
+use crate::measure::context_size::{kilobytes, with_tokens};
+use crate::reports::page::{Page, Text, Tone};
+use crate::reports::{View, names};
+use crate::text::secrets::excerpt;
 
 /// Without `--all`, a chart or table stops here.
 const MOST_ROWS: usize = 10;
@@ -22,8 +21,8 @@ const LONGEST_KEPT: usize = 100;
 /// Descriptions shorter than this say too little to be worth suggesting.
 const SHORTEST_DESCRIPTION: usize = 30;
 
-pub fn add_overview(document: &mut Document, listings: &[ListingData]) {
-    document.table(["Host", "Listed", "Listing", "Limit", "Status"], listings.iter().map(overview_row));
+pub fn add_overview(page: &mut Page, listings: &[ListingData]) {
+    page.table(["Host", "Listed", "Listing", "Limit", "Status"], listings.iter().map(overview_row));
     let mut notes = vec!["Tokens are an estimate: bytes / 4.".to_owned()];
     let is_assumed = |listing: &ListingData| {
         listing
@@ -44,7 +43,7 @@ pub fn add_overview(document: &mut Document, listings: &[ListingData]) {
             ASSUMED_HOST.title()
         ));
     }
-    document.paragraph(notes.join(" "));
+    page.paragraph(notes.join(" "));
 }
 
 fn overview_row(listing: &ListingData) -> [Text; 5] {
@@ -66,28 +65,28 @@ fn overview_row(listing: &ListingData) -> [Text; 5] {
     ]
 }
 
-pub fn add_listing(document: &mut Document, collection: &Collection, listing: &ListingData) {
-    document.heading(2, Text::verbatim(&listing.title));
-    add_loads(document, listing);
+pub fn add_listing(page: &mut Page, view: &View, listing: &ListingData) {
+    page.heading(2, Text::verbatim(&listing.title));
+    add_loads(page, listing);
     if !listing.unlisted.is_empty() {
-        let unlisted = names(collection, listing.unlisted.iter().map(code));
-        document.paragraph(format!("Not listed, since only the user can call them: {unlisted}."));
+        let unlisted = names(view, listing.unlisted.iter().map(code));
+        page.paragraph(format!("Not listed, since only the user can call them: {unlisted}."));
     }
     if !listing.skills.is_empty() {
-        document.heading(3, format!("Largest Contributors ({}s)", listing.unit.noun()));
-        document.preformatted("text", chart(&listing.skills, shown(collection, &listing.skills).len()));
-        add_cuts(document, collection, listing);
+        page.heading(3, format!("Largest Contributors ({}s)", listing.unit.noun()));
+        page.preformatted("text", chart(&listing.skills, shown(view, &listing.skills).len()));
+        add_cuts(page, view, listing);
     }
     if let Some(overrun) = &listing.overrun {
-        add_remedies(document, collection, listing, overrun);
+        add_remedies(page, view, listing, overrun);
     }
 }
 
-fn shown<'a, T>(collection: &Collection, rows: &'a [T]) -> &'a [T] {
-    if collection.settings.lists_all { rows } else { &rows[..rows.len().min(MOST_ROWS)] }
+fn shown<'a, T>(view: &View, rows: &'a [T]) -> &'a [T] {
+    if view.lists_all { rows } else { &rows[..rows.len().min(MOST_ROWS)] }
 }
 
-fn add_loads(document: &mut Document, listing: &ListingData) {
+fn add_loads(page: &mut Page, listing: &ListingData) {
     let tokens = match listing.unit.per_token() {
         1 => String::new(),
         per_token => format!(" (~{})", count(listing.total.div_ceil(per_token), "token")),
@@ -115,7 +114,7 @@ fn add_loads(document: &mut Document, listing: &ListingData) {
         spread(&listing.on_demand),
     ));
     let rows = rows.into_iter().map(|(when, what, size)| [when.into(), what.into(), size.into()]);
-    document.table(["Loaded", "What", "Size"], rows);
+    page.table(["Loaded", "What", "Size"], rows);
 }
 
 /// A bar for each of the first `bars` skills, and the sum of the rest.
@@ -138,19 +137,19 @@ fn chart(skills: &[Listed], bars: usize) -> String {
     chart
 }
 
-fn add_cuts(document: &mut Document, collection: &Collection, listing: &ListingData) {
-    document.heading(3, "Descriptions Cut");
+fn add_cuts(page: &mut Page, view: &View, listing: &ListingData) {
+    page.heading(3, "Descriptions Cut");
     if let Some(overrun) = &listing.overrun {
-        document.paragraph(Text::from(loss(listing, overrun)).toned(Tone::Warning));
+        page.paragraph(Text::from(loss(listing, overrun)).toned(Tone::Warning));
         if listing.cuts.is_empty() {
             return;
         }
     }
-    let cuts = shown(collection, &listing.cuts);
+    let cuts = shown(view, &listing.cuts);
     let rows = cuts.iter().map(|cut| {
         let left = match cut.kept.chars().count().saturating_sub(LONGEST_KEPT) {
             _ if cut.kept.is_empty() => "(nothing)".to_owned(),
-            skipped if skipped > 0 && !collection.settings.lists_all => {
+            skipped if skipped > 0 && !view.lists_all => {
                 std::iter::once('…').chain(cut.kept.chars().skip(skipped)).collect()
             }
             _ => cut.kept.clone(),
@@ -158,8 +157,8 @@ fn add_cuts(document: &mut Document, collection: &Collection, listing: &ListingD
         let kept = format!("{} of {}", thousands(cut.kept_characters), thousands(cut.written_characters));
         [Text::verbatim(&cut.skill), kept.into(), Text::verbatim(left)]
     });
-    document.table(["Skill", "Characters Kept", "What Is Left"], rows);
-    add_rest(document, listing.cuts.len() - cuts.len());
+    page.table(["Skill", "Characters Kept", "What Is Left"], rows);
+    add_rest(page, listing.cuts.len() - cuts.len());
 }
 
 /// What the host does to meet its limit.
@@ -181,7 +180,7 @@ fn loss(listing: &ListingData, overrun: &Overrun) -> String {
     }
 }
 
-fn add_remedies(document: &mut Document, collection: &Collection, listing: &ListingData, overrun: &Overrun) {
+fn add_remedies(page: &mut Page, view: &View, listing: &ListingData, overrun: &Overrun) {
     let changes = &overrun.fewest_changes;
     let mut ways = Vec::new();
     ways.extend(overrun.raise_limit.as_ref().map(|how| format!("Raise the limit: {how}.")));
@@ -192,23 +191,23 @@ fn add_remedies(document: &mut Document, collection: &Collection, listing: &List
     if !changes.is_empty() {
         ways.push(format!("Make the {} below.", count(changes.len(), "change")));
     }
-    document.heading(3, "Fewest Changes That Fit");
+    page.heading(3, "Fewest Changes That Fit");
     if ways.is_empty() {
         let largest = list(listing.skills.iter().take(3).map(|skill| code(&skill.name)));
-        return document.paragraph(format!("Remove skills, starting with {largest}."));
+        return page.paragraph(format!("Remove skills, starting with {largest}."));
     }
-    document.paragraph("Any one of these is enough.");
-    document.numbered(ways);
+    page.paragraph("Any one of these is enough.");
+    page.numbered(ways);
     if !changes.is_empty() {
-        let rows = shown(collection, changes).iter().map(|change| {
+        let rows = shown(view, changes).iter().map(|change| {
             let saves = count(change.saves, listing.unit.noun());
             [Text::verbatim(&change.target), (&change.action).into(), saves.into()]
         });
         let rest = changes.len() - rows.len();
-        document.table(["Skill", "Change", "Saves"], rows);
-        add_rest(document, rest);
+        page.table(["Skill", "Change", "Saves"], rows);
+        add_rest(page, rest);
         if changes.iter().any(|change| change.skills == 0) {
-            document.paragraph(
+            page.paragraph(
                 "Only the user can call an unlisted skill, so one that others call or preload, or that has \
                  `user-invocable: false`, is shortened instead.",
             );
@@ -216,8 +215,8 @@ fn add_remedies(document: &mut Document, collection: &Collection, listing: &List
     }
 }
 
-fn add_rest(document: &mut Document, rest: usize) {
+fn add_rest(page: &mut Page, rest: usize) {
     if rest > 0 {
-        document.paragraph(format!("`--all` lists {} more.", thousands(rest)));
+        page.paragraph(format!("`--all` lists {} more.", thousands(rest)));
     }
 }

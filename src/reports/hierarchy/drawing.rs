@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::document::{Arrow, Diagram};
-use crate::model::graph::EdgeKind;
-use crate::model::{Collection, EntryId};
-use crate::phrase::count;
+use crate::base::phrase::count;
+use crate::model::EntryId;
+use crate::reports::View;
+use crate::reports::page::{Arrow, Diagram};
+use crate::resolve::graph::EdgeKind;
 
 const MOST_NODES: usize = 40;
 const MOST_ARROWS: usize = 50;
@@ -20,26 +21,25 @@ const MOST_ARROWS_FROM_ONE: usize = 6;
 type Link = (EntryId, EntryId);
 
 /// The diagram, and a sentence on what it leaves out.
-pub fn draw(collection: &Collection) -> (Diagram, Option<String>) {
-    let role = |id| collection.hierarchy.role(id);
+pub fn draw(view: &View) -> (Diagram, Option<String>) {
+    let role = |id| view.hierarchy.role(id);
     let declared: Vec<Link> =
-        collection.skills().filter_map(|skill| Some((role(skill.id).parent_id()?, skill.id))).collect();
+        view.skills().filter_map(|skill| Some((role(skill.id).parent_id()?, skill.id))).collect();
     let inferred: Vec<Link> = if declared.is_empty() {
-        calls(collection)
+        calls(view)
     } else {
-        collection
-            .skills()
+        view.skills()
             .filter(|skill| role(skill.id).is_orphan)
             .filter_map(|skill| Some((*role(skill.id).listed_by.first()?, skill.id)))
             .collect()
     };
-    let mut sketch = Sketch { collection, diagram: Diagram::default(), nodes: FxHashMap::default() };
+    let mut sketch = Sketch { view, diagram: Diagram::default(), nodes: FxHashMap::default() };
     declared.iter().for_each(|link| sketch.connect(*link, true));
     inferred.iter().for_each(|link| sketch.connect(*link, false));
-    if collection.settings.lists_all || collection.skills().nth(MOST_NODES / 2).is_none() {
-        collection.skills().for_each(|skill| _ = sketch.node(skill.id));
+    if view.lists_all || view.skills().nth(MOST_NODES / 2).is_none() {
+        view.skills().for_each(|skill| _ = sketch.node(skill.id));
     }
-    if collection.settings.lists_all || (sketch.fits(0) && !sketch.is_tangled()) {
+    if view.lists_all || (sketch.fits(0) && !sketch.is_tangled()) {
         let note = sketch
             .diagram
             .nodes
@@ -47,7 +47,7 @@ pub fn draw(collection: &Collection) -> (Diagram, Option<String>) {
             .then(|| "No skill names another, so there is nothing to draw.".to_owned());
         return (sketch.diagram, note);
     }
-    let mut sketch = Sketch { collection, diagram: Diagram::default(), nodes: FxHashMap::default() };
+    let mut sketch = Sketch { view, diagram: Diagram::default(), nodes: FxHashMap::default() };
     let note = if declared.is_empty() {
         sketch.add_busiest(&inferred);
         format!(
@@ -65,8 +65,8 @@ pub fn draw(collection: &Collection) -> (Diagram, Option<String>) {
     (sketch.diagram, Some(format!("{note} `--all` draws everything.")))
 }
 
-fn calls(collection: &Collection) -> Vec<Link> {
-    let edges = collection.skills().flat_map(|skill| collection.graph.from(skill.id));
+fn calls(view: &View) -> Vec<Link> {
+    let edges = view.skills().flat_map(|skill| view.graph.from(skill.id));
     let mut links: Vec<Link> =
         edges.filter(|edge| edge.kind != EdgeKind::Agent).map(|edge| (edge.from, edge.to)).collect();
     links.dedup();
@@ -74,7 +74,7 @@ fn calls(collection: &Collection) -> Vec<Link> {
 }
 
 struct Sketch<'a> {
-    collection: &'a Collection<'a>,
+    view: &'a View,
     diagram: Diagram,
     nodes: FxHashMap<EntryId, usize>,
 }
@@ -90,7 +90,7 @@ impl Sketch<'_> {
 
     fn node(&mut self, id: EntryId) -> usize {
         *self.nodes.entry(id).or_insert_with(|| {
-            self.diagram.nodes.push(self.collection.label(self.collection.entry(id)));
+            self.diagram.nodes.push(self.view.label(self.view.entry(id)));
             self.diagram.nodes.len() - 1
         })
     }
@@ -116,8 +116,8 @@ impl Sketch<'_> {
 
     /// Works down from the tops, the largest first, while there is room. Returns how many parents it drew.
     fn add_with_leaves_counted(&mut self, links: &[Link]) -> usize {
-        let collection = self.collection;
-        let role = |id| collection.hierarchy.role(id);
+        let view = self.view;
+        let role = |id| view.hierarchy.role(id);
         let mut tops: Vec<EntryId> = links.iter().map(|(parent, _)| *parent).collect();
         tops.retain(|&id| role(id).parent_id().is_none() || role(id).is_in_cycle);
         tops.sort_by_key(|&id| (Reverse(role(id).children.len()), id));

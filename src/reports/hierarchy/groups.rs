@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Node, leaf};
-use crate::environment::file_name;
+use crate::base::paths::file_name;
 use crate::model::layout::Scope;
-use crate::model::{Collection, Entry, Kind};
+use crate::model::{Entry, Kind};
+use crate::reports::View;
 
 #[derive(Serialize)]
 pub(super) struct Group {
@@ -15,28 +16,21 @@ pub(super) struct Group {
     pub skills: Vec<Node>,
 }
 
-fn configured_group<'a>(collection: &'a Collection, skill: &Entry) -> Option<&'a String> {
-    collection
-        .settings
-        .config
-        .groups
-        .iter()
-        .find(|(_, members)| members.is_match(&skill.name))
-        .map(|(name, _)| name)
+fn configured_group<'a>(view: &'a View, skill: &Entry) -> Option<&'a String> {
+    view.audit.config.groups.iter().find(|(_, members)| members.is_match(&skill.name)).map(|(name, _)| name)
 }
 
 /// A skill's group: from the config, else its plugin, its `category` or its folder.
-pub fn group_of(collection: &Collection, skill: &Entry) -> Option<String> {
-    let root = collection.root_of(skill);
-    let has_several_roots =
-        collection.layout.roots.iter().filter(|root| root.kind == Kind::Skill).nth(1).is_some();
+pub fn group_of(view: &View, skill: &Entry) -> Option<String> {
+    let root = view.root_of(skill);
+    let has_several_roots = view.layout.roots.iter().filter(|root| root.kind == Kind::Skill).nth(1).is_some();
     // A manifest may name each skill's own folder as a root.
     let below_plugin = || {
         let below = skill.folder().strip_prefix(root.plugin.as_ref()?.folder.join("skills")).ok()?;
         Some(file_name(below.parent()?)).filter(|category| !category.is_empty())
     };
     let has_several_plugins = || {
-        collection.layout.roots.iter().any(|other| {
+        view.layout.roots.iter().any(|other| {
             other.kind == Kind::Skill
                 && other.plugin.as_ref().map(|plugin| &plugin.name)
                     != root.plugin.as_ref().map(|plugin| &plugin.name)
@@ -51,11 +45,11 @@ pub fn group_of(collection: &Collection, skill: &Entry) -> Option<String> {
             .or_else(below_plugin);
         category.or_else(|| (root.scope == Scope::Folder && has_several_roots).then(|| root.short_name()))
     };
-    let group = (configured_group(collection, skill).cloned())
+    let group = (configured_group(view, skill).cloned())
         .or_else(|| root.plugin.as_ref().filter(|_| has_several_plugins()).map(|plugin| plugin.name.clone()))
         .or_else(folder)
         .or_else(|| skill.frontmatter().loose_text("category").map(|(category, _)| category.to_owned()));
-    match (&collection.realm_of(skill).profile, group) {
+    match (&view.realm_of(skill).profile, group) {
         (Some(profile), Some(group)) => Some(format!("{profile}: {group}")),
         (profile, group) => group.or(profile.clone()),
     }
@@ -63,19 +57,20 @@ pub fn group_of(collection: &Collection, skill: &Entry) -> Option<String> {
 
 /// The groups, and the skills in none. A lone skill makes a group only if the config says so.
 pub(super) fn partition<'a>(
-    collection: &Collection,
+    view: &View,
     skills: impl Iterator<Item = &'a Entry>,
 ) -> (Vec<Group>, Vec<&'a Entry>) {
     let mut by_group = BTreeMap::<Option<String>, Vec<&Entry>>::new();
-    skills.for_each(|skill| by_group.entry(group_of(collection, skill)).or_default().push(skill));
+    skills.for_each(|skill| by_group.entry(group_of(view, skill)).or_default().push(skill));
     let has_few_groups = by_group.len() <= 12;
     let (mut groups, mut loose) = (Vec::new(), Vec::new());
     for (name, members) in by_group {
-        match name.filter(|_| {
-            has_few_groups || members.len() > 1 || configured_group(collection, members[0]).is_some()
-        }) {
-            Some(name) => groups
-                .push(Group { name, skills: members.iter().map(|skill| leaf(collection, skill)).collect() }),
+        match name
+            .filter(|_| has_few_groups || members.len() > 1 || configured_group(view, members[0]).is_some())
+        {
+            Some(name) => {
+                groups.push(Group { name, skills: members.iter().map(|skill| leaf(view, skill)).collect() })
+            }
             None => loose.extend(members),
         }
     }

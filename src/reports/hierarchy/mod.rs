@@ -3,18 +3,18 @@
 mod drawing;
 mod groups;
 
+use groups::Group;
+pub use groups::group_of;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::Report;
-use crate::document::{Block, Diagram, Document, Text};
-use crate::model::graph::EdgeKind;
-use crate::model::hierarchy::SkillType;
-use crate::model::{Collection, Entry, EntryId};
-use crate::phrase::{code, count, some_of};
-use crate::pipeline::Audit;
-use groups::Group;
-pub use groups::group_of;
+use crate::base::phrase::{code, count, some_of};
+use crate::model::{Entry, EntryId};
+use crate::reports::View;
+use crate::reports::page::{Block, Diagram, Page, Text};
+use crate::resolve::graph::EdgeKind;
+use crate::resolve::hierarchy::SkillType;
 
 /// Deeper trees are drawn as several, which keeps lines short and recursion shallow.
 const MOST_LEVELS: usize = 16;
@@ -49,68 +49,66 @@ struct Orphan {
     likely_parent: Option<String>,
 }
 
-pub fn build<'a>(audit: &'a Audit) -> Report<'a> {
-    let collection = &audit.collection;
-    let role = |skill: &Entry| collection.hierarchy.role(skill.id);
+pub fn build<'a>(view: &'a View) -> Report<'a> {
+    let role = |skill: &Entry| view.hierarchy.role(skill.id);
     let mut placed = FxHashSet::default();
-    let trees = trees(collection, &mut placed);
-    let unplaced = || collection.skills().filter(|skill| !placed.contains(&skill.id));
-    let (grouped, loose) = groups::partition(collection, unplaced().filter(|skill| !role(skill).is_orphan));
+    let trees = trees(view, &mut placed);
+    let unplaced = || view.skills().filter(|skill| !placed.contains(&skill.id));
+    let (grouped, loose) = groups::partition(view, unplaced().filter(|skill| !role(skill).is_orphan));
     let (utilities, standalone) = loose
         .into_iter()
-        .map(|skill| leaf(collection, skill))
+        .map(|skill| leaf(view, skill))
         .partition(|node| !node.calls.is_empty() || !node.reads_from.is_empty());
     let orphan = |skill: &Entry| Orphan {
-        name: collection.label(skill),
-        likely_parent: role(skill).listed_by.first().map(|&id| collection.label(collection.entry(id))),
+        name: view.label(skill),
+        likely_parent: role(skill).listed_by.first().map(|&id| view.label(view.entry(id))),
     };
-    let (diagram, omission) = drawing::draw(collection);
+    let (diagram, omission) = drawing::draw(view);
     let data = HierarchyData {
         trees,
         standalone,
         utilities,
         groups: grouped,
-        orphans: collection.skills().filter(|skill| role(skill).is_orphan).map(orphan).collect(),
+        orphans: view.skills().filter(|skill| role(skill).is_orphan).map(orphan).collect(),
         diagram,
     };
 
-    let mut document = Document::default();
-    document.heading(2, "Skills Hierarchy");
-    document.heading(3, "Orchestrators");
+    let mut page = Page::default();
+    page.heading(2, "Skills Hierarchy");
+    page.heading(3, "Orchestrators");
     if data.trees.is_empty() {
-        document.paragraph("No skill declares `type: orchestrator` or is named as a `parent`, so skills are shown by where they are kept and whom they call.");
+        page.paragraph("No skill declares `type: orchestrator` or is named as a `parent`, so skills are shown by where they are kept and whom they call.");
     } else {
-        document.preformatted(
+        page.preformatted(
             "text",
-            data.trees.iter().map(|tree| draw_tree(collection, tree)).collect::<Vec<_>>().join("\n"),
+            data.trees.iter().map(|tree| draw_tree(view, tree)).collect::<Vec<_>>().join("\n"),
         );
     }
-    document.heading(3, "Standalone Skills");
-    add_leaves(&mut document, collection, &data.standalone);
+    page.heading(3, "Standalone Skills");
+    add_leaves(&mut page, view, &data.standalone);
     for group in &data.groups {
-        document
-            .heading(3, Text::verbatim(format!("{} ({})", group.name, count(group.skills.len(), "skill"))));
-        add_leaves(&mut document, collection, &group.skills);
+        page.heading(3, Text::verbatim(format!("{} ({})", group.name, count(group.skills.len(), "skill"))));
+        add_leaves(&mut page, view, &group.skills);
     }
-    document.heading(3, "Utility Skills");
-    add_leaves(&mut document, collection, &data.utilities);
-    document.heading(3, "Orphaned Skills (no parent, not standalone)");
-    document.bullets(data.orphans.iter().map(|orphan| {
+    page.heading(3, "Utility Skills");
+    add_leaves(&mut page, view, &data.utilities);
+    page.heading(3, "Orphaned Skills (no parent, not standalone)");
+    page.bullets(data.orphans.iter().map(|orphan| {
         let hint = orphan
             .likely_parent
             .as_ref()
             .map(|parent| format!(" - add {}", code(format!("parent: {parent}"))));
         Text::verbatim(&orphan.name).then(" (executor)").then(hint.unwrap_or_default())
     }));
-    document.heading(3, "Mermaid Diagram");
-    omission.into_iter().for_each(|note| document.paragraph(note));
-    document.blocks.push(Block::Diagram(data.diagram.clone()));
-    Report::new(audit, document, &data)
+    page.heading(3, "Mermaid Diagram");
+    omission.into_iter().for_each(|note| page.paragraph(note));
+    page.blocks.push(Block::Diagram(data.diagram.clone()));
+    Report::new(view, page, &data)
 }
 
-fn trees(collection: &Collection, placed: &mut FxHashSet<EntryId>) -> Vec<Node> {
-    let role = |skill: &Entry| collection.hierarchy.role(skill.id);
-    let heads: Vec<_> = collection
+fn trees(view: &View, placed: &mut FxHashSet<EntryId>) -> Vec<Node> {
+    let role = |skill: &Entry| view.hierarchy.role(skill.id);
+    let heads: Vec<_> = view
         .skills()
         .filter(|skill| {
             role(skill).declared_type() == Some(SkillType::Orchestrator) || !role(skill).children.is_empty()
@@ -119,54 +117,46 @@ fn trees(collection: &Collection, placed: &mut FxHashSet<EntryId>) -> Vec<Node> 
     // Heads with no parent go first; those still left are in a cycle or under too deep a tree.
     let (tops, rest): (Vec<_>, Vec<_>) =
         heads.into_iter().partition(|skill| role(skill).parent_id().is_none());
-    tops.into_iter().chain(rest).filter_map(|head| branch(collection, head, 0, placed)).collect()
+    tops.into_iter().chain(rest).filter_map(|head| branch(view, head, 0, placed)).collect()
 }
 
-fn branch(
-    collection: &Collection,
-    skill: &Entry,
-    level: usize,
-    placed: &mut FxHashSet<EntryId>,
-) -> Option<Node> {
+fn branch(view: &View, skill: &Entry, level: usize, placed: &mut FxHashSet<EntryId>) -> Option<Node> {
     if level > MOST_LEVELS || !placed.insert(skill.id) {
         return None;
     }
-    let role = collection.hierarchy.role(skill.id);
-    let children: Vec<_> = role
-        .children
-        .iter()
-        .filter_map(|&id| branch(collection, collection.entry(id), level + 1, placed))
-        .collect();
+    let role = view.hierarchy.role(skill.id);
+    let children: Vec<_> =
+        role.children.iter().filter_map(|&id| branch(view, view.entry(id), level + 1, placed)).collect();
     // In a tree, the lines already show who calls whom.
     let shows_calls = children.is_empty() && role.parent_id().is_none();
-    let node = leaf(collection, skill);
+    let node = leaf(view, skill);
     Some(if shows_calls { node } else { Node { calls: Vec::new(), related: Vec::new(), children, ..node } })
 }
 
-fn leaf(collection: &Collection, skill: &Entry) -> Node {
+fn leaf(view: &View, skill: &Entry) -> Node {
     let skill_type = skill.frontmatter().loose_text("type").map(|(text, _)| text.to_lowercase());
     let mut node = Node {
-        name: collection.label(skill),
+        name: view.label(skill),
         skill_type,
         calls: Vec::new(),
         related: Vec::new(),
         reads_from: Vec::new(),
         children: Vec::new(),
     };
-    for edges in collection.graph.from(skill.id).chunk_by(|a, b| (a.to, a.kind) == (b.to, b.kind)) {
+    for edges in view.graph.from(skill.id).chunk_by(|a, b| (a.to, a.kind) == (b.to, b.kind)) {
         let names = match edges[0].kind {
             EdgeKind::Mention if edges.iter().all(|edge| edge.is_listed) => &mut node.related,
             EdgeKind::Mention => &mut node.calls,
             EdgeKind::Data => &mut node.reads_from,
             _ => continue,
         };
-        names.push(collection.label(collection.entry(edges[0].to)));
+        names.push(view.label(view.entry(edges[0].to)));
     }
     node
 }
 
-fn describe(collection: &Collection, node: &Node) -> String {
-    let limit = collection.settings.limit(5);
+fn describe(view: &View, node: &Node) -> String {
+    let limit = view.limit(5);
     let mut line = node.name.clone();
     line.extend(node.skill_type.iter().map(|skill_type| format!(" ({skill_type})")));
     for (verb, names) in
@@ -180,7 +170,7 @@ fn describe(collection: &Collection, node: &Node) -> String {
 }
 
 /// Skills with nothing to show but a name share a line, once there are many.
-fn add_leaves(document: &mut Document, collection: &Collection, nodes: &[Node]) {
+fn add_leaves(page: &mut Page, view: &View, nodes: &[Node]) {
     let is_bare = |node: &&Node| {
         node.calls.is_empty()
             && node.related.is_empty()
@@ -188,27 +178,25 @@ fn add_leaves(document: &mut Document, collection: &Collection, nodes: &[Node]) 
             && node.skill_type.is_none()
     };
     let (bare, described): (Vec<&Node>, Vec<&Node>) =
-        nodes.iter().partition(|node| is_bare(node) && collection.skills().nth(30).is_some());
+        nodes.iter().partition(|node| is_bare(node) && view.skills().nth(30).is_some());
     let shared =
         Some(some_of(bare.iter().map(|node| &node.name), usize::MAX)).filter(|line| !line.is_empty());
-    document.bullets(
-        described.into_iter().map(|node| describe(collection, node)).chain(shared).map(Text::verbatim),
-    );
+    page.bullets(described.into_iter().map(|node| describe(view, node)).chain(shared).map(Text::verbatim));
 }
 
-fn draw_tree(collection: &Collection, top: &Node) -> String {
-    fn draw_children(collection: &Collection, node: &Node, indent: &str, text: &mut String) {
+fn draw_tree(view: &View, top: &Node) -> String {
+    fn draw_children(view: &View, node: &Node, indent: &str, text: &mut String) {
         for (index, child) in node.children.iter().enumerate() {
             let (joint, continuation) = if index + 1 == node.children.len() {
                 ("└── ", "    ")
             } else {
                 ("├── ", "│   ")
             };
-            text.push_str(&format!("{indent}{joint}{}\n", describe(collection, child).replace('\n', " ")));
-            draw_children(collection, child, &format!("{indent}{continuation}"), text);
+            text.push_str(&format!("{indent}{joint}{}\n", describe(view, child).replace('\n', " ")));
+            draw_children(view, child, &format!("{indent}{continuation}"), text);
         }
     }
-    let mut text = describe(collection, top).replace('\n', " ") + "\n";
-    draw_children(collection, top, "", &mut text);
+    let mut text = describe(view, top).replace('\n', " ") + "\n";
+    draw_children(view, top, "", &mut text);
     text
 }

@@ -6,10 +6,10 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
+use crate::base::phrase::code;
 use crate::model::layout::RealmId;
 use crate::model::upkeep::{RecordKind, RecordState};
 use crate::model::{Entry, EntryId};
-use crate::phrase::code;
 
 pub struct Idle {
     pub evidence: String,
@@ -20,11 +20,11 @@ pub struct Idle {
 pub type IdleSkills = BTreeMap<EntryId, Idle>;
 
 pub fn idle_skills(survey: &Survey) -> IdleSkills {
-    let collection = survey.collection;
+    let view = survey.view;
     let unread = unread_sources(survey);
     let assess = |skill: &Entry| {
         let usage = survey.usage(skill.id)?;
-        let evidence = usage.idle_evidence(collection.settings.today)?;
+        let evidence = usage.idle_evidence(view.options.today)?;
         let mut blockers: Vec<_> = survey.jobs_naming(skill.id).collect();
         blockers.extend(usage.is_pinned.then(|| "its pin".to_owned()));
         blockers.extend(
@@ -35,7 +35,7 @@ pub fn idle_skills(survey: &Survey) -> IdleSkills {
         blockers.extend(unread.get_for(survey, skill));
         Some((skill.id, Idle { evidence, blockers }))
     };
-    let mut idle: IdleSkills = collection.skills().filter_map(assess).collect();
+    let mut idle: IdleSkills = view.skills().filter_map(assess).collect();
     block_parts_of_plugins(survey, &mut idle);
     block_what_is_needed(survey, &mut idle);
     idle
@@ -45,15 +45,15 @@ pub fn idle_skills(survey: &Survey) -> IdleSkills {
 pub struct Unread(FxHashMap<RealmId, BTreeSet<String>>);
 
 pub fn unread_sources(survey: &Survey) -> Unread {
-    let collection = survey.collection;
-    let records = (collection.upkeep.records.iter())
+    let view = survey.view;
+    let records = (view.upkeep.records.iter())
         .filter(|record| record.kind == RecordKind::References && record.state == RecordState::Unreadable)
         .map(|record| (record.realm, record.path.as_path()));
-    let entries = (collection.audited().filter(|entry| !entry.is_legible()))
-        .map(|entry| (collection.root_of(entry).realm, entry.path()));
+    let entries = (view.audited().filter(|entry| !entry.is_legible()))
+        .map(|entry| (view.root_of(entry).realm, entry.path()));
     let mut unread = FxHashMap::<RealmId, BTreeSet<String>>::default();
     for (realm, path) in records.chain(entries) {
-        unread.entry(realm).or_default().insert(code(collection.display(path)));
+        unread.entry(realm).or_default().insert(code(view.display(path)));
     }
     Unread(unread)
 }
@@ -61,7 +61,7 @@ pub fn unread_sources(survey: &Survey) -> Unread {
 impl Unread {
     /// The blocker that they make for a skill, if its host would read any of them.
     pub fn get_for(&self, survey: &Survey, skill: &Entry) -> Option<String> {
-        let mut realms = skill.placements.iter().map(|place| survey.collection.layout.root(place.root).realm);
+        let mut realms = skill.placements.iter().map(|place| survey.view.layout.root(place.root).realm);
         let files = realms.find_map(|realm| self.0.get(&realm))?;
         let (first, others) = (files.first()?, files.len() - 1);
         let others = if others == 0 { String::new() } else { format!(" and {others} more") };
@@ -71,16 +71,14 @@ impl Unread {
 
 /// An installed plugin goes whole or not at all.
 fn block_parts_of_plugins(survey: &Survey, idle: &mut IdleSkills) {
-    let collection = survey.collection;
-    let plugin_of =
-        |entry| collection.root_of(entry).plugin.as_ref().filter(|_| collection.is_third_party(entry));
+    let view = survey.view;
+    let plugin_of = |entry| view.root_of(entry).plugin.as_ref().filter(|_| view.is_third_party(entry));
     let is_unneeded = |skill: &Entry| idle.get(&skill.id).is_some_and(|idle| idle.blockers.is_empty());
-    let kept: FxHashSet<&Path> = (collection.audited().filter(|entry| !is_unneeded(entry)))
+    let kept: FxHashSet<&Path> = (view.audited().filter(|entry| !is_unneeded(entry)))
         .filter_map(|entry| Some(plugin_of(entry)?.folder.as_path()))
         .collect();
     for (&id, idle) in idle {
-        if let Some(plugin) = plugin_of(collection.entry(id)).filter(|plugin| kept.contains(&*plugin.folder))
-        {
+        if let Some(plugin) = plugin_of(view.entry(id)).filter(|plugin| kept.contains(&*plugin.folder)) {
             idle.blockers.push(format!("the rest of the plugin {}", code(&plugin.name)));
         }
     }
@@ -89,16 +87,14 @@ fn block_parts_of_plugins(survey: &Survey, idle: &mut IdleSkills) {
 /// What stays keeps all that it names, and any skill whose folder it lies in.
 /// Idle skills that only name each other can go together.
 fn block_what_is_needed(survey: &Survey, idle: &mut IdleSkills) {
-    let collection = survey.collection;
+    let view = survey.view;
     let is_unneeded =
         |idle: &IdleSkills, id| idle.get(&id).is_some_and(|idle: &Idle| idle.blockers.is_empty());
-    let mut staying: Vec<&Entry> =
-        collection.entries.iter().filter(|entry| !is_unneeded(idle, entry.id)).collect();
+    let mut staying: Vec<&Entry> = view.entries.iter().filter(|entry| !is_unneeded(idle, entry.id)).collect();
     staying.reverse();
-    let by_folder: FxHashMap<&Path, EntryId> =
-        idle.keys().map(|&id| (collection.entry(id).folder(), id)).collect();
+    let by_folder: FxHashMap<&Path, EntryId> = idle.keys().map(|&id| (view.entry(id).folder(), id)).collect();
     while let Some(entry) = staying.pop() {
-        let targets = collection.graph.from(entry.id).chunk_by(|one, next| one.to == next.to);
+        let targets = view.graph.from(entry.id).chunk_by(|one, next| one.to == next.to);
         let named = targets.map(|edges| (edges[0].to, "")).filter(|_| !entry.is_disabled());
         let around = entry
             .folder()
@@ -107,7 +103,7 @@ fn block_what_is_needed(survey: &Survey, idle: &mut IdleSkills) {
         for (id, how) in named.chain(around).filter(|(id, _)| *id != entry.id) {
             let Some(needed) = idle.get_mut(&id) else { continue };
             if needed.blockers.is_empty() {
-                staying.push(collection.entry(id));
+                staying.push(view.entry(id));
             }
             needed.blockers.push(format!("{}{how}", survey.name_entry(entry)));
         }

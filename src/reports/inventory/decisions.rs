@@ -6,11 +6,11 @@ use serde::Serialize;
 use super::blockers::{Idle, IdleSkills, Unread, unread_sources};
 use super::skills::{breaks, is_conflict};
 use super::{Survey, review};
-use crate::analysis::overlap::Cluster;
-use crate::finding::Finding;
+use crate::base::phrase::{code, count};
+use crate::measure::overlap::Cluster;
 use crate::model::upkeep::DriftState;
 use crate::model::{Entry, EntryId};
-use crate::phrase::{code, count};
+use crate::rules::finding::Finding;
 use crate::rules::upkeep::{job_skill_missing, upstream_drift};
 
 /// In the order of the table.
@@ -87,7 +87,7 @@ impl Decision {
 pub fn propose(survey: &Survey, idle: &IdleSkills) -> (Vec<Decision>, Vec<Blocked>) {
     let mut decisions: Vec<_> =
         survey.findings.iter().filter_map(|finding| from_finding(survey, finding)).collect();
-    decisions.extend(survey.collection.skills().filter_map(|skill| repair(survey, skill)));
+    decisions.extend(survey.view.skills().filter_map(|skill| repair(survey, skill)));
     let unread = unread_sources(survey);
     let mut by_weight: Vec<_> = idle.iter().collect();
     // If the list is cut short, what a job needs and what nothing names are the rows to keep.
@@ -145,10 +145,10 @@ fn from_finding(survey: &Survey, finding: &Finding) -> Option<Decision> {
             vec![code(&finding.subject)],
         ));
     }
-    let id = finding.entry.filter(|&id| survey.collection.entry(id).is_skill())?;
+    let id = finding.entry.filter(|&id| survey.view.entry(id).is_skill())?;
     if is_conflict(finding) {
-        let namesakes = survey.collection.names.all(finding.fault.value.as_ref()?).iter();
-        let realm_of = |id| survey.collection.root_of(survey.collection.entry(id)).realm;
+        let namesakes = survey.view.names.all(finding.fault.value.as_ref()?).iter();
+        let realm_of = |id| survey.view.root_of(survey.view.entry(id)).realm;
         let sides = namesakes.filter(|&&side| realm_of(side) == realm_of(id));
         let mut references: Vec<_> = sides.flat_map(|&side| survey.references(side)).collect();
         references.sort();
@@ -158,7 +158,7 @@ fn from_finding(survey: &Survey, finding: &Finding) -> Option<Decision> {
             Decision::new(vec![survey.label(id)], Action::Rename, evidence, references).with_caution(caution),
         );
     }
-    let drift = survey.collection.upkeep.drift.get(&id).filter(|_| finding.rule.is(&upstream_drift::RULE))?;
+    let drift = survey.view.upkeep.drift.get(&id).filter(|_| finding.rule.is(&upstream_drift::RULE))?;
     Some(match drift.state {
         DriftState::UpstreamMoved => Decision::about(survey, id, Action::Update, evidence),
         _ => Decision::about(survey, id, Action::Reconcile, evidence)
@@ -179,11 +179,11 @@ fn repair(survey: &Survey, skill: &Entry) -> Option<Decision> {
 
 /// The proposal, and what blocks it.
 fn archive(survey: &Survey, id: EntryId, idle: &Idle) -> (Decision, Vec<String>) {
-    let (collection, skill) = (survey.collection, survey.collection.entry(id));
-    let is_in_plugin = collection.root_of(skill).plugin.is_some() && collection.is_third_party(skill);
+    let (view, skill) = (survey.view, survey.view.entry(id));
+    let is_in_plugin = view.root_of(skill).plugin.is_some() && view.is_third_party(skill);
     let action = if is_in_plugin { Action::Uninstall } else { Action::Archive };
     let decision = Decision::about(survey, id, action, idle.evidence.clone());
-    let caution = if review::silent_since(collection, collection.root_of(skill).realm).is_some() {
+    let caution = if review::silent_since(view, view.root_of(skill).realm).is_some() {
         Some("no skill has a recent record")
     } else {
         (!decision.affected_references.is_empty()).then_some("idle skills name it")
@@ -193,7 +193,7 @@ fn archive(survey: &Survey, id: EntryId, idle: &Idle) -> (Decision, Vec<String>)
 
 /// Skills that all came from elsewhere would only come back with the next update.
 pub fn is_mergeable(survey: &Survey, cluster: &Cluster) -> bool {
-    cluster.members.iter().any(|&id| !survey.collection.is_imported(survey.collection.entry(id)))
+    cluster.members.iter().any(|&id| !survey.view.is_imported(survey.view.entry(id)))
 }
 
 fn merge(survey: &Survey, cluster: &Cluster, unread: &Unread) -> (Decision, Vec<String>) {
@@ -206,7 +206,7 @@ fn merge(survey: &Survey, cluster: &Cluster, unread: &Unread) -> (Decision, Vec<
         let outsiders = survey.referrers(id).filter(|entry| members.binary_search(&entry.id).is_err());
         references.extend(outsiders.map(|entry| survey.name_entry(entry)));
     }
-    blockers.extend(members.iter().find_map(|&id| unread.get_for(survey, survey.collection.entry(id))));
+    blockers.extend(members.iter().find_map(|&id| unread.get_for(survey, survey.view.entry(id))));
     references.sort();
     references.dedup();
     let caution = match (cluster.is_near_copy, references.is_empty()) {

@@ -15,13 +15,13 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Report, findings_by_entry};
-use crate::analysis::overlap::{Cluster, clusters};
-use crate::finding::Finding;
+use crate::base::phrase::code;
+use crate::measure::overlap::{Cluster, clusters};
 use crate::model::upkeep::{Job, Usage};
-use crate::model::{Collection, Entry, EntryId};
-use crate::phrase::code;
-use crate::pipeline::Audit;
+use crate::model::{Entry, EntryId};
+use crate::reports::View;
 use crate::rules::Family;
+use crate::rules::finding::Finding;
 
 #[derive(Serialize)]
 struct InventoryData {
@@ -39,87 +39,85 @@ struct InventoryData {
 
 /// The audit, indexed for the questions that this report asks of each skill.
 struct Survey<'a> {
-    collection: &'a Collection<'a>,
+    view: &'a View,
     /// All but the faults in installed plugins, which are their authors' to mend.
     findings: Vec<&'a Finding>,
     findings_left_out: usize,
     by_entry: Vec<Vec<&'a Finding>>,
     jobs: FxHashMap<EntryId, Vec<&'a Job>>,
-    clusters: &'a [Cluster],
+    clusters: Vec<Cluster>,
 }
 
-pub fn build<'a>(audit: &'a Audit) -> Result<Report<'a>> {
-    let collection = &audit.collection;
-    if let Some(folder) = collection.settings.evidence.upstream.iter().find(|folder| !folder.is_dir()) {
-        bail!("--upstream {} is not a folder", collection.display(folder));
+pub fn build<'a>(view: &'a View) -> Result<Report<'a>> {
+    if let Some(folder) = view.options.evidence.upstream.iter().find(|folder| !folder.is_dir()) {
+        bail!("--upstream {} is not a folder", view.display(folder));
     }
-    let survey = Survey::new(audit);
+    let survey = Survey::new(view);
     let idle = blockers::idle_skills(&survey);
     let skills = skills::rows(&survey, &idle);
-    let gaps = verification::gaps(&survey);
+    let unverified = verification::unverified(&survey);
     let (decisions, blocked_actions) = decisions::propose(&survey, &idle);
     let data = InventoryData {
-        title: title(collection),
-        homes: homes(collection),
-        verdict: verdict::reach(&survey, &skills, gaps.len() + collection.layout.gaps.len()),
+        title: title(view),
+        homes: homes(view),
+        verdict: verdict::reach(&survey, &skills, unverified.len() + view.layout.unverified.len()),
         summary: skills::summarise(&skills),
-        jobs: verification::jobs(collection),
+        jobs: verification::jobs(view),
         verification: verification::describe(&survey),
         flagged: review::flags(&survey),
         skills,
         blocked_actions,
         decisions,
     };
-    let mut report = Report::new(audit, write::document(&survey, &data), &data);
-    report.not_verified.extend(gaps);
+    let mut report = Report::new(view, write::page(&survey, &data), &data);
+    report.not_verified.extend(unverified);
     Ok(report)
 }
 
-fn title(collection: &Collection) -> String {
-    let mut hosts =
-        collection.skills().flat_map(|skill| &skill.placements).map(|place| collection.host_of(place));
+fn title(view: &View) -> String {
+    let mut hosts = view.skills().flat_map(|skill| &skill.placements).map(|place| view.host_of(place));
     match hosts.next().flatten().filter(|first| hosts.all(|host| host == Some(*first))) {
         Some(host) => format!("{} Skill Audit", host.title()),
         None => "Skill Audit".to_owned(),
     }
 }
 
-fn homes(collection: &Collection) -> Vec<String> {
-    let mut folders: Vec<_> = match collection.settings.is_installed() {
-        true => collection.skills().map(|skill| home_of(collection, skill)).collect(),
-        false => collection.settings.roots.iter().map(PathBuf::as_path).collect(),
+fn homes(view: &View) -> Vec<String> {
+    let mut folders: Vec<_> = match view.options.is_installed() {
+        true => view.skills().map(|skill| home_of(view, skill)).collect(),
+        false => view.options.roots.iter().map(PathBuf::as_path).collect(),
     };
     folders.sort();
     folders.dedup();
-    folders.into_iter().map(|folder| collection.display(folder)).collect()
+    folders.into_iter().map(|folder| view.display(folder)).collect()
 }
 
 /// The host's own folder if the skill is in it, else the skill's root.
-fn home_of<'a>(collection: &'a Collection, skill: &Entry) -> &'a Path {
-    let (home, root) = (&collection.realm_of(skill).home, &collection.root_of(skill).path);
+fn home_of<'a>(view: &'a View, skill: &Entry) -> &'a Path {
+    let (home, root) = (&view.realm_of(skill).home, &view.root_of(skill).path);
     if root.starts_with(home) { home } else { root }
 }
 
 impl<'a> Survey<'a> {
-    fn new(audit: &'a Audit) -> Self {
+    fn new(view: &'a View) -> Self {
         let is_shown =
             |finding: &&Finding| finding.affects_exit_status() || finding.rule.family == Family::Upkeep;
         Self {
-            collection: &audit.collection,
-            findings: audit.findings.iter().filter(is_shown).collect(),
-            findings_left_out: audit.findings.iter().filter(|finding| !is_shown(finding)).count(),
-            by_entry: findings_by_entry(audit),
-            jobs: audit.collection.upkeep.jobs_by_skill(),
-            clusters: clusters(&audit.collection),
+            view: view,
+            findings: view.audit.findings.iter().filter(is_shown).collect(),
+            findings_left_out: view.audit.findings.iter().filter(|finding| !is_shown(finding)).count(),
+            by_entry: findings_by_entry(view),
+            jobs: view.upkeep.jobs_by_skill(),
+            clusters: clusters(view),
         }
     }
 
     fn usage(&self, id: EntryId) -> Option<&'a Usage> {
-        self.collection.upkeep.usage.get(&id)
+        self.view.upkeep.usage.get(&id)
     }
 
     fn label(&self, id: EntryId) -> String {
-        self.collection.label(self.collection.entry(id))
+        self.view.label(self.view.entry(id))
     }
 
     /// The jobs that name a skill, in words.
@@ -129,15 +127,15 @@ impl<'a> Survey<'a> {
 
     /// The other skills, commands and agents that name a skill or read its data, unless switched off.
     fn referrers(&self, id: EntryId) -> impl Iterator<Item = &'a Entry> {
-        let collection = self.collection;
-        let by_source = collection.graph.to(id).chunk_by(|one, next| one.from == next.from);
+        let view = self.view;
+        let by_source = view.graph.to(id).chunk_by(|one, next| one.from == next.from);
         by_source
-            .map(|edges| collection.entry(edges[0].from))
+            .map(|edges| view.entry(edges[0].from))
             .filter(move |entry| entry.id != id && !entry.is_disabled())
     }
 
     fn name_entry(&self, entry: &Entry) -> String {
-        format!("{} {}", entry.kind.noun(), code(self.collection.label(entry)))
+        format!("{} {}", entry.kind.noun(), code(self.view.label(entry)))
     }
 
     /// Everything that names a skill, in words, jobs first.

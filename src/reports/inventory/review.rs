@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use super::Survey;
 use super::decisions::is_mergeable;
-use crate::date::Date;
+use crate::base::date::Date;
+use crate::base::phrase::code;
+use crate::model::Entry;
 use crate::model::layout::RealmId;
 use crate::model::upkeep::{DriftState, IDLE_DAYS};
-use crate::model::{Collection, Entry};
-use crate::phrase::code;
-use crate::reports::{place, subject};
+use crate::reports::{View, place, subject};
 use crate::rules::Family;
 
 #[derive(Serialize)]
@@ -43,7 +43,7 @@ impl FlagKind {
 
 pub fn flags(survey: &Survey) -> Vec<Flag> {
     let mut flags = security(survey);
-    flags.extend(silent_records(survey.collection));
+    flags.extend(silent_records(survey.view));
     flags.extend(doubtful_evidence(survey));
     for cluster in survey.clusters.iter().filter(|cluster| !is_mergeable(survey, cluster)) {
         let subjects = cluster.members.iter().map(|&id| survey.label(id)).collect();
@@ -57,16 +57,16 @@ pub fn flags(survey: &Survey) -> Vec<Flag> {
 }
 
 fn security(survey: &Survey) -> Vec<Flag> {
-    let collection = survey.collection;
+    let view = survey.view;
     let findings = survey.findings.iter().filter(|finding| finding.rule.family == Family::Safety);
     findings
         .map(|finding| Flag {
             kind: FlagKind::Security,
-            subjects: vec![subject(collection, finding)],
+            subjects: vec![subject(view, finding)],
             reason: format!(
                 "{} ({}, {})",
                 finding.fault.message,
-                code(place(collection, finding)),
+                code(place(view, finding)),
                 finding.rule.id
             ),
         })
@@ -74,41 +74,37 @@ fn security(survey: &Survey) -> Vec<Flag> {
 }
 
 /// The last day in a realm's usage records, if that is so long ago that every skill looks idle.
-pub fn silent_since(collection: &Collection, realm: RealmId) -> Option<Date> {
-    let periods = collection.upkeep.periods.iter().filter(|period| period.realm == realm);
-    periods
-        .map(|period| period.last)
-        .max()
-        .filter(|&last| collection.settings.today.days_since(last) >= IDLE_DAYS)
+pub fn silent_since(view: &View, realm: RealmId) -> Option<Date> {
+    let periods = view.upkeep.periods.iter().filter(|period| period.realm == realm);
+    periods.map(|period| period.last).max().filter(|&last| view.options.today.days_since(last) >= IDLE_DAYS)
 }
 
 /// Each realm whose usage records stopped long ago, with their last day.
-pub fn silent_realms(collection: &Collection) -> Vec<(RealmId, Date)> {
-    let realms: BTreeSet<RealmId> = collection.upkeep.periods.iter().map(|period| period.realm).collect();
-    realms.into_iter().filter_map(|realm| Some((realm, silent_since(collection, realm)?))).collect()
+pub fn silent_realms(view: &View) -> Vec<(RealmId, Date)> {
+    let realms: BTreeSet<RealmId> = view.upkeep.periods.iter().map(|period| period.realm).collect();
+    realms.into_iter().filter_map(|realm| Some((realm, silent_since(view, realm)?))).collect()
 }
 
-fn silent_records(collection: &Collection) -> impl Iterator<Item = Flag> {
-    silent_realms(collection).into_iter().map(|(realm, last)| {
+fn silent_records(view: &View) -> impl Iterator<Item = Flag> {
+    silent_realms(view).into_iter().map(|(realm, last)| {
         let reason = format!(
             "the usage records end on {last}, so every skill in them looks idle. If this is an old copy, audit \
              it with `--today {last}`"
         );
-        let subjects = vec![collection.display(&collection.layout.realm(realm).home)];
+        let subjects = vec![view.display(&view.layout.realm(realm).home)];
         Flag { kind: FlagKind::Usage, subjects, reason }
     })
 }
 
 fn doubtful_evidence(survey: &Survey) -> Vec<Flag> {
-    let collection = survey.collection;
+    let view = survey.view;
     let flag = |kind, reason: &str, applies: &dyn Fn(&Entry) -> bool| {
         let subjects: Vec<_> =
-            collection.skills().filter(|skill| applies(skill)).map(|skill| collection.label(skill)).collect();
+            view.skills().filter(|skill| applies(skill)).map(|skill| view.label(skill)).collect();
         (!subjects.is_empty()).then(|| Flag { kind, subjects, reason: reason.to_owned() })
     };
-    let is_in = |skill: &Entry, state| {
-        collection.upkeep.drift.get(&skill.id).is_some_and(|drift| drift.state == state)
-    };
+    let is_in =
+        |skill: &Entry, state| view.upkeep.drift.get(&skill.id).is_some_and(|drift| drift.state == state);
     let flags = [
         flag(
             FlagKind::Usage,

@@ -8,11 +8,13 @@ use serde::Serialize;
 
 use super::Survey;
 use super::blockers::IdleSkills;
-use crate::date::Date;
-use crate::finding::{Finding, Severity};
+use crate::base::date::Date;
+use crate::base::phrase::count;
+use crate::base::severity::Severity;
 use crate::model::upkeep::DriftState;
-use crate::model::{Collection, Entry, EntryId};
-use crate::phrase::count;
+use crate::model::{Entry, EntryId};
+use crate::reports::View;
+use crate::rules::finding::Finding;
 use crate::rules::loading::name_conflict;
 
 /// A skill is in the first class that fits it.
@@ -90,7 +92,7 @@ pub struct Summary {
 pub fn rows(survey: &Survey, idle: &IdleSkills) -> Vec<SkillRow> {
     let overlapping: FxHashSet<EntryId> =
         survey.clusters.iter().flat_map(|cluster| &cluster.members).copied().collect();
-    let skills: Vec<&Entry> = survey.collection.skills().collect();
+    let skills: Vec<&Entry> = survey.view.skills().collect();
     let mut rows: Vec<_> =
         skills.par_iter().map(|skill| row(survey, skill, idle, overlapping.contains(&skill.id))).collect();
     rows.sort_by(|a, b| (a.class, &a.label).cmp(&(b.class, &b.label)));
@@ -98,8 +100,8 @@ pub fn rows(survey: &Survey, idle: &IdleSkills) -> Vec<SkillRow> {
 }
 
 fn row(survey: &Survey, skill: &Entry, idle: &IdleSkills, overlaps: bool) -> SkillRow {
-    let collection = survey.collection;
-    let (origin, drift) = (collection.upkeep.origin(skill.id), collection.upkeep.drift.get(&skill.id));
+    let view = survey.view;
+    let (origin, drift) = (view.upkeep.origin(skill.id), view.upkeep.drift.get(&skill.id));
     let findings = &survey.by_entry[skill.id.index()];
     let is_blocked = idle.get(&skill.id).map(|idle| !idle.blockers.is_empty());
     let fitting = [
@@ -120,9 +122,9 @@ fn row(survey: &Survey, skill: &Entry, idle: &IdleSkills, overlaps: bool) -> Ski
     let warnings = Some(findings.iter().filter(is_warning).count()).filter(|&number| number > 0);
     SkillRow {
         name: skill.name.clone(),
-        label: collection.label(skill),
-        path: collection.settings.environment.portable(skill.path()),
-        profile: profile(collection, skill),
+        label: view.label(skill),
+        path: view.options.environment.portable(skill.path()),
+        profile: profile(view, skill),
         origin: origin.label(),
         source: origin.source().map(str::to_owned),
         class,
@@ -156,15 +158,11 @@ pub fn breaks(finding: &Finding, skill: &Entry) -> bool {
 }
 
 /// The Hermes profile, or else the host and scope.
-fn profile(collection: &Collection, skill: &Entry) -> String {
-    let (realm, scope) = (collection.realm_of(skill), collection.root_of(skill).scope);
+fn profile(view: &View, skill: &Entry) -> String {
+    let (realm, scope) = (view.realm_of(skill), view.root_of(skill).scope);
     let has_profiles = |host| {
         realm.is_complete
-            && collection
-                .layout
-                .realms
-                .iter()
-                .any(|other| other.host == Some(host) && other.profile.is_some())
+            && view.layout.realms.iter().any(|other| other.host == Some(host) && other.profile.is_some())
     };
     match (realm.host, &realm.profile) {
         (Some(host), Some(profile)) => format!("{} profile {profile}", host.title()),

@@ -5,12 +5,13 @@ use serde::{Serialize, Serializer};
 use super::Survey;
 use super::review::silent_realms;
 use super::skills::SkillRow;
-use crate::finding::{Basis, Finding, Severity};
-use crate::model::Collection;
-use crate::model::layout::GapSubject;
+use crate::base::phrase::{code, count, list, some_of, thousands};
+use crate::base::severity::Severity;
+use crate::model::layout::UnverifiedSubject;
 use crate::model::upkeep::RecordState;
-use crate::phrase::{code, count, list, some_of, thousands};
+use crate::reports::View;
 use crate::rules::Family;
+use crate::rules::finding::{Basis, Finding};
 
 #[derive(Serialize)]
 pub struct Verdict {
@@ -63,15 +64,15 @@ impl Confidence {
     }
 }
 
-pub fn reach(survey: &Survey, skills: &[SkillRow], gaps: usize) -> Verdict {
-    let collection = survey.collection;
+pub fn reach(survey: &Survey, skills: &[SkillRow], unverified: usize) -> Verdict {
+    let view = survey.view;
     let is_grave = |finding: &&Finding| {
         finding.severity() == Severity::High
             || (finding.rule.family == Family::Safety && finding.severity() > Severity::Low)
     };
     let grave: Vec<&Finding> = survey.findings.iter().copied().filter(is_grave).collect();
-    let has_unread = collection.upkeep.records.iter().any(|record| record.state == RecordState::Unreadable)
-        || collection.layout.gaps.iter().any(|gap| matches!(gap.what, GapSubject::Path(_)));
+    let has_unread = view.upkeep.records.iter().any(|record| record.state == RecordState::Unreadable)
+        || view.layout.unverified.iter().any(|item| matches!(item.what, UnverifiedSubject::Path(_)));
     let (outcome, reason) = match (grave.len(), survey.findings.len()) {
         (0, 0) if has_unread => {
             (Outcome::HealthyWithFindings, "No fault was found, but not every file could be read".to_owned())
@@ -88,29 +89,28 @@ pub fn reach(survey: &Survey, skills: &[SkillRow], gaps: usize) -> Verdict {
     let known = skills.iter().filter(|skill| skill.usage.is_some()).count();
     // What is missing cannot undo a fault that was seen.
     let is_proven = grave.iter().any(|finding| finding.fault.basis == Basis::Fact);
-    let confidence = match gaps {
+    let confidence = match unverified {
         0 => Confidence::High,
         _ if !is_proven && (has_unread || known * 2 < skills.len()) => Confidence::Low,
         _ => Confidence::Medium,
     };
     let mut confidence_reason =
         format!("usage is on record for {} of {}", thousands(known), count(skills.len(), "skill"));
-    if gaps > 0 {
+    if unverified > 0 {
         confidence_reason.push_str(", and the last section lists what could not be checked");
     }
-    Verdict { outcome, reason, confidence, confidence_reason, usage_warning: usage_warning(collection) }
+    Verdict { outcome, reason, confidence, confidence_reason, usage_warning: usage_warning(view) }
 }
 
-fn usage_warning(collection: &Collection) -> Option<String> {
-    let silent = silent_realms(collection);
+fn usage_warning(view: &View) -> Option<String> {
+    let silent = silent_realms(view);
     let last = silent.iter().map(|&(_, last)| last).max()?;
-    let homes =
-        silent.iter().map(|&(realm, _)| code(collection.display(&collection.layout.realm(realm).home)));
+    let homes = silent.iter().map(|&(realm, _)| code(view.display(&view.layout.realm(realm).home)));
     Some(format!(
         "The usage records in {} stop on {last}, {} days ago, so every skill in them looks idle and \"unneeded\" \
          may be wrong. If this is an old copy, audit it with `--today {last}`.",
         some_of(homes, 3),
-        collection.settings.today.days_since(last)
+        view.options.today.days_since(last)
     ))
 }
 

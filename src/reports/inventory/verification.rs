@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::Survey;
-use crate::date::Date;
-use crate::model::layout::{Gap, RealmId};
+use crate::base::date::Date;
+use crate::base::phrase::code;
+use crate::model::Entry;
+use crate::model::layout::{RealmId, Unverified};
 use crate::model::upkeep::{RecordKind, RecordState};
-use crate::model::{Collection, Entry};
-use crate::phrase::code;
+use crate::reports::View;
 
 #[derive(Serialize)]
 pub struct Verification {
@@ -49,12 +50,12 @@ pub struct JobRow {
     skills_not_found: Vec<String>,
 }
 
-pub fn jobs(collection: &Collection) -> Vec<JobRow> {
-    (collection.upkeep.jobs.iter())
+pub fn jobs(view: &View) -> Vec<JobRow> {
+    (view.upkeep.jobs.iter())
         .map(|job| JobRow {
             name: job.name.clone(),
             kind: job.kind.noun(),
-            profile: collection.layout.realm(job.realm).profile.clone(),
+            profile: view.layout.realm(job.realm).profile.clone(),
             is_active: job.is_active,
             skills: job.skills.iter().map(|skill| skill.name.clone()).collect(),
             skills_not_found: (job.skills.iter())
@@ -66,19 +67,19 @@ pub fn jobs(collection: &Collection) -> Vec<JobRow> {
 }
 
 pub fn describe(survey: &Survey) -> Verification {
-    let (collection, upkeep) = (survey.collection, &survey.collection.upkeep);
+    let (view, upkeep) = (survey.view, &survey.view.upkeep);
     let records: BTreeSet<_> =
         upkeep.records.iter().map(|record| (record.kind, &record.path, record.state)).collect();
     let compared_with_upstream = upkeep.drift.values().filter(|drift| drift.upstream.is_some()).count();
     Verification {
-        skills_read: collection.skills().filter(|skill| skill.is_legible()).count(),
-        supporting_files: collection.skills().map(|skill| skill.bundle.files.len()).sum(),
+        skills_read: view.skills().filter(|skill| skill.is_legible()).count(),
+        supporting_files: view.skills().map(|skill| skill.bundle.files.len()).sum(),
         records: (records.into_iter())
-            .map(|(kind, path, state)| RecordRow { kind, path: collection.display(path), state })
+            .map(|(kind, path, state)| RecordRow { kind, path: view.display(path), state })
             .collect(),
         usage_periods: (upkeep.periods.iter())
             .map(|period| PeriodRow {
-                source: collection.display(&period.source),
+                source: view.display(&period.source),
                 first: period.first,
                 last: period.last,
             })
@@ -87,24 +88,28 @@ pub fn describe(survey: &Survey) -> Verification {
         compared_with_hash_only: upkeep.drift.len() - compared_with_upstream,
         overlap_clusters: survey.clusters.len(),
         findings_in_installed_plugins: survey.findings_left_out,
-        may_fetch: collection.settings.evidence.may_fetch,
+        may_fetch: view.options.evidence.may_fetch,
     }
 }
 
 /// What this report, unlike the others, set out to know and could not.
-pub fn gaps(survey: &Survey) -> Vec<Gap> {
-    let (collection, upkeep) = (survey.collection, &survey.collection.upkeep);
+pub fn unverified(survey: &Survey) -> Vec<Unverified> {
+    let (view, upkeep) = (survey.view, &survey.view.upkeep);
     let absent = upkeep.records.iter().filter(|record| record.state == RecordState::Absent);
-    let mut gaps: Vec<_> = absent.map(|record| Gap::file(&record.path, absence(record.kind))).collect();
+    let mut unverified: Vec<_> =
+        absent.map(|record| Unverified::file(&record.path, absence(record.kind))).collect();
     let usage_records = upkeep.records.iter().filter(|record| record.kind == RecordKind::Usage);
     let tracked: BTreeSet<RealmId> = usage_records.map(|record| record.realm).collect();
-    for skill in collection.skills() {
+    for skill in view.skills() {
         if let Some(why) = why_usage_is_unknown(survey, skill, &tracked) {
-            gaps.push(Gap { entry: Some(skill.id), ..Gap::check(code(collection.label(skill)), why) });
+            unverified.push(Unverified {
+                entry: Some(skill.id),
+                ..Unverified::check(code(view.label(skill)), why)
+            });
         }
     }
-    gaps.extend(upkeep.gaps.iter().cloned());
-    gaps
+    unverified.extend(upkeep.unverified.iter().cloned());
+    unverified
 }
 
 fn absence(kind: RecordKind) -> &'static str {
@@ -118,14 +123,14 @@ fn absence(kind: RecordKind) -> &'static str {
 }
 
 fn why_usage_is_unknown(survey: &Survey, skill: &Entry, tracked: &BTreeSet<RealmId>) -> Option<String> {
-    let collection = survey.collection;
+    let view = survey.view;
     let is_tracked =
-        skill.placements.iter().any(|place| tracked.contains(&collection.layout.root(place.root).realm));
-    let cause = match (survey.usage(skill.id), collection.realm_of(skill).host) {
+        skill.placements.iter().any(|place| tracked.contains(&view.layout.root(place.root).realm));
+    let cause = match (survey.usage(skill.id), view.realm_of(skill).host) {
         (Some(usage), _) if usage.quiet_since.is_some() => return None,
         (Some(_), _) => "the record has no usable date".to_owned(),
         (None, _) if is_tracked => "there is no record".to_owned(),
-        (None, Some(host)) if collection.settings.is_installed() => {
+        (None, Some(host)) if view.options.is_installed() => {
             format!("{} keeps no record", host.title())
         }
         (None, _) => "the audited folder holds no usage records".to_owned(),

@@ -7,12 +7,11 @@ use super::review::{Flag, FlagKind};
 use super::skills::{Class, SkillRow};
 use super::verdict::{Outcome, Verdict};
 use super::{InventoryData, Survey};
-use crate::document::{Document, Text, Tone};
-use crate::finding::{Basis, Finding};
-use crate::model::Collection;
+use crate::base::phrase::{code, count, list, some_of, thousands};
 use crate::model::upkeep::{RecordKind, RecordState};
-use crate::phrase::{code, count, list, some_of, thousands};
-use crate::reports::{issues, names};
+use crate::reports::page::{Page, Text, Tone};
+use crate::reports::{View, issues, names};
+use crate::rules::finding::{Basis, Finding};
 
 /// Without `--all`, each of these lists stops here.
 const MOST_SKILLS: usize = 40;
@@ -21,20 +20,20 @@ const MOST_ARCHIVALS: usize = 25;
 const MOST_IN_A_CELL: usize = 3;
 
 struct Writer<'a> {
-    collection: &'a Collection<'a>,
-    document: Document,
+    view: &'a View,
+    page: Page,
 }
 
-pub fn document(survey: &Survey, data: &InventoryData) -> Document {
-    let collection = survey.collection;
-    let mut writer = Writer { collection, document: Document::default() };
-    writer.document.heading(1, &data.title);
-    let homes = names(collection, data.homes.iter().map(code));
+pub fn page(survey: &Survey, data: &InventoryData) -> Page {
+    let view = survey.view;
+    let mut writer = Writer { view, page: Page::default() };
+    writer.page.heading(1, &data.title);
+    let homes = names(view, data.homes.iter().map(code));
     let place = if homes.is_empty() { homes } else { format!(" in {homes}") };
-    writer.document.paragraph(format!(
+    writer.page.paragraph(format!(
         "{}{place}, as of {}.",
         count(data.summary.total, "skill"),
-        collection.settings.today
+        view.options.today
     ));
     writer.verdict(&data.verdict);
     writer.summary(data);
@@ -43,12 +42,12 @@ pub fn document(survey: &Survey, data: &InventoryData) -> Document {
     writer.blocked(&data.blocked_actions);
     writer.flagged(&data.flagged);
     writer.decisions(&data.decisions);
-    writer.document
+    writer.page
 }
 
 impl Writer<'_> {
     fn few<T: Display>(&self, items: impl IntoIterator<Item = T>) -> String {
-        some_of(items, self.collection.settings.limit(MOST_IN_A_CELL))
+        some_of(items, self.view.limit(MOST_IN_A_CELL))
     }
 
     /// The first rows of each run of one kind, and a line on the rest.
@@ -60,7 +59,7 @@ impl Writer<'_> {
         let (mut shown, mut hidden) = (Vec::new(), Vec::new());
         for same in rows.chunk_by(|one, next| kind(one) == kind(next)) {
             let (label, most) = kind(&same[0]);
-            let (first, rest) = same.split_at(same.len().min(self.collection.settings.limit(most)));
+            let (first, rest) = same.split_at(same.len().min(self.view.limit(most)));
             shown.extend(first);
             hidden.extend((!rest.is_empty()).then(|| format!("{label} ({})", thousands(rest.len()))));
         }
@@ -68,7 +67,7 @@ impl Writer<'_> {
     }
 
     fn note(&mut self, note: Option<String>) {
-        note.into_iter().for_each(|note| self.document.paragraph(note));
+        note.into_iter().for_each(|note| self.page.paragraph(note));
     }
 
     fn verdict(&mut self, verdict: &Verdict) {
@@ -77,13 +76,12 @@ impl Writer<'_> {
             Outcome::HealthyWithFindings => Tone::Warning,
             Outcome::RequiresAttention => Tone::Bad,
         };
-        self.document.heading(2, "Verdict");
-        self.document.paragraph(Text::strong(verdict.outcome.label()).toned(tone));
+        self.page.heading(2, "Verdict");
+        self.page.paragraph(Text::strong(verdict.outcome.label()).toned(tone));
         let Verdict { reason, confidence, confidence_reason, .. } = verdict;
-        self.document
-            .paragraph(format!("{reason}. Confidence is {}: {confidence_reason}.", confidence.label()));
+        self.page.paragraph(format!("{reason}. Confidence is {}: {confidence_reason}.", confidence.label()));
         if let Some(warning) = &verdict.usage_warning {
-            self.document.paragraph(Text::from(warning).toned(Tone::Warning));
+            self.page.paragraph(Text::from(warning).toned(Tone::Warning));
         }
     }
 
@@ -93,27 +91,27 @@ impl Writer<'_> {
         let profiles = summary.by_profile.iter().map(|(name, number)| tally(name, number));
         let origins = summary.by_origin.iter().map(|(name, number)| tally(name, number));
         let classes = summary.by_class.iter().map(|(class, number)| tally(class.label(), number));
-        self.document.heading(2, "Inventory Summary");
-        self.document.bullets([
+        self.page.heading(2, "Inventory Summary");
+        self.page.bullets([
             Text::labelled(
                 "Skills",
                 format!("{} ({} disabled)", thousands(summary.total), thousands(summary.disabled)),
             ),
-            Text::labelled("By profile", Text::verbatim(names(self.collection, profiles))),
+            Text::labelled("By profile", Text::verbatim(names(self.view, profiles))),
             Text::labelled("By origin", list(origins)),
             Text::labelled("By class", list(classes)),
         ]);
         let (shown, note) = self.skills_to_show(&data.skills);
         let rows: Vec<_> = shown.into_iter().map(|skill| self.skill_row(skill)).collect();
         if !rows.is_empty() {
-            self.document.table(["Skill", "Origin", "Last used", "Referenced by", "Class"], rows);
+            self.page.table(["Skill", "Origin", "Last used", "Referenced by", "Class"], rows);
         }
         self.note(note);
     }
 
     /// In a large collection, the first few of each class. Healthy skills with nothing to tell are left out first.
     fn skills_to_show<'r>(&self, skills: &'r [SkillRow]) -> (Vec<&'r SkillRow>, Option<String>) {
-        if skills.len() <= self.collection.settings.limit(MOST_SKILLS) {
+        if skills.len() <= self.view.limit(MOST_SKILLS) {
             return (skills.iter().collect(), None);
         }
         let mut ranked: Vec<&SkillRow> = skills.iter().collect();
@@ -157,7 +155,7 @@ impl Writer<'_> {
     }
 
     fn findings(&mut self, findings: &[&Finding], in_plugins: usize) {
-        self.document.heading(2, "Findings");
+        self.page.heading(2, "Findings");
         let kinds = [
             (Basis::Fact, "Facts", "read directly from the files."),
             (Basis::Inference, "Interpretations", "likely, but for you to confirm."),
@@ -166,8 +164,8 @@ impl Writer<'_> {
             let of_basis: Vec<_> =
                 findings.iter().copied().filter(|finding| finding.fault.basis == basis).collect();
             if !of_basis.is_empty() {
-                self.document.paragraph(Text::labelled(label, meaning));
-                issues::add_table(&mut self.document, self.collection, "Skill", &of_basis);
+                self.page.paragraph(Text::labelled(label, meaning));
+                issues::add_table(&mut self.page, self.view, "Skill", &of_basis);
             }
         }
         self.note(findings.is_empty().then(|| "None.".to_owned()));
@@ -186,7 +184,7 @@ impl Writer<'_> {
                 .iter()
                 .filter(|record| record.kind == kind && record.state == RecordState::Read)
                 .peekable();
-            records.peek().is_some().then(|| names(self.collection, records.map(|record| code(&record.path))))
+            records.peek().is_some().then(|| names(self.view, records.map(|record| code(&record.path))))
         };
         let from = |kind| read(kind).map(|paths| format!(", from {paths}")).unwrap_or_default();
         let periods = done
@@ -196,7 +194,7 @@ impl Writer<'_> {
         let usage = if done.usage_periods.is_empty() {
             "no dated record".to_owned()
         } else {
-            names(self.collection, periods)
+            names(self.view, periods)
         };
         let (skills, files) =
             (count(done.skills_read, "skill"), count(done.supporting_files, "supporting file"));
@@ -223,17 +221,17 @@ impl Writer<'_> {
                 ),
             ),
         ];
-        self.document.heading(2, "Verification");
-        self.document.bullets(lines.map(|(label, text)| Text::labelled(label, text)));
+        self.page.heading(2, "Verification");
+        self.page.bullets(lines.map(|(label, text)| Text::labelled(label, text)));
         let network =
             if done.may_fetch { "Fetched sources were deleted again." } else { "The network was not used." };
-        self.document.paragraph(format!("Nothing was changed, and no skill was run. {network}"));
+        self.page.paragraph(format!("Nothing was changed, and no skill was run. {network}"));
     }
 
     fn blocked(&mut self, blocked: &[Blocked]) {
         let (shown, note) = self.cap(blocked, |blocked| kind_of(blocked.action));
         let row = |blocked: &Blocked| {
-            let skills = Text::verbatim(names(self.collection, &blocked.skills));
+            let skills = Text::verbatim(names(self.view, &blocked.skills));
             [
                 skills,
                 blocked.action.label().into(),
@@ -242,8 +240,8 @@ impl Writer<'_> {
             ]
         };
         let rows: Vec<_> = shown.into_iter().map(row).collect();
-        self.document.heading(2, "Blocked Actions");
-        self.document.table(["Skill", "Action", "Evidence", "Blocked by"], rows);
+        self.page.heading(2, "Blocked Actions");
+        self.page.table(["Skill", "Action", "Evidence", "Blocked by"], rows);
         self.note(note);
     }
 
@@ -252,22 +250,21 @@ impl Writer<'_> {
             |flag: &Flag| if flag.kind == FlagKind::Security { MOST_ARCHIVALS } else { MOST_OF_A_KIND };
         let (shown, note) = self.cap(flags, |flag| (flag.kind.label(), most(flag)));
         let line = |flag: &Flag| {
-            let subjects = names(self.collection, flag.subjects.iter().map(code));
+            let subjects = names(self.view, flag.subjects.iter().map(code));
             Text::labelled(flag.kind.label(), format!("{subjects}: {}", flag.reason))
         };
         let lines: Vec<_> = shown.into_iter().map(line).collect();
-        self.document.heading(2, "Flagged for Review");
-        self.document.bullets(lines);
+        self.page.heading(2, "Flagged for Review");
+        self.page.bullets(lines);
         self.note(note);
     }
 
     fn decisions(&mut self, decisions: &[Decision]) {
-        let folded =
-            if self.collection.settings.lists_all { decisions.to_vec() } else { fold_drift(decisions) };
+        let folded = if self.view.lists_all { decisions.to_vec() } else { fold_drift(decisions) };
         let (shown, note) = self.cap(&folded, |decision| kind_of(decision.action));
         let row = |decision: &Decision| {
             [
-                Text::verbatim(names(self.collection, &decision.skills)),
+                Text::verbatim(names(self.view, &decision.skills)),
                 decision.action.label().into(),
                 (&decision.evidence).into(),
                 decision
@@ -279,8 +276,8 @@ impl Writer<'_> {
             ]
         };
         let rows: Vec<_> = shown.into_iter().map(row).collect();
-        self.document.heading(2, "Decision Table");
-        self.document.table(
+        self.page.heading(2, "Decision Table");
+        self.page.table(
             ["Skill", "Action", "Evidence", "Risk", "Affected references", "Decision (approve/deny)"],
             rows,
         );

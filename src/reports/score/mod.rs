@@ -5,18 +5,19 @@ mod review;
 
 use std::cmp::Reverse;
 
+use review::SkillReview;
 use serde::Serialize;
 
 use super::Report;
-use crate::analysis::rubric::scorecard::{Found, losses};
-use crate::analysis::rubric::{self, TOTAL_POINTS, Verdict};
-use crate::document::{Document, Text, Tone};
-use crate::finding::Severity;
-use crate::model::layout::Gap;
-use crate::model::{Collection, Entry};
-use crate::phrase::{count, list, thousands};
-use crate::pipeline::Audit;
-use review::SkillReview;
+use crate::base::phrase::{count, list, thousands};
+use crate::base::severity::Severity;
+use crate::model::Entry;
+use crate::model::layout::Unverified;
+use crate::reports::View;
+use crate::reports::page::{Page, Text, Tone};
+use crate::score::rubric;
+use crate::score::rubric::scorecard::{Found, losses};
+use crate::score::rubric::{TOTAL_POINTS, Verdict};
 
 #[derive(Serialize)]
 struct ScoreData {
@@ -39,65 +40,60 @@ struct Rank {
     high_findings: usize,
 }
 
-pub fn build<'a>(audit: &'a Audit, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
-    let collection = &audit.collection;
-    let keeps_reviews = ranking::shows_reviews(collection, skills.len());
-    let mut judged = ranking::judge_each(audit, skills, |found| judge(collection, found, keeps_reviews));
+pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
+    let keeps_reviews = ranking::shows_reviews(view, skills.len());
+    let mut judged = ranking::judge_each(view, skills, |found| judge(view, found, keeps_reviews));
     judged.sort_by_key(|(rank, ..)| Reverse((rank.verdict, rank.total_score)));
     let mut data = ScoreData { out_of: TOTAL_POINTS, ranking: Vec::new(), reviews: Vec::new() };
-    let mut gaps = Vec::new();
+    let mut unverified = Vec::new();
     for (rank, review, unjudged) in judged {
         data.ranking.push(rank);
         data.reviews.extend(review.map(|review| *review));
-        gaps.extend(unjudged);
+        unverified.extend(unjudged);
     }
 
-    let mut document = Document::default();
+    let mut page = Page::default();
     if skills.len() > 1 {
-        add_ranking(&mut document, collection, &data.ranking);
+        add_ranking(&mut page, view, &data.ranking);
     }
     for review in &data.reviews {
-        review.add_to(&mut document, collection, if skills.len() > 1 { 2 } else { 1 });
+        review.add_to(&mut page, view, if skills.len() > 1 { 2 } else { 1 });
     }
-    let mut report = Report::new(audit, document, &data).about(skills);
-    report.not_verified.extend(gaps);
+    let mut report = Report::new(view, page, &data).about(skills);
+    report.not_verified.extend(unverified);
     let failing = data.ranking.iter().filter(|rank| rank.verdict == Verdict::NotQualified);
     report.failing = failing.map(|rank| rank.skill.clone()).collect();
     Ok(report)
 }
 
-fn judge(
-    collection: &Collection,
-    found: Found,
-    keeps_review: bool,
-) -> (Rank, Option<Box<SkillReview>>, Vec<Gap>) {
-    let review = rubric::review(collection, found);
+fn judge(view: &View, found: Found, keeps_review: bool) -> (Rank, Option<Box<SkillReview>>, Vec<Unverified>) {
+    let review = rubric::review(view, found);
     let worst = losses(&review.dimensions).first().and_then(|(_, check)| check.shortfalls().first());
     let rank = Rank {
-        skill: collection.label(found.skill),
+        skill: view.label(found.skill),
         verdict: review.verdict,
         total_score: review.total_score,
         scores: review.dimensions.each_ref().map(|dimension| dimension.score),
         main_weakness: worst.map(|shortfall| shortfall.evidence.clone()),
         high_findings: found.findings.iter().filter(|finding| finding.severity() == Severity::High).count(),
     };
-    let gaps = ranking::gaps(&rank.skill, &review.dimensions);
-    (rank, keeps_review.then(|| Box::new(SkillReview::new(collection, found.skill, review))), gaps)
+    let unverified = ranking::unverified(&rank.skill, &review.dimensions);
+    (rank, keeps_review.then(|| Box::new(SkillReview::new(view, found.skill, review))), unverified)
 }
 
-fn add_ranking(document: &mut Document, collection: &Collection, ranks: &[Rank]) {
-    document.heading(1, format!("Skill Scores - {}", collection.settings.today));
+fn add_ranking(page: &mut Page, view: &View, ranks: &[Rank]) {
+    page.heading(1, format!("Skill Scores - {}", view.options.today));
     let tally = ranks.chunk_by(|a, b| a.verdict == b.verdict);
     let tally = tally.map(|same| format!("{} {}", thousands(same.len()), same[0].verdict.label()));
-    document.paragraph(format!("{}: {}.", count(ranks.len(), "skill"), list(tally)));
-    document.heading(2, "Ranking");
-    document.paragraph(
+    page.paragraph(format!("{}: {}.", count(ranks.len(), "skill"), list(tally)));
+    page.heading(2, "Ranking");
+    page.paragraph(
         "Dimensions, each out of 5: structure, triggering, workflow, progressive disclosure, resources, \
          examples and outputs, maintainability.",
     );
-    document.table(
+    page.table(
         ["#", "Skill", "Verdict", "Total", "Dimensions", "Main weakness"],
-        ranking::shown(collection, ranks).into_iter().map(|(place, rank)| {
+        ranking::shown(view, ranks).into_iter().map(|(place, rank)| {
             [
                 place.to_string().into(),
                 Text::verbatim(&rank.skill),
@@ -108,7 +104,7 @@ fn add_ranking(document: &mut Document, collection: &Collection, ranks: &[Rank])
             ]
         }),
     );
-    ranking::add_note(document, collection, "score", ranks.len());
+    ranking::add_note(page, view, "score", ranks.len());
 }
 
 fn flagged_verdict(rank: &Rank) -> Text {

@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::ranking::capped;
-use crate::analysis::rubric::scorecard::{Outcome, Part, losses};
-use crate::analysis::rubric::{QUALIFYING_TOTAL, Review, TOTAL_POINTS};
-use crate::document::{Document, Text};
-use crate::model::{Collection, Entry};
-use crate::phrase::{code, count, list};
+use crate::base::phrase::{code, count, list};
+use crate::model::Entry;
+use crate::reports::View;
+use crate::reports::page::{Page, Text};
+use crate::score::rubric::scorecard::{Outcome, Part, losses};
+use crate::score::rubric::{QUALIFYING_TOTAL, Review, TOTAL_POINTS};
 
 /// What each score from 0 to 5 means.
 const RATINGS: [&str; 6] = ["missing or broken", "very weak", "poor", "mixed", "solid", "excellent"];
@@ -24,12 +25,12 @@ pub struct SkillReview {
 }
 
 impl SkillReview {
-    pub fn new(collection: &Collection, skill: &Entry, review: Review) -> Self {
+    pub fn new(view: &View, skill: &Entry, review: Review) -> Self {
         let (mut weaknesses, mut recommended_fixes) = (Vec::new(), Vec::new());
         let mut seen = rustc_hash::FxHashSet::default();
         for (dimension, check) in losses(&review.dimensions) {
             let evidence =
-                capped(collection, check.shortfalls().iter().map(|shortfall| shortfall.evidence.clone()));
+                capped(view, check.shortfalls().iter().map(|shortfall| shortfall.evidence.clone()));
             weaknesses.push(format!(
                 "{} (-{}): {}",
                 dimension.name,
@@ -40,8 +41,8 @@ impl SkillReview {
             recommended_fixes.extend(fixes.filter(|fix| seen.insert(*fix)).cloned());
         }
         Self {
-            skill: collection.label(skill),
-            path: collection.display(skill.path()),
+            skill: view.label(skill),
+            path: view.display(skill.path()),
             strengths: review.dimensions.iter().filter_map(strength).collect(),
             weaknesses,
             recommended_fixes,
@@ -49,30 +50,30 @@ impl SkillReview {
         }
     }
 
-    pub fn add_to(&self, document: &mut Document, collection: &Collection, level: usize) {
+    pub fn add_to(&self, page: &mut Page, view: &View, level: usize) {
         let review = &self.review;
-        document.heading(level, Text::from("Skill Score: ").then(Text::verbatim(&self.skill)));
-        document.paragraph(code(&self.path));
-        document.heading(level + 1, "Verdict");
+        page.heading(level, Text::from("Skill Score: ").then(Text::verbatim(&self.skill)));
+        page.paragraph(code(&self.path));
+        page.heading(level + 1, "Verdict");
         let total = format!(": {}/{TOTAL_POINTS}{}", review.total_score, self.reason());
         let verdict =
             Text { tone: super::shown_verdict(review.verdict).tone, ..Text::strong(review.verdict.label()) };
-        document.paragraph(verdict.then(total));
+        page.paragraph(verdict.then(total));
         if !review.critical_blockers.is_empty() {
-            document.heading(level + 1, "Critical Blockers");
-            document.bullets(capped(
-                collection,
+            page.heading(level + 1, "Critical Blockers");
+            page.bullets(capped(
+                view,
                 review.critical_blockers.iter().map(|blocker| blocker.evidence.clone()),
             ));
         }
-        document.heading(level + 1, "Score Summary");
-        document.table(["Dimension", "Score", "Rating", "Checks not met"], review.dimensions.iter().map(row));
-        document.heading(level + 1, "What Works Well");
-        document.bullets(&self.strengths);
-        document.heading(level + 1, "What Needs Work");
-        document.bullets(&self.weaknesses);
-        document.heading(level + 1, "Next Fixes");
-        document.numbered(capped(collection, self.recommended_fixes.iter().cloned()));
+        page.heading(level + 1, "Score Summary");
+        page.table(["Dimension", "Score", "Rating", "Checks not met"], review.dimensions.iter().map(row));
+        page.heading(level + 1, "What Works Well");
+        page.bullets(&self.strengths);
+        page.heading(level + 1, "What Needs Work");
+        page.bullets(&self.weaknesses);
+        page.heading(level + 1, "Next Fixes");
+        page.numbered(capped(view, self.recommended_fixes.iter().cloned()));
     }
 
     fn reason(&self) -> String {

@@ -6,18 +6,19 @@ mod skill_report;
 use std::cmp::Reverse;
 
 use serde::Serialize;
+use skill_report::SkillReport;
 
 use super::Report;
 use super::score::ranking;
-use crate::analysis::pai_score::{self, NOT_SCORED, SHOWN_POINTS, Status, Validation};
-use crate::analysis::rubric::scorecard::{Found, Gravity};
-use crate::document::{Document, Text, Tone};
-use crate::model::layout::Gap;
-use crate::model::pai::Style;
-use crate::model::{Collection, Entry};
-use crate::phrase::{count, list, thousands};
-use crate::pipeline::Audit;
-use skill_report::SkillReport;
+use crate::base::phrase::{count, list, thousands};
+use crate::model::Entry;
+use crate::model::layout::Unverified;
+use crate::reports::View;
+use crate::reports::page::{Page, Text, Tone};
+use crate::resolve::pai::Style;
+use crate::score::pai;
+use crate::score::pai::{NOT_SCORED, SHOWN_POINTS, Status, Validation};
+use crate::score::rubric::scorecard::{Found, Gravity};
 
 #[derive(Serialize)]
 struct ValidateData {
@@ -41,10 +42,9 @@ struct Rank {
     main_issue: Option<String>,
 }
 
-pub fn build<'a>(audit: &'a Audit, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
-    let collection = &audit.collection;
-    let keeps_reports = ranking::shows_reviews(collection, skills.len());
-    let mut judged = ranking::judge_each(audit, skills, |found| judge(collection, found, keeps_reports));
+pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
+    let keeps_reports = ranking::shows_reviews(view, skills.len());
+    let mut judged = ranking::judge_each(view, skills, |found| judge(view, found, keeps_reports));
     judged.sort_by_key(|(rank, ..)| Reverse((rank.status, rank.score)));
     let mut data = ValidateData {
         out_of: SHOWN_POINTS,
@@ -52,38 +52,34 @@ pub fn build<'a>(audit: &'a Audit, skills: &[&'a Entry]) -> anyhow::Result<Repor
         validations: Vec::new(),
         not_scored: NOT_SCORED,
     };
-    let mut gaps = Vec::new();
+    let mut unverified = Vec::new();
     for (rank, report, unjudged) in judged {
         data.ranking.push(rank);
         data.validations.extend(report.map(|report| *report));
-        gaps.extend(unjudged);
+        unverified.extend(unjudged);
     }
 
-    let mut document = Document::default();
+    let mut page = Page::default();
     if skills.len() > 1 {
-        add_ranking(&mut document, collection, &data.ranking);
+        add_ranking(&mut page, view, &data.ranking);
     }
     for validation in &data.validations {
-        validation.add_to(&mut document, collection, if skills.len() > 1 { 2 } else { 1 });
+        validation.add_to(&mut page, view, if skills.len() > 1 { 2 } else { 1 });
     }
-    document.heading(2, "Not Scored");
-    document.paragraph("These checks need a person:");
-    document.bullets(data.not_scored);
-    let mut report = Report::new(audit, document, &data).about(skills);
-    report.not_verified.extend(gaps);
+    page.heading(2, "Not Scored");
+    page.paragraph("These checks need a person:");
+    page.bullets(data.not_scored);
+    let mut report = Report::new(view, page, &data).about(skills);
+    report.not_verified.extend(unverified);
     let failing = data.ranking.iter().filter(|rank| rank.status == Status::NonCompliant);
     report.failing = failing.map(|rank| rank.skill.clone()).collect();
     Ok(report)
 }
 
-fn judge(
-    collection: &Collection,
-    found: Found,
-    keeps_report: bool,
-) -> (Rank, Option<Box<SkillReport>>, Vec<Gap>) {
-    let validation = pai_score::validate(collection, found);
+fn judge(view: &View, found: Found, keeps_report: bool) -> (Rank, Option<Box<SkillReport>>, Vec<Unverified>) {
+    let validation = pai::validate(view, found);
     let rank = Rank {
-        skill: collection.label(found.skill),
+        skill: view.label(found.skill),
         status: validation.status,
         style: validation.style,
         score: validation.score,
@@ -92,23 +88,23 @@ fn judge(
         minor_issues: issues_of(&validation, Gravity::Minor),
         main_issue: validation.issues.first().map(|issue| issue.shortfall.evidence.clone()),
     };
-    let gaps = ranking::gaps(&rank.skill, &validation.categories);
-    (rank, keeps_report.then(|| Box::new(SkillReport::new(collection, found.skill, validation))), gaps)
+    let unverified = ranking::unverified(&rank.skill, &validation.categories);
+    (rank, keeps_report.then(|| Box::new(SkillReport::new(view, found.skill, validation))), unverified)
 }
 
 fn issues_of(validation: &Validation, gravity: Gravity) -> usize {
     validation.issues.iter().filter(|issue| issue.gravity == gravity).count()
 }
 
-fn add_ranking(document: &mut Document, collection: &Collection, ranks: &[Rank]) {
-    document.heading(1, format!("Skill Validation Report - {}", collection.settings.today));
+fn add_ranking(page: &mut Page, view: &View, ranks: &[Rank]) {
+    page.heading(1, format!("Skill Validation Report - {}", view.options.today));
     let tally = ranks.chunk_by(|a, b| a.status == b.status);
     let tally = tally.map(|same| format!("{} {}", thousands(same.len()), Wording::of(same[0].status).label));
-    document.paragraph(format!("{}: {}.", count(ranks.len(), "skill"), list(tally)));
-    document.heading(2, "Ranking");
-    document.table(
+    page.paragraph(format!("{}: {}.", count(ranks.len(), "skill"), list(tally)));
+    page.heading(2, "Ranking");
+    page.table(
         ["#", "Skill", "Style", "Status", "Score", "Critical", "Major", "Minor", "Main issue"],
-        ranking::shown(collection, ranks).into_iter().map(|(place, rank)| {
+        ranking::shown(view, ranks).into_iter().map(|(place, rank)| {
             let wording = Wording::of(rank.status);
             [
                 place.to_string().into(),
@@ -123,7 +119,7 @@ fn add_ranking(document: &mut Document, collection: &Collection, ranks: &[Rank])
             ]
         }),
     );
-    ranking::add_note(document, collection, "validate", ranks.len());
+    ranking::add_note(page, view, "validate", ranks.len());
 }
 
 /// The ways in which PAI's report words one status.

@@ -1,39 +1,36 @@
 //! The six categories of a validation, each with its figures and its checks.
 
-use crate::analysis::pai_score::layout::Shape;
-use crate::analysis::pai_score::route_quality::JudgedRoute;
-use crate::analysis::pai_score::{Coverage, RoutingSummary, Validation};
-use crate::analysis::rubric::scorecard::{Check, Gravity, Outcome, Part};
-use crate::document::{Document, Text};
-use crate::model::Collection;
-use crate::model::pai::routing::Position;
-use crate::phrase::{code, count, list};
-use crate::reports::names;
+use crate::base::phrase::{code, count, list};
+use crate::measure::pai::layout::Shape;
+use crate::measure::pai::route_quality::JudgedRoute;
+use crate::reports::page::{Page, Text};
 use crate::reports::score::ranking::capped;
+use crate::reports::{View, names};
+use crate::resolve::pai::routing::Position;
+use crate::score::pai::{Coverage, RoutingSummary, Validation};
+use crate::score::rubric::scorecard::{Check, Gravity, Outcome, Part};
 
-pub fn add_to(document: &mut Document, collection: &Collection, validation: &Validation, level: usize) {
+pub fn add_to(page: &mut Page, view: &View, validation: &Validation, level: usize) {
     let [structure, routing, triggers, documentation, integration, quality] = &validation.categories;
-    let mut add = |number: usize, part: &Part, add_figures: &dyn Fn(&mut Document)| {
-        document.heading(level, format!("{number}. {}: {}/{}", part.name, part.score, part.out_of));
-        add_figures(document);
+    let mut add = |number: usize, part: &Part, add_figures: &dyn Fn(&mut Page)| {
+        page.heading(level, format!("{number}. {}: {}/{}", part.name, part.score, part.out_of));
+        add_figures(page);
         let checks: Vec<_> = part.checks.iter().filter_map(check_line).collect();
         if !checks.is_empty() {
-            document.paragraph(Text::strong("Checks:"));
-            document.bullets(checks);
+            page.paragraph(Text::strong("Checks:"));
+            page.bullets(checks);
         }
     };
-    add(1, structure, &|document| {
-        validation.archetype.iter().for_each(|shape| add_archetype(document, shape))
-    });
-    add(2, routing, &|document| add_routing(document, collection, &validation.routing));
-    add(3, triggers, &|document| add_coverage(document, &validation.triggers));
-    add(4, documentation, &|document| {
+    add(1, structure, &|page| validation.archetype.iter().for_each(|shape| add_archetype(page, shape)));
+    add(2, routing, &|page| add_routing(page, view, &validation.routing));
+    add(3, triggers, &|page| add_coverage(page, &validation.triggers));
+    add(4, documentation, &|page| {
         let linkage = &validation.linkage;
-        document.paragraph(Text::strong("File Linkage:"));
-        document.bullets([
+        page.paragraph(Text::strong("File Linkage:"));
+        page.bullets([
             format!("Total files: {}", linkage.total_files),
             format!("Linked files: {}", linkage.linked_files),
-            format!("Orphan files: {}", counted(collection, &linkage.orphan_files)),
+            format!("Orphan files: {}", counted(view, &linkage.orphan_files)),
             format!("Broken links: {}", linkage.broken_links),
         ]);
     });
@@ -58,16 +55,16 @@ fn check_line(check: &Check) -> Option<String> {
     })
 }
 
-fn add_archetype(document: &mut Document, shape: &Shape) {
-    document.paragraph(Text::strong("Archetype Compliance:"));
-    document.bullets([
+fn add_archetype(page: &mut Page, shape: &Shape) {
+    page.paragraph(Text::strong("Archetype Compliance:"));
+    page.bullets([
         format!("Expected: {} ({})", shape.expected.label(), count(shape.workflows, "workflow")),
         format!("Actual: {}", shape.actual.label()),
         format!("Match: {}", yes_or_no(shape.is_match)),
     ]);
 }
 
-fn add_routing(document: &mut Document, collection: &Collection, routing: &RoutingSummary) {
+fn add_routing(page: &mut Page, view: &View, routing: &RoutingSummary) {
     let location = match routing.location {
         Position::First => "First",
         Position::Middle => "Middle",
@@ -75,21 +72,21 @@ fn add_routing(document: &mut Document, collection: &Collection, routing: &Routi
         Position::Missing if routing.total_workflows == 0 => "Missing, and not needed with no workflows",
         Position::Missing => "Missing",
     };
-    document.paragraph(Text::strong("Workflow Routing Section:"));
-    document.bullets([
+    page.paragraph(Text::strong("Workflow Routing Section:"));
+    page.bullets([
         format!("Present: {}", yes_or_no(routing.location != Position::Missing)),
         format!("Location: {location}"),
     ]);
-    document.paragraph(Text::strong("Workflow Coverage:"));
-    document.bullets([
+    page.paragraph(Text::strong("Workflow Coverage:"));
+    page.bullets([
         format!("Total workflows: {}", routing.total_workflows),
         format!("Routed workflows: {}", routing.routed_workflows),
-        format!("Orphan workflows: {}", counted(collection, &routing.orphan_workflows)),
-        format!("Dead routes: {}", counted(collection, &routing.dead_routes)),
+        format!("Orphan workflows: {}", counted(view, &routing.orphan_workflows)),
+        format!("Dead routes: {}", counted(view, &routing.dead_routes)),
     ]);
     if !routing.routes.is_empty() {
-        document.paragraph(Text::strong("Routing Quality:"));
-        document.bullets(capped(collection, routing.routes.iter().map(route_line)));
+        page.paragraph(Text::strong("Routing Quality:"));
+        page.bullets(capped(view, routing.routes.iter().map(route_line)));
     }
 }
 
@@ -104,20 +101,20 @@ fn route_line(route: &JudgedRoute) -> String {
     }
 }
 
-fn add_coverage(document: &mut Document, coverage: &[Coverage]) {
+fn add_coverage(page: &mut Page, coverage: &[Coverage]) {
     let covered = coverage.iter().filter(|category| category.phrase.is_some()).count();
-    document.paragraph(Text::strong(format!("8-Category Pattern Coverage: {covered}/8")));
-    document.numbered(coverage.iter().map(|Coverage { category, phrase, applies }| match phrase {
+    page.paragraph(Text::strong(format!("8-Category Pattern Coverage: {covered}/8")));
+    page.numbered(coverage.iter().map(|Coverage { category, phrase, applies }| match phrase {
         Some(phrase) => format!("{}: ✅ {}", category.label(), code(phrase)),
         None => format!("{}: {}", category.label(), if *applies { "❌" } else { "N/A" }),
     }));
 }
 
 /// How many paths there are, and which.
-fn counted(collection: &Collection, paths: &[String]) -> String {
+fn counted(view: &View, paths: &[String]) -> String {
     match paths.len() {
         0 => "0".to_owned(),
-        number => format!("{number} ({})", names(collection, paths.iter().map(code))),
+        number => format!("{number} ({})", names(view, paths.iter().map(code))),
     }
 }
 

@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::{Wording, issues_of, results};
-use crate::analysis::pai_score::{PASS_MARK, RAW_POINTS, SHOWN_POINTS, Status, Validation};
-use crate::analysis::rubric::scorecard::{Gravity, Shortfall};
-use crate::document::{Document, Text};
-use crate::model::{Collection, Entry};
-use crate::phrase::{code, count};
+use crate::base::phrase::{code, count};
+use crate::model::Entry;
+use crate::reports::View;
+use crate::reports::page::{Page, Text};
 use crate::reports::score::ranking::capped;
+use crate::score::pai::{PASS_MARK, RAW_POINTS, SHOWN_POINTS, Status, Validation};
+use crate::score::rubric::scorecard::{Gravity, Shortfall};
 
 /// Each gravity, with the headings over its issues and over their fixes.
 const TIERS: [(Gravity, &str, &str); 3] = [
@@ -28,21 +29,21 @@ pub struct SkillReport {
 }
 
 impl SkillReport {
-    pub fn new(collection: &Collection, skill: &Entry, validation: Validation) -> Self {
+    pub fn new(view: &View, skill: &Entry, validation: Validation) -> Self {
         Self {
-            skill: collection.label(skill),
-            path: collection.display(skill.path()),
+            skill: view.label(skill),
+            path: view.display(skill.path()),
             next_steps: next_steps(&validation),
             canonical_reference: validation.style.standard(),
             validation,
         }
     }
 
-    pub fn add_to(&self, document: &mut Document, collection: &Collection, level: usize) {
+    pub fn add_to(&self, page: &mut Page, view: &View, level: usize) {
         let wording = Wording::of(self.validation.status);
-        document.heading(level, Text::from("Skill Validation Report: ").then(Text::verbatim(&self.skill)));
-        document.bullets([
-            Text::labelled("Date", collection.settings.today.to_string()),
+        page.heading(level, Text::from("Skill Validation Report: ").then(Text::verbatim(&self.skill)));
+        page.bullets([
+            Text::labelled("Date", view.options.today.to_string()),
             Text::labelled("Validator", "skills-audit"),
             Text::labelled(
                 "Skill",
@@ -50,38 +51,36 @@ impl SkillReport {
             ),
             Text::labelled("Overall Status", wording.overall).toned(wording.tone),
         ]);
-        document.heading(level + 1, "Executive Summary");
-        self.add_summary(document, &wording);
-        document.heading(level + 1, "Validation Results");
-        results::add_to(document, collection, &self.validation, level + 2);
-        document.heading(level + 1, "Issues Identified");
+        page.heading(level + 1, "Executive Summary");
+        self.add_summary(page, &wording);
+        page.heading(level + 1, "Validation Results");
+        results::add_to(page, view, &self.validation, level + 2);
+        page.heading(level + 1, "Issues Identified");
         for (gravity, title, _) in TIERS {
-            document.heading(level + 2, title);
-            document
-                .numbered(capped(collection, self.shortfalls(gravity).map(|issue| issue.evidence.clone())));
+            page.heading(level + 2, title);
+            page.numbered(capped(view, self.shortfalls(gravity).map(|issue| issue.evidence.clone())));
         }
-        document.heading(level + 1, "Recommendations");
+        page.heading(level + 1, "Recommendations");
         for (gravity, _, title) in TIERS {
             let mut seen = rustc_hash::FxHashSet::default();
             let fixes = self.shortfalls(gravity).map(|issue| &issue.fix).filter(|fix| seen.insert(*fix));
-            document.heading(level + 2, title);
-            document.numbered(capped(collection, fixes.cloned()));
+            page.heading(level + 2, title);
+            page.numbered(capped(view, fixes.cloned()));
         }
-        document.heading(level + 1, "Compliance Status");
+        page.heading(level + 1, "Compliance Status");
         let status = format!("{} {} - {}", wording.mark, wording.label, wording.meaning);
-        document.paragraph(Text::labelled("This skill is", status).toned(wording.tone));
-        document.paragraph(Text::labelled("Next Steps", &self.next_steps));
-        document.heading(level + 1, "Canonical Reference");
-        document
-            .paragraph(format!("The checks are built in, and follow {}.", code(self.canonical_reference)));
+        page.paragraph(Text::labelled("This skill is", status).toned(wording.tone));
+        page.paragraph(Text::labelled("Next Steps", &self.next_steps));
+        page.heading(level + 1, "Canonical Reference");
+        page.paragraph(format!("The checks are built in, and follow {}.", code(self.canonical_reference)));
     }
 
-    fn add_summary(&self, document: &mut Document, wording: &Wording) {
+    fn add_summary(&self, page: &mut Page, wording: &Wording) {
         let validation = &self.validation;
         let archetype =
             validation.archetype.map_or("None in the TitleCase style", |shape| shape.expected.label());
         let issues = |gravity| issues_of(validation, gravity).to_string();
-        document.bullets([
+        page.bullets([
             Text::labelled(
                 "Overall Score",
                 format!("{}/{SHOWN_POINTS} ({}%)", validation.score, validation.percentage),
@@ -92,7 +91,7 @@ impl SkillReport {
             Text::labelled("Major Issues", issues(Gravity::Major)),
             Text::labelled("Minor Issues", issues(Gravity::Minor)),
         ]);
-        document.paragraph(format!(
+        page.paragraph(format!(
             "The six categories come to {} of {RAW_POINTS} points, scaled to PAI's {SHOWN_POINTS}.",
             validation.raw_score
         ));

@@ -5,19 +5,18 @@ mod loading;
 mod sections;
 mod target;
 
-use serde::Serialize;
-
-use super::Report;
-use crate::date::Date;
-use crate::finding::Finding;
-use crate::hosts::Host;
-use crate::model::layout::Gap;
-use crate::model::{Collection, Entry};
-use crate::parse::words::slug;
-use crate::pipeline::Audit;
 use links::{Link, Need};
 use loading::{Cost, Verdict};
+use serde::Serialize;
 use target::Target;
+
+use super::Report;
+use crate::base::date::Date;
+use crate::model::layout::Unverified;
+use crate::model::{Entry, Host};
+use crate::reports::View;
+use crate::rules::finding::Finding;
+use crate::text::words::slug;
 
 #[derive(Serialize)]
 struct WhyData {
@@ -45,30 +44,29 @@ struct Usage {
     unrecorded_in: Option<Host>,
 }
 
-pub fn build<'a>(audit: &'a Audit, argument: &str) -> anyhow::Result<Report<'a>> {
-    let collection = &audit.collection;
-    let target = Target::find(collection, argument)?;
-    let direct = links::direct(collection, &target);
+pub fn build<'a>(view: &'a View, argument: &str) -> anyhow::Result<Report<'a>> {
+    let target = Target::find(view, argument)?;
+    let direct = links::direct(view, &target);
     let is_absent = target.copies.is_empty() && target.strays.is_empty() && target.archived.is_empty();
     if is_absent && direct.is_empty() {
-        anyhow::bail!(super::selection::unknown(collection, argument));
+        anyhow::bail!(super::selection::unknown(view, argument));
     }
     let data = WhyData {
         name: target.name.clone(),
         exists: !is_absent,
-        nearest: collection.names.near_miss(&target.name).filter(|_| is_absent).map(str::to_owned),
-        hosts: loading::verdicts(collection, &target),
-        costs: loading::costs(collection, &target.copies),
-        usage: usage(collection, &target.copies),
-        needs: links::needs(collection, &target.copies),
-        indirect_dependants: links::indirect(collection, &target, &direct),
+        nearest: view.names.near_miss(&target.name).filter(|_| is_absent).map(str::to_owned),
+        hosts: loading::verdicts(view, &target),
+        costs: loading::costs(view, &target.copies),
+        usage: usage(view, &target.copies),
+        needs: links::needs(view, &target.copies),
+        indirect_dependants: links::indirect(view, &target, &direct),
         direct_dependants: direct,
     };
-    let findings: Vec<_> = audit.findings.iter().filter(|finding| concerns(finding, &target)).collect();
-    let document = sections::write(collection, &data, &findings);
-    let mut report = Report { findings, ..Report::new(audit, document, &data).about(&target.copies) };
-    if collection.entries.iter().any(|entry| !entry.is_audited && !entry.is_disabled()) {
-        report.not_verified.push(Gap::check(
+    let findings: Vec<_> = view.audit.findings.iter().filter(|finding| concerns(finding, &target)).collect();
+    let page = sections::write(view, &data, &findings);
+    let mut report = Report { findings, ..Report::new(view, page, &data).about(&target.copies) };
+    if view.entries.iter().any(|entry| !entry.is_audited && !entry.is_disabled()) {
+        report.not_verified.push(Unverified::check(
             "Neighbouring skills' supporting files",
             "only their `SKILL.md` was searched for dependants; give their folder with `--root` to search all",
         ));
@@ -85,8 +83,8 @@ fn concerns(finding: &Finding, target: &Target) -> bool {
 }
 
 /// Copies of one name may share one record, so the counts are not added up.
-fn usage(collection: &Collection, copies: &[&Entry]) -> Option<Usage> {
-    let records = copies.iter().filter_map(|copy| collection.upkeep.usage.get(&copy.id));
+fn usage(view: &View, copies: &[&Entry]) -> Option<Usage> {
+    let records = copies.iter().filter_map(|copy| view.upkeep.usage.get(&copy.id));
     Some(Usage {
         count: records.clone().map(|record| record.count).max()?,
         is_shared: records.clone().any(|record| record.is_shared),

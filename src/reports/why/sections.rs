@@ -3,13 +3,11 @@
 use super::links::{Link, Need, Tie};
 use super::loading::{Cost, Verdict};
 use super::{Usage, WhyData};
-use crate::analysis::context_size::with_tokens;
-use crate::document::{Document, Text, Tone};
-use crate::finding::Finding;
-use crate::model::Collection;
-use crate::phrase::{code, code_span, count, list, thousands};
-use crate::reports::{MOST_PLACES, issues, some_places};
-use crate::settings::Settings;
+use crate::base::phrase::{code, code_span, count, list, thousands};
+use crate::measure::context_size::with_tokens;
+use crate::reports::page::{Page, Text, Tone};
+use crate::reports::{MOST_PLACES, View, issues, some_places};
+use crate::rules::finding::Finding;
 
 /// Without `--all`, each table stops here.
 const MOST_DIRECT: usize = 40;
@@ -17,22 +15,22 @@ const MOST_ROWS: usize = 15;
 /// Indirect dependants are counted by distance, for this many distances.
 const MOST_RINGS: usize = 4;
 
-pub fn write(collection: &Collection, data: &WhyData, findings: &[&Finding]) -> Document {
-    let mut page = Page { document: Document::default(), settings: collection.settings };
-    page.document.heading(1, format!("Why {}", code(&data.name)));
-    page.document.paragraph(headline(data));
+pub fn write(view: &View, data: &WhyData, findings: &[&Finding]) -> Page {
+    let mut writer = Writer { page: Page::default(), view };
+    writer.page.heading(1, format!("Why {}", code(&data.name)));
+    writer.page.paragraph(headline(data));
     if data.exists {
-        page.document.heading(2, "Loading");
-        page.table(["Host", "Loads", "Copy", "Reason"], &data.hosts, MOST_DIRECT, verdict_row);
-        page.add_cost(data);
-        page.document.heading(2, "Needs");
-        let places = page.most_places();
-        page.table(["Name", "Kind", "How", "Where"], &data.needs, MOST_ROWS, |need| need_row(need, places));
+        writer.page.heading(2, "Loading");
+        writer.table(["Host", "Loads", "Copy", "Reason"], &data.hosts, MOST_DIRECT, verdict_row);
+        writer.add_cost(data);
+        writer.page.heading(2, "Needs");
+        let places = writer.most_places();
+        writer.table(["Name", "Kind", "How", "Where"], &data.needs, MOST_ROWS, |need| need_row(need, places));
     }
-    page.add_dependants(data);
-    page.document.heading(2, "Issues");
-    issues::add_table(&mut page.document, collection, "Skill", findings);
-    page.document
+    writer.add_dependants(data);
+    writer.page.heading(2, "Issues");
+    issues::add_table(&mut writer.page, view, "Skill", findings);
+    writer.page
 }
 
 fn headline(data: &WhyData) -> Text {
@@ -56,14 +54,14 @@ fn headline(data: &WhyData) -> Text {
     if loading.is_empty() { text.toned(Tone::Warning) } else { text }
 }
 
-struct Page<'a> {
-    document: Document,
-    settings: &'a Settings,
+struct Writer<'a> {
+    page: Page,
+    view: &'a View,
 }
 
-impl Page<'_> {
+impl Writer<'_> {
     fn most_places(&self) -> usize {
-        self.settings.limit(MOST_PLACES)
+        self.view.limit(MOST_PLACES)
     }
 
     fn table<T, const COLUMNS: usize>(
@@ -73,44 +71,43 @@ impl Page<'_> {
         most: usize,
         row: impl Fn(&T) -> [Text; COLUMNS],
     ) {
-        let shown = items.len().min(self.settings.limit(most));
-        self.document.table(headers, items[..shown].iter().map(row));
+        let shown = items.len().min(self.view.limit(most));
+        self.page.table(headers, items[..shown].iter().map(row));
         if shown < items.len() {
-            self.document.paragraph(format!("`--all` lists {} more.", thousands(items.len() - shown)));
+            self.page.paragraph(format!("`--all` lists {} more.", thousands(items.len() - shown)));
         }
     }
 
     fn add_cost(&mut self, data: &WhyData) {
-        self.document.heading(2, "Cost and Usage");
+        self.page.heading(2, "Cost and Usage");
         if data.costs.is_empty() {
-            self.document.paragraph("It costs nothing while it does not load.");
+            self.page.paragraph("It costs nothing while it does not load.");
         } else {
             self.table(["Host", "Always", "On Use", "On Demand"], &data.costs, MOST_ROWS, cost_row);
         }
         let usage =
             data.usage.as_ref().map_or_else(|| "unknown, since no host has a record of it".to_owned(), usage);
-        self.document.paragraph(Text::labelled("Usage", usage));
+        self.page.paragraph(Text::labelled("Usage", usage));
     }
 
     fn add_dependants(&mut self, data: &WhyData) {
         let most = self.most_places();
-        self.document
-            .heading(2, if data.exists { "If It Is Renamed or Removed" } else { "Broken Without It" });
-        self.document.heading(3, "Direct Dependants");
+        self.page.heading(2, if data.exists { "If It Is Renamed or Removed" } else { "Broken Without It" });
+        self.page.heading(3, "Direct Dependants");
         let headers = ["Dependant", "Kind", "How", "Where"];
         self.table(headers, &data.direct_dependants, MOST_DIRECT, |link| link_row(link, "it", most));
 
-        self.document.heading(3, "Indirect Dependants");
+        self.page.heading(3, "Indirect Dependants");
         let indirect = &data.indirect_dependants;
         if indirect.len() > MOST_ROWS {
             let rings = indirect.chunk_by(|a, b| a.steps == b.steps);
             let rings = rings.map(|ring| format!("{} at {} steps", thousands(ring.len()), ring[0].steps));
             let shown = list(rings.take(MOST_RINGS));
-            self.document.paragraph(format!(
+            self.page.paragraph(format!(
                 "Nearest first: {shown}. The further away, the less likely to be affected."
             ));
         }
-        let most = self.settings.limit(1);
+        let most = self.view.limit(1);
         self.table(["Dependant", "Kind", "How", "Where", "Steps"], indirect, MOST_ROWS, |link| {
             let through = code(link.through.as_deref().unwrap_or_default());
             let [name, kind, how, places] = link_row(link, &through, most);

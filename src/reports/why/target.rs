@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::analysis::upkeep::list_archive;
-use crate::hosts::Host;
+use crate::base::phrase::count;
+use crate::hosts::records::list_archive;
 use crate::model::layout::{Realm, RealmId, Stray};
-use crate::model::{Collection, Entry, EntryId, Kind};
-use crate::phrase::count;
-use crate::reports::selection;
+use crate::model::{Entry, EntryId, Host, Kind};
+use crate::reports::{View, selection};
 
 pub struct Target<'a> {
     pub name: String,
@@ -22,26 +21,27 @@ pub struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub fn find(collection: &'a Collection, argument: &str) -> Result<Self> {
+    pub fn find(view: &'a View, argument: &str) -> Result<Self> {
         let name = argument.trim().trim_start_matches(['/', '$']).trim_end_matches('/');
         if name.is_empty() {
-            let example = collection.skills().next().map_or("NAME", |skill| &skill.name);
+            let example = view.skills().next().map_or("NAME", |skill| &skill.name);
             bail!("`why` needs the name of a skill, as in `skills-audit why {example}`");
         }
-        let path = crate::scan::arguments::as_path(&collection.settings.environment, argument);
+        let path = crate::scan::arguments::as_path(&view.audit.files, &view.options.environment, argument);
         let mut copies = match &path {
-            Some(path) => at_path(collection, argument, path)?,
+            Some(path) => at_path(view, argument, path)?,
             None => Vec::new(),
         };
         if copies.is_empty() {
-            copies = named(collection, name);
+            copies = named(view, name);
         }
-        let strays = selection::strays(collection, argument);
+        let strays = selection::strays(view, argument);
         let in_archive = |(index, realm): (usize, &Realm)| {
-            let mut archive = (realm.host == Some(Host::Hermes)).then(|| list_archive(&realm.home))?;
+            let mut archive =
+                (realm.host == Some(Host::Hermes)).then(|| list_archive(&view.audit.files, &realm.home))?;
             Some((RealmId(index), archive.remove(name)?))
         };
-        let archived = collection.layout.realms.iter().enumerate().filter_map(in_archive).collect();
+        let archived = view.layout.realms.iter().enumerate().filter_map(in_archive).collect();
         Ok(Self { name: copies.first().map_or(name, |copy| &copy.name).to_owned(), copies, strays, archived })
     }
 
@@ -50,11 +50,10 @@ impl<'a> Target<'a> {
     }
 }
 
-fn at_path<'a>(collection: &'a Collection, argument: &str, path: &Path) -> Result<Vec<&'a Entry>> {
-    let mut found = selection::matching(collection, argument);
+fn at_path<'a>(view: &'a View, argument: &str, path: &Path) -> Result<Vec<&'a Entry>> {
+    let mut found = selection::matching(view, argument);
     if found.is_empty() {
-        found
-            .extend(collection.entries.iter().filter(|entry| entry.path() == path || entry.folder() == path));
+        found.extend(view.entries.iter().filter(|entry| entry.path() == path || entry.folder() == path));
     }
     if let Some(other) = found.iter().find(|entry| entry.name != found[0].name) {
         bail!(
@@ -67,8 +66,8 @@ fn at_path<'a>(collection: &'a Collection, argument: &str, path: &Path) -> Resul
 }
 
 /// The skills and command files of a name, those of disabled plugins too; failing those, the agents.
-fn named<'a>(collection: &'a Collection, name: &str) -> Vec<&'a Entry> {
-    let all = collection.names.all(name).iter().map(|&id| collection.entry(id));
+fn named<'a>(view: &'a View, name: &str) -> Vec<&'a Entry> {
+    let all = view.names.all(name).iter().map(|&id| view.entry(id));
     let (agents, others): (Vec<_>, Vec<_>) = all.partition(|entry| entry.kind == Kind::Agent);
     if others.is_empty() { agents } else { others }
 }

@@ -1,5 +1,5 @@
-use crate::analysis::context_size::preload::preloads;
-use crate::analysis::context_size::{ContextSize, HEAVY_BYTES, kilobytes, with_tokens};
+use crate::measure::context_size::preload::preloads;
+use crate::measure::context_size::{ContextSize, HEAVY_BYTES, kilobytes, with_tokens};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -19,13 +19,13 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let Case { collection, entry: agent, .. } = case;
-    let size = ContextSize::of(collection, agent, &preloads(collection, agent));
+    let Case { project, entry: agent, .. } = case;
+    let size = ContextSize::of(project, agent, &preloads(project, agent));
     let field = agent.frontmatter().get("skills");
     let location = || field.map_or_else(|| agent.top(), |field| agent.locate(field.key_span));
     if size.bytes_at_start() > HEAVY_BYTES {
         let message = format!("It starts with {} of context, over 50KB", with_tokens(size.bytes_at_start()));
-        return Some(Fault::fact(Medium, location(), message, lighten(collection, &size)));
+        return Some(Fault::fact(Medium, location(), message, lighten(project, &size)));
     }
     let largest = size.skills.iter().max_by_key(|skill| skill.bytes - skill.bytes_at_start)?;
     (size.bytes() > HEAVY_BYTES).then(|| {
@@ -36,7 +36,7 @@ fn check(case: &Case) -> Option<Fault> {
         );
         let fix = format!(
             "Check that it needs {} ({}) on every task",
-            code(&collection.entry(largest.entry).name),
+            code(&project.entry(largest.entry).name),
             kilobytes(largest.bytes)
         );
         Fault::fact(Low, location(), message, fix)
@@ -44,13 +44,13 @@ fn check(case: &Case) -> Option<Fault> {
 }
 
 /// Advice on the largest part of what is loaded at start.
-fn lighten(collection: &Collection, size: &ContextSize) -> String {
+fn lighten(project: &Project, size: &ContextSize) -> String {
     let largest = size.skills.iter().max_by_key(|skill| skill.bytes_at_start);
     let is_mostly_skills = size.bytes_at_start() > 2 * size.own_bytes;
     match largest.filter(|_| is_mostly_skills) {
         Some(skill) => format!(
             "Take {} ({}) out of `skills` and name it in the body, or move its detail into supporting files",
-            code(&collection.entry(skill.entry).name),
+            code(&project.entry(skill.entry).name),
             kilobytes(skill.bytes_at_start)
         ),
         None => format!(

@@ -1,6 +1,6 @@
-use crate::analysis::context_size::preload::{Outcome, Preload, preloads};
-use crate::model::graph::INVOCABLE;
+use crate::measure::context_size::preload::{Outcome, Preload, preloads};
 use crate::model::names::Resolution;
+use crate::resolve::graph::INVOCABLE;
 use crate::rules::prelude::*;
 
 const AGENT: (&str, &str) = (
@@ -31,12 +31,12 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Vec<Fault> {
-    preloads(case.collection, case.entry).iter().filter_map(|preload| describe(case, preload)).collect()
+    preloads(case.project, case.entry).iter().filter_map(|preload| describe(case, preload)).collect()
 }
 
 fn describe(case: &Case, preload: &Preload) -> Option<Fault> {
-    let Case { collection, entry: agent, .. } = case;
-    let is_complete = collection.realm_of(agent).is_complete;
+    let Case { project, entry: agent, .. } = case;
+    let is_complete = project.realm_of(agent).is_complete;
     let name = code(preload.name);
     let (message, fix) = match preload.outcome {
         Outcome::Missing if is_complete => {
@@ -47,15 +47,15 @@ fn describe(case: &Case, preload: &Preload) -> Option<Fault> {
             fix_for_missing(case, preload.name),
         ),
         Outcome::Misspelt(id) => {
-            let correct = code(&collection.entry(id).name);
+            let correct = code(&project.entry(id).name);
             (
                 format!("It preloads {name}, but the skill is spelt {correct}"),
                 format!("Change it to {correct}"),
             )
         }
         Outcome::Elsewhere(id) => {
-            let place = code(collection.display(&collection.root_of(collection.entry(id)).path));
-            let own = code(collection.display(&collection.root_of(agent).path.with_file_name("skills")));
+            let place = code(project.display(&project.root_of(project.entry(id)).path));
+            let own = code(project.display(&project.root_of(agent).path.with_file_name("skills")));
             (
                 format!("It preloads {name}, which is only in {place}, where Claude Code does not look"),
                 format!("Link or copy it into {own}"),
@@ -69,13 +69,12 @@ fn describe(case: &Case, preload: &Preload) -> Option<Fault> {
 
 fn fix_for_missing(case: &Case, name: &str) -> String {
     let exists =
-        |name: &str| matches!(case.collection.resolve(case.entry, name, INVOCABLE), Resolution::Found(_));
+        |name: &str| matches!(case.project.resolve(case.entry, name, INVOCABLE), Resolution::Found(_));
     if name.contains(' ') && name.split_whitespace().all(exists) {
         return "Put commas between the names".to_owned();
     }
     let bare = name.rsplit([':', '/']).next().unwrap_or(name);
-    match [Some(bare), case.collection.names.near_miss(bare)].into_iter().flatten().find(|name| exists(name))
-    {
+    match [Some(bare), case.project.names.near_miss(bare)].into_iter().flatten().find(|name| exists(name)) {
         Some(nearest) => format!("Change it to {}", code(nearest)),
         None => "Remove it from `skills`, or install the skill".to_owned(),
     }

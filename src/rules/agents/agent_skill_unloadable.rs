@@ -1,4 +1,4 @@
-use crate::analysis::context_size::preload::{Outcome, Preload, preloads};
+use crate::measure::context_size::preload::{Outcome, Preload, preloads};
 use crate::rules::prelude::*;
 
 const AGENT: (&str, &str) = (
@@ -40,5 +40,5 @@ fn check(case: &Case) -> Vec<Fault> {
         let message = format!("{} cannot be preloaded. {cause}", code(name));
         Some(Fault::fact(High, super::locate_word(case.entry, span, name), message, fix).about(name))
     };
-    preloads(case.collection, case.entry).into_iter().filter_map(describe).collect()
+    preloads(case.project, case.entry).into_iter().filter_map(describe).collect()
 }

@@ -1,7 +1,7 @@
-use crate::analysis::context_size::preload::has_parsed_fields;
-use crate::parse::frontmatter::bare_key;
-use crate::parse::yaml::Field;
+use crate::measure::context_size::preload::has_parsed_fields;
 use crate::rules::prelude::*;
+use crate::text::frontmatter::bare_key;
+use crate::text::yaml::Field;
 
 pub static RULE: Rule = Rule {
     id: "agent-tools-ignored",
@@ -36,5 +36,5 @@ fn check(case: &Case) -> Option<Fault> {
     let field = frontmatter.fields.iter().find(is_allow_list)?;
     let message = format!("{} is not a field of agents, so this agent gets every tool", code(&field.key));
     let fault = Fault::fact(High, case.entry.locate(field.key_span), message, "Rename it to `tools`");
-    Some(fault.mended_by([Mend::Replace { span: field.key_span, text: "tools".to_owned() }]))
+    Some(fault.fixed_by([Edit::Replace { span: field.key_span, text: "tools".to_owned() }]))
 }

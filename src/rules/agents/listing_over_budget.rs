@@ -1,7 +1,8 @@
 use clap::ValueEnum;
 
-use crate::analysis::budget::{self, Budget, LimitSource};
-use crate::phrase::{count, some_of, thousands};
+use crate::base::phrase::{count, some_of, thousands};
+use crate::measure::budget;
+use crate::measure::budget::{Budget, LimitSource};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -33,18 +34,18 @@ pub static RULE: Rule = Rule {
     check: Check::Collection(check),
 };
 
-fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
-    if !collection.settings.is_installed() {
+fn check(project: &Project) -> Vec<(Subject, Fault)> {
+    if !project.options.is_installed() {
         return Vec::new();
     }
     let raise = |budget: &Budget| {
         let host = budget.host.to_possible_value()?.get_name().to_owned();
-        Some((Subject::Named(host), describe(collection, budget)?))
+        Some((Subject::Named(host), describe(project, budget)?))
     };
-    budget::listings(collection).iter().filter_map(raise).collect()
+    budget::listings(project).iter().filter_map(raise).collect()
 }
 
-fn describe(collection: &Collection, budget: &Budget) -> Option<Fault> {
+fn describe(project: &Project, budget: &Budget) -> Option<Fault> {
     let (excess, limit) = (budget.excess()?, budget.limit?);
     let cap = budget.host.facts().listing.cap.as_ref()?;
     let message = format!(
@@ -61,6 +62,6 @@ fn describe(collection: &Collection, budget: &Budget) -> Option<Fault> {
         format!("Cut {} from it, starting with {largest}{raise_limit}", count(excess, budget.unit.noun()));
     let is_guess = matches!(limit.source, LimitSource::Window { is_assumed: true, .. });
     let raise = if is_guess { Fault::inference } else { Fault::fact };
-    let home = &collection.layout.realm(*budget.realms.first()?).home;
+    let home = &project.layout.realm(*budget.realms.first()?).home;
     Some(raise(Medium, Location::file(home), message, fix))
 }

@@ -16,8 +16,9 @@ pub static RULES: &[&super::Rule] = &[
     &listing_over_budget::RULE,
 ];
 
+use crate::base::span::Span;
 use crate::model::{Entry, Kind};
-use crate::parse::source::{Location, Span};
+use crate::text::source::Location;
 
 const AGENTS: &[Kind] = &[Kind::Agent];
 

@@ -1,5 +1,6 @@
-use crate::analysis::context_size::preload::{AGENT_HOST, has_parsed_fields};
-use crate::hosts::claude::tools::{self, Tool};
+use crate::hosts::claude::tools;
+use crate::hosts::claude::tools::Tool;
+use crate::measure::context_size::preload::{AGENT_HOST, has_parsed_fields};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

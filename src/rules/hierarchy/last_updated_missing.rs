@@ -16,6 +16,6 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let fix = || format!("Add {}", code(format!("lastUpdated: {}", case.collection.settings.today)));
+    let fix = || format!("Add {}", code(format!("lastUpdated: {}", case.project.options.today)));
     super::lacks(case, "lastUpdated").then(|| Fault::fact(Low, case.entry.top(), RULE.summary, fix()))
 }

@@ -25,7 +25,7 @@ pub static RULES: &[&super::Rule] = &[
 use super::Case;
 use super::loading::field_misspelled::stands_in_for;
 use crate::model::Entry;
-use crate::parse::frontmatter::bare_key;
+use crate::text::frontmatter::bare_key;
 
 /// Whether the convention applies and a key of its own is absent, as against misspelt or unreadable.
 fn lacks(case: &Case, key: &str) -> bool {
@@ -38,12 +38,12 @@ fn lacks(case: &Case, key: &str) -> bool {
 
 /// The orchestrator that most likely owns the skill.
 pub fn likely_parent<'a>(case: &Case<'a>) -> Option<&'a Entry> {
-    case.role.listed_by.first().map(|&id| case.collection.entry(id))
+    case.role.listed_by.first().map(|&id| case.project.entry(id))
 }
 
 /// The likely parent, if it is the only declared orchestrator that names the skill.
 fn settled_parent<'a>(case: &Case<'a>) -> Option<&'a Entry> {
-    let is_declared = |parent: &&Entry| case.collection.hierarchy.role(parent.id).declared_type().is_some();
+    let is_declared = |parent: &&Entry| case.project.hierarchy.role(parent.id).declared_type().is_some();
     likely_parent(case)
         .filter(is_declared)
         .filter(|_| case.role.listed_by.len() == 1 && case.entry.frontmatter().loose("parent").is_none())

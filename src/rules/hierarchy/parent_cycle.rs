@@ -16,13 +16,13 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let Case { collection, entry, role, .. } = case;
+    let Case { project, entry, role, .. } = case;
     let parent = role.parent.as_ref().filter(|_| role.is_in_cycle && case.is_conventional)?;
     let ancestors = std::iter::successors(parent.target, |&id| {
-        collection.hierarchy.role(id).parent_id().filter(|_| id != entry.id)
+        project.hierarchy.role(id).parent_id().filter(|_| id != entry.id)
     });
     let circle: Vec<_> =
-        [entry.id].into_iter().chain(ancestors.take(8)).map(|id| code(&collection.entry(id).name)).collect();
+        [entry.id].into_iter().chain(ancestors.take(8)).map(|id| code(&project.entry(id).name)).collect();
     Some(Fault::fact(
         High,
         entry.locate(parent.span),

@@ -1,4 +1,4 @@
-use crate::model::hierarchy::SkillType;
+use crate::resolve::hierarchy::SkillType;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -35,13 +35,13 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let collection = case.collection;
+    let project = case.project;
     let parent = case.role.parent.as_ref().filter(|_| case.is_conventional && !case.role.is_in_cycle)?;
     let location = case.entry.locate(parent.span);
     let likely = super::likely_parent(case).map(|parent| parent.name.as_str());
     let set = |name: &str| format!("Set {}", code(format!("parent: {name}")));
     let Some(target) = parent.target else {
-        let fix = collection
+        let fix = project
             .names
             .near_miss(&parent.name)
             .or(likely)
@@ -51,11 +51,8 @@ fn check(case: &Case) -> Option<Fault> {
                 .about(&parent.name),
         );
     };
-    let actual = collection
-        .hierarchy
-        .role(target)
-        .declared_type()
-        .filter(|actual| *actual != SkillType::Orchestrator)?;
+    let actual =
+        project.hierarchy.role(target).declared_type().filter(|actual| *actual != SkillType::Orchestrator)?;
     let fix = likely.map_or_else(
         || format!("Name an orchestrator, or give {} `type: orchestrator`", code(&parent.name)),
         set,

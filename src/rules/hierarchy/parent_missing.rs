@@ -1,4 +1,4 @@
-use crate::model::hierarchy::SkillType;
+use crate::resolve::hierarchy::SkillType;
 use crate::rules::loading::field_misspelled::stands_in_for;
 use crate::rules::prelude::*;
 
@@ -48,7 +48,7 @@ fn check(case: &Case) -> Option<Fault> {
         || "Add `parent` with the orchestrator that owns it, or set `type: utility`".to_owned(),
         |parent| format!("Add {}", code(format!("parent: {}", parent.name))),
     );
-    let mend = super::settled_parent(case)
-        .map(|parent| Mend::AddField { key: "parent", value: parent.name.clone() });
-    Some(Fault::fact(Medium, case.entry.locate(span), "No parent specified", fix).mended_by(mend))
+    let edit = super::settled_parent(case)
+        .map(|parent| Edit::AddField { key: "parent", value: parent.name.clone() });
+    Some(Fault::fact(Medium, case.entry.locate(span), "No parent specified", fix).fixed_by(edit))
 }

@@ -1,5 +1,5 @@
-use crate::model::graph::{Edge, EdgeKind};
-use crate::phrase::some_of;
+use crate::base::phrase::some_of;
+use crate::resolve::graph::{Edge, EdgeKind};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -36,13 +36,13 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let Case { collection, entry, .. } = case;
+    let Case { project, entry, .. } = case;
     if !case.is_conventional || !entry.is_legible() {
         return None;
     }
-    let graph = &collection.graph;
+    let graph = &project.graph;
     let expects_answer = |edge: &&Edge| {
-        (edge.is_listed || edge.kind == EdgeKind::Parent) && collection.entry(edge.from).is_skill()
+        (edge.is_listed || edge.kind == EdgeKind::Parent) && project.entry(edge.from).is_skill()
     };
     let mut unanswered: Vec<_> = graph
         .to(entry.id)
@@ -51,7 +51,7 @@ fn check(case: &Case) -> Option<Fault> {
         .filter(|edge| !graph.connects(entry.id, edge.from))
         .collect();
     unanswered.dedup_by_key(|edge| edge.from);
-    let names = some_of(unanswered.iter().map(|edge| code(&collection.entry(edge.from).name)), 6);
+    let names = some_of(unanswered.iter().map(|edge| code(&project.entry(edge.from).name)), 6);
     let message = match unanswered.len() {
         0 => return None,
         1 => format!("{names} references this skill, which does not reference it back"),

@@ -1,5 +1,5 @@
-use crate::model::hierarchy::Section;
-use crate::phrase::list;
+use crate::base::phrase::list;
+use crate::resolve::hierarchy::Section;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    if !case.is_conventional || case.entry.document.body().trim().is_empty() {
+    if !case.is_conventional || case.entry.parsed.body().trim().is_empty() {
         return None;
     }
     let is_missing =

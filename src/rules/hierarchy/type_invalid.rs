@@ -1,6 +1,6 @@
-use crate::model::hierarchy::{DeclaredType, SkillType};
-use crate::parse::words::nearest;
+use crate::resolve::hierarchy::{DeclaredType, SkillType};
 use crate::rules::prelude::*;
+use crate::text::words::nearest;
 
 pub static RULE: Rule = Rule {
     id: "type-invalid",

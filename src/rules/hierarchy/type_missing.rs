@@ -1,4 +1,4 @@
-use crate::model::hierarchy::SkillType;
+use crate::resolve::hierarchy::SkillType;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -30,12 +30,12 @@ fn check(case: &Case) -> Option<Fault> {
     }
     let parent = super::settled_parent(case)
         .filter(|_| needs_parent)
-        .map(|parent| Mend::AddField { key: "parent", value: parent.name.clone() });
+        .map(|parent| Edit::AddField { key: "parent", value: parent.name.clone() });
     let is_settled = (parent.is_some() || role.parent_id().is_some() || !role.children.is_empty())
         && case.entry.frontmatter().loose("type").is_none();
-    let mends = [Mend::AddField { key: "type", value: word.to_owned() }]
+    let edits = [Edit::AddField { key: "type", value: word.to_owned() }]
         .into_iter()
         .chain(parent)
         .filter(|_| is_settled);
-    Some(Fault::fact(High, case.entry.top(), RULE.summary, fix).mended_by(mends))
+    Some(Fault::fact(High, case.entry.top(), RULE.summary, fix).fixed_by(edits))
 }

@@ -13,8 +13,8 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case) -> Option<Fault> {
     super::lacks(case, "version").then(|| {
-        let mend = Some(Mend::AddField { key: "version", value: "1.0".to_owned() })
+        let edit = Some(Edit::AddField { key: "version", value: "1.0".to_owned() })
             .filter(|_| case.entry.frontmatter().loose("version").is_none());
-        Fault::fact(Low, case.entry.top(), RULE.summary, RULE.advice).mended_by(mend)
+        Fault::fact(Low, case.entry.top(), RULE.summary, RULE.advice).fixed_by(edit)
     })
 }

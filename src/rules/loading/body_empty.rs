@@ -1,5 +1,5 @@
-use crate::parse::source::lines;
 use crate::rules::prelude::*;
+use crate::text::source::lines;
 
 pub static RULE: Rule = Rule {
     id: "body-empty",
@@ -14,15 +14,15 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let document = &case.entry.document;
+    let parsed = &case.entry.parsed;
     let says_something = |(start, line): (usize, &str)| {
         let indent = line.len() - line.trim_start().len();
         line.contains(char::is_alphanumeric)
             && !line.starts_with('#')
-            && !document.outline.is_in_comment(start + indent)
+            && !parsed.outline.is_in_comment(start + indent)
     };
-    let is_empty = document.frontmatter.is_readable()
-        && !lines(document.text(), document.frontmatter.body_start).any(says_something);
+    let is_empty = parsed.frontmatter.is_readable()
+        && !lines(parsed.text(), parsed.frontmatter.body_start).any(says_something);
     is_empty.then(|| {
         Fault::fact(Medium, case.entry.top(), "There are no instructions below the frontmatter", RULE.advice)
     })

@@ -1,4 +1,4 @@
-use crate::phrase::thousands;
+use crate::base::phrase::thousands;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
 const MOST_LINES: usize = 500;
 
 fn check(case: &Case) -> Option<Fault> {
-    let lines = memchr::memchr_iter(b'\n', case.entry.document.body().trim().as_bytes()).count() + 1;
+    let lines = memchr::memchr_iter(b'\n', case.entry.parsed.body().trim().as_bytes()).count() + 1;
     let message = || format!("The body has {} lines, over the {MOST_LINES} advised", thousands(lines));
     (lines > MOST_LINES).then(|| Fault::fact(Low, Location::file(case.entry.path()), message(), RULE.advice))
 }

@@ -1,6 +1,6 @@
 use crate::hosts::Flaw;
-use crate::parse::decode::Encoding;
 use crate::rules::prelude::*;
+use crate::text::decode::Encoding;
 
 pub static RULE: Rule = Rule {
     id: "byte-order-mark",
@@ -23,6 +23,6 @@ fn check(case: &Case) -> Option<Fault> {
     let message = format!("The file starts with a byte order mark; {}", verdict.consequence());
     Some(
         Fault::fact(verdict.severity, case.entry.top(), message, "Save it as UTF-8 without a BOM")
-            .mended_by([Mend::RemoveByteOrderMark]),
+            .fixed_by([Edit::RemoveByteOrderMark]),
     )
 }

@@ -1,6 +1,6 @@
 use crate::hosts::Flaw;
-use crate::parse::words::Cues;
 use crate::rules::prelude::*;
+use crate::text::words::Cues;
 
 pub static RULE: Rule = Rule {
     id: "command-runs-on-load",
@@ -22,20 +22,20 @@ static ILLUSTRATION: Cues =
 
 fn check(case: &Case) -> Vec<Fault> {
     let Some(verdict) = case.hosts.judge(Flaw::Substitution) else { return Vec::new() };
-    let (document, text) = (&case.entry.document, case.entry.text());
+    let (parsed, text) = (&case.entry.parsed, case.entry.text());
     let fault = |start: usize| {
         let fence =
-            document.outline.fence_at(start).filter(|_| text[..start].ends_with(char::is_whitespace))?;
-        let (command, _) = document
+            parsed.outline.fence_at(start).filter(|_| text[..start].ends_with(char::is_whitespace))?;
+        let (command, _) = parsed
             .source
             .after(start + 2)
             .split_once('`')
             .filter(|(command, _)| !command.trim().is_empty())?;
-        let lead_in = document.source.slice(fence.span.start().saturating_sub(160), fence.span.start());
+        let lead_in = parsed.source.slice(fence.span.start().saturating_sub(160), fence.span.start());
         let is_example = fence.is_markdown(text)
             || fence.language.of(text) == "yaml"
             || ILLUSTRATION.any_in(lead_in)
-            || document.outline.is_under(text, start, &ILLUSTRATION);
+            || parsed.outline.is_under(text, start, &ILLUSTRATION);
         let message =
             format!("{} is shown as an example, but Claude Code runs it when the skill loads", code(command));
         let location = case.entry.locate(Span::new(start, start + command.len() + 3));

@@ -1,5 +1,6 @@
-use crate::hosts::{Flaw, Host};
-use crate::phrase::thousands;
+use crate::base::phrase::thousands;
+use crate::hosts::Flaw;
+use crate::model::Host;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -34,11 +35,11 @@ fn check(case: &Case) -> Option<Fault> {
         texts.map(|text| if host == Host::Spec { text } else { text.trim() }.chars().count()).sum()
     };
     let own_limit = |host| {
-        case.collection
+        case.project
             .realm_of(case.entry)
             .listing
             .description_characters
-            .filter(|_| case.collection.realm_of(case.entry).host == Some(host))
+            .filter(|_| case.project.realm_of(case.entry).host == Some(host))
     };
     let limit = |host: Host| own_limit(host).unwrap_or(host.facts().description_limit);
     let reaction =

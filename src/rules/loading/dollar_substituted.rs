@@ -1,6 +1,6 @@
 use crate::hosts::Flaw;
-use crate::parse::Document;
 use crate::rules::prelude::*;
+use crate::text::Parsed;
 
 pub static RULE: Rule = Rule {
     id: "dollar-substituted",
@@ -22,8 +22,8 @@ fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
     let verdict = case.hosts.judge(Flaw::Substitution)?;
     let body = entry.frontmatter().body_start;
-    let dollars = memchr::memchr_iter(b'$', entry.document.body().as_bytes()).map(|at| body + at);
-    let mut accidents = dollars.filter_map(|at| accident(&entry.document, at));
+    let dollars = memchr::memchr_iter(b'$', entry.parsed.body().as_bytes()).map(|at| body + at);
+    let mut accidents = dollars.filter_map(|at| accident(&entry.parsed, at));
     let span = accidents.next()?;
     let takes_arguments = entry.text().contains("$ARGUMENTS")
         || ["argument-hint", "arguments"].iter().any(|key| entry.frontmatter().get(key).is_some());
@@ -45,12 +45,12 @@ fn check(case: &Case) -> Option<Fault> {
 }
 
 /// A price, or a positional parameter of some other language.
-fn accident(document: &Document, dollar: usize) -> Option<Span> {
-    let text = document.text();
+fn accident(parsed: &Parsed, dollar: usize) -> Option<Span> {
+    let text = parsed.text();
     if !text[dollar + 1..].starts_with(|c: char| c.is_ascii_digit()) || text[..dollar].ends_with('\\') {
         return None;
     }
-    let (before, after) = (document.source.before(dollar), document.source.after(dollar + 1));
+    let (before, after) = (parsed.source.before(dollar), parsed.source.after(dollar + 1));
     let amount = after
         .split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',')
         .next()?
@@ -63,7 +63,7 @@ fn accident(document: &Document, dollar: usize) -> Option<Span> {
             .iter()
             .any(|unit| rest.starts_with(unit));
     let is_in_program =
-        document.outline.fence_at(dollar).is_some_and(|fence| !fence.is_text(text) && !fence.is_shell(text));
+        parsed.outline.fence_at(dollar).is_some_and(|fence| !fence.is_text(text) && !fence.is_shell(text));
     let is_in_awk =
         ["awk", "{print", "{ print", "substr(", "index("].iter().any(|sign| before.contains(sign));
     (index.len() == 1

@@ -1,5 +1,5 @@
-use crate::parse::decode::Encoding;
 use crate::rules::prelude::*;
+use crate::text::decode::Encoding;
 
 pub static RULE: Rule = Rule {
     id: "encoding",

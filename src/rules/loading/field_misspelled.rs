@@ -1,8 +1,9 @@
-use crate::hosts::{Flaw, Host};
-use crate::model::hierarchy::CONVENTION_KEYS;
-use crate::parse::frontmatter::bare_key;
-use crate::parse::yaml::Field;
+use crate::hosts::Flaw;
+use crate::model::Host;
+use crate::resolve::hierarchy::CONVENTION_KEYS;
 use crate::rules::prelude::*;
+use crate::text::frontmatter::bare_key;
+use crate::text::yaml::Field;
 
 pub static RULE: Rule = Rule {
     id: "field-misspelled",
@@ -36,9 +37,7 @@ fn check(case: &Case) -> Vec<Fault> {
             message,
             format!("Rename it to {}", code(key)),
         );
-        Some(
-            fault.about(&field.key).mended_by([Mend::Replace { span: field.key_span, text: key.to_owned() }]),
-        )
+        Some(fault.about(&field.key).fixed_by([Edit::Replace { span: field.key_span, text: key.to_owned() }]))
     };
     frontmatter.fields.iter().filter_map(fault).collect()
 }

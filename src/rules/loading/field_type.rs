@@ -1,6 +1,6 @@
 use crate::hosts::{Reaction, Shape};
-use crate::parse::yaml::{Field, Value};
 use crate::rules::prelude::*;
+use crate::text::yaml::{Field, Value};
 
 pub static RULE: Rule = Rule {
     id: "field-type",

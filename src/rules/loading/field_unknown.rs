@@ -1,6 +1,6 @@
 use crate::hosts::Flaw;
-use crate::parse::yaml::Field;
 use crate::rules::prelude::*;
+use crate::text::yaml::Field;
 
 pub static RULE: Rule = Rule {
     id: "field-unknown",

@@ -1,9 +1,9 @@
-use crate::date::Date;
+use crate::base::date::Date;
+use crate::base::phrase::{list, shorten};
 use crate::hosts::{Reaction, Shape};
-use crate::parse::frontmatter::as_flag;
-use crate::parse::yaml::{Field, Node};
-use crate::phrase::{list, shorten};
 use crate::rules::prelude::*;
+use crate::text::frontmatter::as_flag;
+use crate::text::yaml::{Field, Node};
 
 pub static RULE: Rule = Rule {
     id: "field-value",

@@ -1,4 +1,4 @@
-use crate::model::layout::GapSubject;
+use crate::model::layout::UnverifiedSubject;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -21,12 +21,12 @@ fn check(case: &Case) -> Option<Fault> {
     if entry.is_read || entry.bundle.oversized.iter().any(|(path, _)| path == entry.path()) {
         return None;
     }
-    let cause = GapSubject::Path(entry.path().to_owned());
-    let gap = case.collection.layout.gaps.iter().find(|gap| gap.what == cause)?;
+    let cause = UnverifiedSubject::Path(entry.path().to_owned());
+    let item = case.project.layout.unverified.iter().find(|item| item.what == cause)?;
     Some(Fault::fact(
         High,
         Location::file(entry.path()),
-        format!("The file was not audited: {}", gap.why),
+        format!("The file was not audited: {}", item.why),
         RULE.advice,
     ))
 }

@@ -1,8 +1,9 @@
-use crate::hosts::{Flaw, Host};
-use crate::parse::frontmatter::State;
-use crate::parse::source::lines;
-use crate::parse::yaml::Oddity;
+use crate::hosts::Flaw;
+use crate::model::Host;
 use crate::rules::prelude::*;
+use crate::text::frontmatter::State;
+use crate::text::source::lines;
+use crate::text::yaml::Oddity;
 
 pub static RULE: Rule = Rule {
     id: "frontmatter-invalid",
@@ -98,7 +99,7 @@ fn repeated_key(case: &Case) -> Option<Fault> {
     let first =
         case.entry.frontmatter().fields.iter().find(|field| field.key == *key && field.key_span < *span);
     let line = first
-        .map(|first| format!(", first at line {}", case.entry.document.source.line(first.key_span.start())));
+        .map(|first| format!(", first at line {}", case.entry.parsed.source.line(first.key_span.start())));
     let message =
         format!("{} is given twice{}; {}", code(key), line.unwrap_or_default(), verdict.consequence());
     Some(Fault::fact(

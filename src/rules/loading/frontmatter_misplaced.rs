@@ -1,6 +1,6 @@
 use crate::hosts::Flaw;
-use crate::parse::frontmatter::State;
 use crate::rules::prelude::*;
+use crate::text::frontmatter::State;
 
 pub static RULE: Rule = Rule {
     id: "frontmatter-misplaced",
@@ -23,7 +23,7 @@ fn check(case: &Case) -> Option<Fault> {
         return None;
     }
     let verdict = super::judge_fatal_to_agents(case, Flaw::NoFrontmatter)?;
-    let first = entry.document.source.after(0);
+    let first = entry.parsed.source.after(0);
     let above = match first.trim() {
         "" => "A blank line stands",
         "---" => "A blank stands",

@@ -1,6 +1,6 @@
 use crate::hosts::Flaw;
-use crate::parse::frontmatter::State;
 use crate::rules::prelude::*;
+use crate::text::frontmatter::State;
 
 pub static RULE: Rule = Rule {
     id: "frontmatter-missing",

@@ -1,7 +1,7 @@
+use crate::base::phrase::some_of;
 use crate::hosts::{Flaw, Reaction, Verdict};
-use crate::parse::frontmatter::{State, quoted};
-use crate::phrase::some_of;
 use crate::rules::prelude::*;
+use crate::text::frontmatter::{State, quoted};
 
 pub static RULE: Rule = Rule {
     id: "frontmatter-unquoted",
@@ -59,12 +59,12 @@ fn check(case: &Case) -> Option<Fault> {
     let fix = format!("Put {part} of {} in {marks}", some_of(keys, 4));
     // Only its author knows whether what follows ` # ` is a comment.
     let is_plain = |value: &&Span| !is_meant_as_list(entry, **value) && !value.of(text).contains(" # ");
-    let mends = values.iter().filter(is_plain).map(|value| quote(entry, *value));
-    Some(Fault::fact(verdict.severity, entry.locate(first), message, fix).mended_by(mends))
+    let edits = values.iter().filter(is_plain).map(|value| quote(entry, *value));
+    Some(Fault::fact(verdict.severity, entry.locate(first), message, fix).fixed_by(edits))
 }
 
 fn key_of(entry: &Entry, value: Span) -> &str {
-    entry.document.source.before(value.start()).trim_matches([' ', '\t', '-', ':'])
+    entry.parsed.source.before(value.start()).trim_matches([' ', '\t', '-', ':'])
 }
 
 /// Such a value may want quotes round each item instead, which is for its author to say.
@@ -75,8 +75,8 @@ fn is_meant_as_list(entry: &Entry, value: Span) -> bool {
 }
 
 /// Quotes the value together with any lines that continue it.
-fn quote(entry: &Entry, value: Span) -> Mend {
+fn quote(entry: &Entry, value: Span) -> Edit {
     let field = entry.frontmatter().fields.iter().find(|field| field.node.span.start() == value.start());
     let span = field.map_or(value, |field| field.node.span);
-    Mend::Replace { span, text: quoted(span.of(entry.text())) }
+    Edit::Replace { span, text: quoted(span.of(entry.text())) }
 }

@@ -1,11 +1,12 @@
-use crate::environment::file_name;
-use crate::model::files::is_markdown;
-use crate::model::layout::StrayKind;
-use crate::parse::frontmatter::{self, State};
-use crate::parse::yaml;
-use crate::rules::prelude::*;
-use crate::scan::{read, walk};
 use std::path::Path;
+
+use crate::base::paths::file_name;
+use crate::disk::{read, walk};
+use crate::model::bundle::is_markdown;
+use crate::model::layout::StrayKind;
+use crate::rules::prelude::*;
+use crate::text::frontmatter::State;
+use crate::text::{frontmatter, yaml};
 
 pub static RULE: Rule = Rule {
     id: "limit-exceeded",
@@ -23,11 +24,11 @@ pub static RULE: Rule = Rule {
     check: Check::Collection(check),
 };
 
-fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
-    let mut raised = super::of_strays(collection, |stray, _| {
+fn check(project: &Project) -> Vec<(Subject, Fault)> {
+    let mut raised = super::of_strays(project, |stray, _| {
         matches!(stray.kind, StrayKind::TooDeep).then(|| too_deep(&stray.path))
     });
-    for entry in collection.audited() {
+    for entry in project.audited() {
         let documents = entry.bundle.oversized.iter().filter(|(path, _)| is_markdown(&file_name(path)));
         let faults = documents
             .map(|(path, bytes)| too_large(path, *bytes))

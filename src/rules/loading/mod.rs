@@ -65,11 +65,13 @@ pub static RULES: &[&super::Rule] = &[
 ];
 
 use super::{Case, Subject};
-use crate::finding::{Fault, Severity};
-use crate::hosts::{FieldRule, Flaw, Host, Verdict, claude};
+use crate::base::severity::Severity;
+use crate::hosts::{FieldRule, Flaw, Verdict, claude};
 use crate::model::layout::Stray;
-use crate::model::{Collection, Kind, Standing};
-use crate::parse::source::Location;
+use crate::model::{Host, Kind, LoadState};
+use crate::resolve::Project;
+use crate::rules::finding::Fault;
+use crate::text::source::Location;
 
 /// The fields that a host reads in an entry of this kind.
 fn fields(host: Host, kind: Kind) -> &'static [FieldRule] {
@@ -79,8 +81,8 @@ fn fields(host: Host, kind: Kind) -> &'static [FieldRule] {
 /// How the hosts take a flaw. One in how a skill is listed is harmless in a sub-skill that none lists.
 fn judge_skill(case: &Case, flaw: Flaw) -> Option<Verdict> {
     let verdict = case.hosts.judge(flaw)?;
-    let is_only_read = case.entry.placements.iter().all(|placement| placement.standing == Standing::Nested)
-        && skill_misplaced::is_pointed_to(case.collection, case.entry);
+    let is_only_read = case.entry.placements.iter().all(|placement| placement.state == LoadState::Nested)
+        && skill_misplaced::is_pointed_to(case.project, case.entry);
     Some(if is_only_read && flaw != Flaw::BrokenYaml {
         Verdict {
             severity: Severity::Low,
@@ -97,7 +99,7 @@ fn judge_fatal_to_agents(case: &Case, flaw: Flaw) -> Option<Verdict> {
     if case.entry.kind != Kind::Agent {
         return judge_skill(case, flaw);
     }
-    let (severity, effect) = match (case.collection.root_of(case.entry).plugin.is_some(), flaw) {
+    let (severity, effect) = match (case.project.root_of(case.entry).plugin.is_some(), flaw) {
         (false, _) => (Severity::High, "skips the agent without a message"),
         (true, Flaw::NameMissing) => (Severity::Medium, "falls back on the file's name"),
         (true, _) => (Severity::High, "lists the agent with nothing to choose it by"),
@@ -107,17 +109,17 @@ fn judge_fatal_to_agents(case: &Case, flaw: Flaw) -> Option<Verdict> {
 
 /// The faults that `describe` finds in what lies in a root without being a skill.
 fn of_strays(
-    collection: &Collection,
+    project: &Project,
     describe: impl Fn(&Stray, Location) -> Option<Fault>,
 ) -> Vec<(Subject, Fault)> {
     let raise = |stray: &Stray| {
-        let name = crate::environment::file_name(&stray.path);
+        let name = crate::base::paths::file_name(&stray.path);
         Some((
             Subject::Named(name.trim_end_matches(".md").to_owned()),
             describe(stray, Location::file(&stray.path))?,
         ))
     };
-    collection.strays.iter().filter_map(raise).collect()
+    project.strays.iter().filter_map(raise).collect()
 }
 
 /// Whether a field is absent or empty, as against misspelt, misshapen or unreadable.

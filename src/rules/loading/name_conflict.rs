@@ -1,9 +1,10 @@
-use crate::hosts::{Clash, Flaw, Hosts};
-use crate::model::Placement;
-use crate::model::files::BundledFile;
-use crate::phrase::some_of;
-use crate::rules::prelude::*;
 use rustc_hash::FxHashSet;
+
+use crate::base::phrase::some_of;
+use crate::hosts::{Clash, Flaw};
+use crate::model::bundle::BundledFile;
+use crate::model::{Hosts, Placement};
+use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-conflict",
@@ -33,30 +34,30 @@ pub static RULE: Rule = Rule {
     check: Check::Collection(check),
 };
 
-fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
+fn check(project: &Project) -> Vec<(Subject, Fault)> {
     let mut seen = FxHashSet::default();
     let is_new = |(_, group): &(&str, Vec<(&Entry, &Placement)>)| {
         seen.insert(group.iter().map(|(entry, _)| entry.id).collect::<Vec<_>>())
     };
-    collection
+    project
         .clashes()
         .into_iter()
         .filter(is_new)
-        .filter_map(|(name, group)| conflict(collection, name, &group))
-        .chain(conflicts_with_documents(collection))
+        .filter_map(|(name, group)| conflict(project, name, &group))
+        .chain(conflicts_with_documents(project))
         .collect()
 }
 
-fn conflicts_with_documents(collection: &Collection) -> Vec<(Subject, Fault)> {
+fn conflicts_with_documents(project: &Project) -> Vec<(Subject, Fault)> {
     let mut seen = FxHashSet::default();
     let mut faults = Vec::new();
-    for (holder, place) in collection.entries.iter().map(|holder| (holder, holder.placement())) {
+    for (holder, place) in project.entries.iter().map(|holder| (holder, holder.placement())) {
         let conflict = |(name, file): (&str, &BundledFile)| {
-            let found = collection.resolve_in(collection.root_of(holder).realm, name, SKILLS);
-            let skill = collection.entry(found.target()?);
+            let found = project.resolve_in(project.root_of(holder).realm, name, SKILLS);
+            let skill = project.entry(found.target()?);
             let is_exact = skill.name == name || skill.folder_name == name;
-            let verdict = collection.hosts_of(holder).judge(Flaw::NameConflict)?;
-            let path = code(collection.display(&holder.folder().join(&file.path)));
+            let verdict = project.hosts_of(holder).judge(Flaw::NameConflict)?;
+            let path = code(project.display(&holder.folder().join(&file.path)));
             let message = format!("{} also names the document {path}; {}", code(name), verdict.consequence());
             let fix = "Rename the document, or move it to `references/`";
             (is_exact && skill.is_audited && seen.insert(skill.id)).then(|| {
@@ -66,22 +67,21 @@ fn conflicts_with_documents(collection: &Collection) -> Vec<(Subject, Fault)> {
                 )
             })
         };
-        faults.extend(collection.documents_taken_for_skills(holder, place).filter_map(conflict));
+        faults.extend(project.documents_taken_for_skills(holder, place).filter_map(conflict));
     }
     faults
 }
 
-fn conflict(collection: &Collection, name: &str, group: &[(&Entry, &Placement)]) -> Option<(Subject, Fault)> {
+fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Option<(Subject, Fault)> {
     let &(first, first_place) = group.first()?;
     let &(subject, _) = group.iter().rev().find(|(entry, _)| entry.is_audited)?;
-    let host = collection.host_of(first_place);
+    let host = project.host_of(first_place);
     let verdict = Hosts::from_iter(host).judge(Flaw::NameConflict)?;
-    let path = |entry: &Entry| {
-        code(collection.display(if entry.is_skill() { entry.folder() } else { entry.path() }))
-    };
+    let path =
+        |entry: &Entry| code(project.display(if entry.is_skill() { entry.folder() } else { entry.path() }));
     let others = some_of(group[1..].iter().map(|(entry, _)| path(entry)), 3);
     let message = if host.is_some_and(|host| host.facts().clash == Clash::FirstWins) {
-        let scope = collection.layout.root(first_place.root).scope.label().to_lowercase();
+        let scope = project.layout.root(first_place.root).scope.label().to_lowercase();
         format!(
             "{} means the {scope} {} {}, which wins over {others}",
             code(name),

@@ -1,6 +1,7 @@
-use crate::hosts::{Host, Reaction, claude, spec};
-use crate::parse::words::slug;
+use crate::hosts::{Reaction, claude, spec};
+use crate::model::Host;
 use crate::rules::prelude::*;
+use crate::text::words::slug;
 
 pub static RULE: Rule = Rule {
     id: "name-invalid",
@@ -50,7 +51,7 @@ fn check(case: &Case) -> Option<Fault> {
         return claude::refuses_agent_name(name)
             .map(|cause| fault(High, format!("The name {cause}; Claude Code skips the agent")));
     }
-    let by_folder = case.hosts.contains(Host::Claude) && case.collection.root_of(entry).plugin.is_none();
+    let by_folder = case.hosts.contains(Host::Claude) && case.project.root_of(entry).plugin.is_none();
     if let Some(cause) = claude::refuses_folder(&entry.folder_name).filter(|_| by_folder) {
         return Some(Fault::fact(
             High,

@@ -1,8 +1,8 @@
+use crate::hosts::Flaw;
 use crate::hosts::spec::{normalized, refuses_name};
-use crate::hosts::{Flaw, Host};
-use crate::model::{Placement, Standing};
-use crate::parse::frontmatter::uncurl;
+use crate::model::{Host, LoadState, Placement};
 use crate::rules::prelude::*;
+use crate::text::frontmatter::uncurl;
 
 pub static RULE: Rule = Rule {
     id: "name-mismatch",
@@ -21,19 +21,19 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let Case { collection, entry, .. } = case;
+    let Case { project, entry, .. } = case;
     let field = entry.frontmatter().get("name").filter(|_| entry.frontmatter().is_readable())?;
     let name = entry.frontmatter().text("name")?;
     let is_equal = |folder: &str| folder == name || normalized(folder) == normalized(name);
     let agrees = |placement: &Placement| {
-        let is_plugin_folder = collection
+        let is_plugin_folder = project
             .layout
             .root(placement.root)
             .plugin
             .as_ref()
             .is_some_and(|plugin| plugin.folder == entry.folder());
         is_plugin_folder
-            || placement.standing == Standing::Loose
+            || placement.state == LoadState::Loose
             || placement.relative.rsplit('/').next().is_some_and(is_equal)
     };
     let is_excused = entry.is_template() && !case.hosts.contains(Host::Spec);
@@ -47,21 +47,21 @@ fn check(case: &Case) -> Option<Fault> {
     } else {
         format!("The name is {} but the folder is {}; {}", code(name), code(folder), verdict.consequence())
     };
-    let is_named_elsewhere = collection
+    let is_named_elsewhere = project
         .graph
         .to(entry.id)
         .iter()
-        .any(|edge| collection.entry(edge.from).text().contains(name) || edge.file.is_some());
+        .any(|edge| project.entry(edge.from).text().contains(name) || edge.file.is_some());
     let is_safe_to_rename = refuses_name(folder).is_none()
         && !is_named_elsewhere
-        && collection.names.all(folder).len() == 1
-        && entry.placements.iter().all(|placement| collection.switch_for(entry, placement).is_none())
-        && collection.upkeep.jobs.is_empty();
-    let mend = is_safe_to_rename.then(|| Mend::set_value(field.node.span, folder));
+        && project.names.all(folder).len() == 1
+        && entry.placements.iter().all(|placement| project.switch_for(entry, placement).is_none())
+        && project.upkeep.jobs.is_empty();
+    let edit = is_safe_to_rename.then(|| Edit::set_value(field.node.span, folder));
     let fix = if refuses_name(name).is_none() && (is_named_elsewhere || refuses_name(folder).is_some()) {
         format!("Rename the folder to {}", code(name))
     } else {
         format!("Set {}, or rename the folder", code(format!("name: {folder}")))
     };
-    Some(Fault::fact(verdict.severity, entry.locate(field.node.span), message, fix).mended_by(mend))
+    Some(Fault::fact(verdict.severity, entry.locate(field.node.span), message, fix).fixed_by(edit))
 }

@@ -23,11 +23,11 @@ fn check(case: &Case) -> Option<Fault> {
     }
     let verdict = super::judge_fatal_to_agents(case, Flaw::NameMissing)?;
     let fix = format!("Add {}", code(format!("name: {}", entry.folder_name)));
-    let mend = Some(Mend::AddField { key: "name", value: entry.folder_name.clone() }).filter(|_| {
+    let edit = Some(Edit::AddField { key: "name", value: entry.folder_name.clone() }).filter(|_| {
         entry.frontmatter().get("name").is_none() && spec::refuses_name(&entry.folder_name).is_none()
     });
     Some(
         Fault::fact(verdict.severity, entry.top(), format!("No `name`; {}", verdict.consequence()), fix)
-            .mended_by(mend),
+            .fixed_by(edit),
     )
 }

@@ -1,7 +1,7 @@
-use crate::parse::Document;
-use crate::parse::words::Needles;
-use crate::phrase::shorten;
+use crate::base::phrase::shorten;
 use crate::rules::prelude::*;
+use crate::text::Parsed;
+use crate::text::words::Needles;
 
 pub static RULE: Rule = Rule {
     id: "placeholder-left",
@@ -41,15 +41,15 @@ fn check(case: &Case) -> Option<Fault> {
     }
     let span = MARKS
         .find_in(entry.text())
-        .find_map(|(start, mark)| scaffold(&entry.document, Span::at(start, mark)))?;
+        .find_map(|(start, mark)| scaffold(&entry.parsed, Span::at(start, mark)))?;
     let message = format!("Scaffold text remains: {}", code(shorten(span.of(entry.text()), 50)));
     Some(Fault::fact(Medium, entry.locate(span), message, "Write the real text in its place, or delete it"))
 }
 
-fn scaffold(document: &Document, mark: Span) -> Option<Span> {
-    let (before, after) = (document.source.before(mark.start()), document.source.after(mark.end()));
-    let word = mark.of(document.text());
-    let is_field = document.is_in_frontmatter(mark.start());
+fn scaffold(parsed: &Parsed, mark: Span) -> Option<Span> {
+    let (before, after) = (parsed.source.before(mark.start()), parsed.source.after(mark.end()));
+    let word = mark.of(parsed.text());
+    let is_field = parsed.is_in_frontmatter(mark.start());
     let lead = if is_field { before.strip_prefix("description:")? } else { before };
     let is_quoted = !is_field && (lead.matches('`').count() % 2 == 1 || lead.matches('"').count() % 2 == 1);
     let opens_line = lead.trim_matches([' ', '#', '"', '\'', '*']).is_empty();
@@ -69,8 +69,8 @@ fn scaffold(document: &Document, mark: Span) -> Option<Span> {
     };
     let is_link = after.split_once(']').is_some_and(|(_, rest)| rest.starts_with('('));
     let is_list_value =
-        is_field && document.frontmatter.get("description").is_some_and(|field| field.node.is_collection());
+        is_field && parsed.frontmatter.get("description").is_some_and(|field| field.node.is_collection());
     let start = mark.start() - lead.rfind('[').map_or(0, |bracket| lead.len() - bracket);
-    (is_scaffold && !is_quoted && !is_link && !is_list_value && document.outline.fence_at(start).is_none())
+    (is_scaffold && !is_quoted && !is_link && !is_list_value && parsed.outline.fence_at(start).is_none())
         .then(|| Span::new(start, mark.end() + after.len()))
 }

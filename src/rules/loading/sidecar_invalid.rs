@@ -1,5 +1,6 @@
-use crate::hosts::Host;
+use crate::hosts::codex;
 use crate::hosts::codex::SIDECAR;
+use crate::model::Host;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -32,9 +33,9 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case) -> Option<Fault> {
     let bundle = &case.entry.bundle;
     let sidecar =
-        bundle.sidecar.as_ref().filter(|_| case.hosts.or_major().any(|host| host == Host::Codex))?;
+        codex::sidecar(case.entry).filter(|_| case.hosts.or_major().any(|host| host == Host::Codex))?;
     let location = Location::file(&case.entry.folder().join(SIDECAR));
-    let interface = match sidecar {
+    let interface = match &sidecar {
         Ok(sidecar) => sidecar.interface.as_ref()?,
         Err(cause) => {
             return Some(Fault::fact(

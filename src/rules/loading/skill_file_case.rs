@@ -1,4 +1,4 @@
-use crate::environment::file_name;
+use crate::base::paths::file_name;
 use crate::hosts::Flaw;
 use crate::rules::prelude::*;
 

@@ -1,4 +1,4 @@
-use crate::environment::file_name;
+use crate::base::paths::file_name;
 use crate::model::layout::StrayKind;
 use crate::rules::prelude::*;
 
@@ -20,11 +20,11 @@ pub static RULE: Rule = Rule {
     check: Check::Collection(check),
 };
 
-fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
-    super::of_strays(collection, |stray, location| {
+fn check(project: &Project) -> Vec<(Subject, Fault)> {
+    super::of_strays(project, |stray, location| {
         let StrayKind::NoSkillFile { instructions } = &stray.kind else { return None };
         let prefix = format!("{}/{instructions}", file_name(&stray.path));
-        if collection
+        if project
             .entries
             .iter()
             .any(|entry| entry.bundle.links.iter().any(|link| link.path.ends_with(&prefix)))

@@ -16,8 +16,8 @@ pub static RULE: Rule = Rule {
     check: Check::Collection(check),
 };
 
-fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
-    let mut faults = super::of_strays(collection, |stray, location| {
+fn check(project: &Project) -> Vec<(Subject, Fault)> {
+    let mut faults = super::of_strays(project, |stray, location| {
         let (message, fix) = match &stray.kind {
             StrayKind::BrokenLink { loops: true, .. } => (
                 "The link goes round in a loop".to_owned(),
@@ -35,7 +35,7 @@ fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
     let of_own_file = |entry: &Entry| {
         Some((Subject::Entry(entry.id), checked_out_as_text(entry.top(), entry.link_as_text()?)))
     };
-    faults.extend(collection.audited().filter_map(of_own_file));
+    faults.extend(project.audited().filter_map(of_own_file));
     faults
 }
 

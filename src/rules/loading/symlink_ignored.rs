@@ -1,4 +1,4 @@
-use crate::model::Standing;
+use crate::model::LoadState;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -16,9 +16,9 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let Case { collection, entry, .. } = case;
-    let placement = entry.placements.iter().find(|placement| placement.standing == Standing::LinkIgnored)?;
-    let link = collection.layout.root(placement.root).path.join(&placement.relative).join("SKILL.md");
-    let message = format!("`SKILL.md` is a link, which {} ignores", collection.host_of(placement)?.title());
+    let Case { project, entry, .. } = case;
+    let placement = entry.placements.iter().find(|placement| placement.state == LoadState::LinkIgnored)?;
+    let link = project.layout.root(placement.root).path.join(&placement.relative).join("SKILL.md");
+    let message = format!("`SKILL.md` is a link, which {} ignores", project.host_of(placement)?.title());
     Some(Fault::fact(High, Location::file(&link), message, "Link the whole folder, or copy the file in"))
 }

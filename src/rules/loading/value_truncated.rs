@@ -1,8 +1,8 @@
-use crate::parse::frontmatter::quoted;
-use crate::parse::words::Cues;
-use crate::parse::yaml::Value;
-use crate::phrase::shorten;
+use crate::base::phrase::shorten;
 use crate::rules::prelude::*;
+use crate::text::frontmatter::quoted;
+use crate::text::words::Cues;
+use crate::text::yaml::Value;
 
 pub static RULE: Rule = Rule {
     id: "value-truncated",
@@ -40,13 +40,13 @@ fn truncated(entry: &Entry, key: &str) -> Option<Fault> {
     let whole = Span::new(node.span.start(), node.span.end() + rest.len());
     reads_on.then(|| {
         let message = format!("{} is cut at `#`, losing {}", code(key), code(shorten(rest.trim_start(), 40)));
-        let mend = Mend::Replace { span: whole, text: quoted(whole.of(entry.text())) };
+        let edit = Edit::Replace { span: whole, text: quoted(whole.of(entry.text())) };
         Fault::fact(
             Medium,
             entry.locate(Span::at(node.span.end(), rest)),
             message,
             "Put the whole value in quotes",
         )
-        .mended_by([mend])
+        .fixed_by([edit])
     })
 }

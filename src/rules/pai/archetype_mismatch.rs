@@ -1,7 +1,7 @@
 use super::garden;
-use crate::analysis::pai_score::layout::{Archetype, Shape, forbidden_folders};
-use crate::model::pai::Style;
-use crate::phrase::{count, some_of};
+use crate::base::phrase::{count, some_of};
+use crate::measure::pai::layout::{Archetype, Shape, forbidden_folders};
+use crate::resolve::pai::Style;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

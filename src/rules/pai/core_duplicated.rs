@@ -1,10 +1,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::rubric::prose::long_line;
-use crate::model::pai;
-use crate::parse::source::lines;
-use crate::phrase::count;
+use crate::base::phrase::count;
+use crate::resolve::pai;
 use crate::rules::prelude::*;
+use crate::text::prose::long_line;
+use crate::text::source::lines;
 
 const FEWEST_LINES: usize = 3;
 /// Fewer lines are a copy too, if they are this long in all.
@@ -48,11 +48,11 @@ const CORE: (&str, &str) = (
      End each answer with the one thing to be done next.",
 );
 
-fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
+fn check(project: &Project) -> Vec<(Subject, Fault)> {
     let mut lines_of_core: FxHashMap<_, FxHashSet<&str>> = FxHashMap::default();
     let mut faults = Vec::new();
-    for skill in collection.skills().filter(|skill| !pai::is_core(skill)) {
-        let Some(core) = pai::core_of(collection, skill).filter(|_| pai::applies(collection, skill)) else {
+    for skill in project.skills().filter(|skill| !pai::is_core(skill)) {
+        let Some(core) = pai::core_of(project, skill).filter(|_| pai::applies(project, skill)) else {
             continue;
         };
         let original =
@@ -73,6 +73,6 @@ fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
 
 fn prose(skill: &Entry) -> impl Iterator<Item = (Span, &str)> {
     lines(skill.text(), 0)
-        .filter(|(start, line)| !line.starts_with('#') && skill.document.outline.fence_at(*start).is_none())
+        .filter(|(start, line)| !line.starts_with('#') && skill.parsed.outline.fence_at(*start).is_none())
         .filter_map(|(start, line)| Some((Span::at(start, line), long_line(line)?)))
 }

@@ -1,6 +1,6 @@
 use super::garden;
-use crate::analysis::pai_score::layout::misnamed;
-use crate::phrase::some_of;
+use crate::base::phrase::some_of;
+use crate::measure::pai::layout::misnamed;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

@@ -23,17 +23,18 @@ pub static RULES: &[&super::Rule] = &[
 ];
 
 use super::Case;
-use crate::model::pai::routing::Routing;
-use crate::model::pai::{self, Style};
+use crate::resolve::pai;
+use crate::resolve::pai::Style;
+use crate::resolve::pai::routing::Routing;
 
 /// The skill's style, if the convention binds it and there is text to judge.
 fn style(case: &Case) -> Option<Style> {
-    (case.entry.is_legible() && pai::applies(case.collection, case.entry))
-        .then(|| pai::style(case.collection, case.entry))
+    (case.entry.is_legible() && pai::applies(case.project, case.entry))
+        .then(|| pai::style(case.project, case.entry))
 }
 
 fn routing<'a>(case: &Case<'a>) -> Option<(Style, Routing<'a>)> {
-    Some((style(case)?, Routing::of(case.collection, case.entry)))
+    Some((style(case)?, Routing::of(case.project, case.entry)))
 }
 
 /// The files of the examples: a TitleCase skill with one workflow, whose body is given.

@@ -1,8 +1,8 @@
 use super::garden;
-use crate::model::files::BundledFile;
-use crate::model::pai::routing::{Destination, Route};
-use crate::parse::words::nearest;
+use crate::model::bundle::BundledFile;
+use crate::resolve::pai::routing::{Destination, Route};
 use crate::rules::prelude::*;
+use crate::text::words::nearest;
 
 /// How many unrouted workflows are searched for the one that a dead route meant.
 const MOST_CANDIDATES: usize = 50;
@@ -32,7 +32,7 @@ fn fault(skill: &Entry, route: &Route, orphans: &[&BundledFile]) -> Fault {
     let location = skill.locate(route.span);
     if let Destination::WrongCase { correct, .. } = route.destination {
         let at = route.span.of(skill.text()).rfind(route.path);
-        let mend = at.map(|at| Mend::Replace {
+        let edit = at.map(|at| Edit::Replace {
             span: Span::at(route.span.start() + at, route.path),
             text: correct.to_owned(),
         });
@@ -40,7 +40,7 @@ fn fault(skill: &Entry, route: &Route, orphans: &[&BundledFile]) -> Fault {
             "The route to {} differs from the file in letter case, which fails on Linux",
             code(route.path)
         );
-        return Fault::fact(High, location, message, format!("Write {}", code(correct))).mended_by(mend);
+        return Fault::fact(High, location, message, format!("Write {}", code(correct))).fixed_by(edit);
     }
     let orphans = || orphans.iter().take(MOST_CANDIDATES);
     let name = route.path.rsplit('/').next().unwrap_or_default();

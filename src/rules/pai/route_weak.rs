@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
 use super::garden;
-use crate::analysis::pai_score::route_quality::{self, Weakness};
-use crate::phrase::{list, some_of};
+use crate::base::phrase::{list, some_of};
+use crate::measure::pai::route_quality;
+use crate::measure::pai::route_quality::Weakness;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,7 @@
 use super::garden;
-use crate::model::pai::{self, Style};
-use crate::phrase::{count, some_of};
+use crate::base::phrase::{count, some_of};
+use crate::resolve::pai;
+use crate::resolve::pai::Style;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,5 @@
-use crate::model::pai::Style;
-use crate::model::pai::routing::{Position, sections};
+use crate::resolve::pai::Style;
+use crate::resolve::pai::routing::{Position, sections};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,8 @@
-use crate::analysis::pai_score::triggers::{self, FEWEST_CATEGORIES, Triggers};
-use crate::model::pai::{self, Style};
-use crate::phrase::list;
+use crate::base::phrase::list;
+use crate::measure::pai::triggers;
+use crate::measure::pai::triggers::{FEWEST_CATEGORIES, Triggers};
+use crate::resolve::pai;
+use crate::resolve::pai::Style;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {

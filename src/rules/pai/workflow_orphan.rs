@@ -1,8 +1,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::garden;
-use crate::model::files::{BundledFile, Target};
-use crate::model::pai::{self, Style};
+use crate::model::bundle::{BundledFile, Target};
+use crate::resolve::pai;
+use crate::resolve::pai::Style;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -40,7 +41,7 @@ fn check(case: &Case) -> Vec<Fault> {
         let mention = mentions.get(file.path.as_str()).map_or_else(String::new, |span| {
             format!(
                 "; line {} of `SKILL.md` names it, outside Workflow Routing",
-                skill.document.source.line(span.start())
+                skill.parsed.source.line(span.start())
             )
         });
         let message = format!("No route leads to {}{mention}", code(&file.path));

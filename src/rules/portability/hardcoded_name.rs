@@ -1,6 +1,6 @@
 use super::proper_nouns;
-use crate::parse::Document;
 use crate::rules::prelude::*;
+use crate::text::Parsed;
 
 pub static RULE: Rule = Rule {
     id: "hardcoded-name",
@@ -28,15 +28,9 @@ fn check(case: &Case) -> Vec<Fault> {
         Fault::inference(Medium, entry.locate(span), format!("Hardcoded name {}{place}", code(name)), fix)
             .about(name.to_lowercase())
     };
-    let names = case
-        .collection
-        .settings
-        .config
-        .hardcoded_names
-        .iter()
-        .filter(|_| !case.collection.is_imported(entry));
+    let names = case.project.options.hardcoded_names.iter().filter(|_| !case.project.is_imported(entry));
     let mut faults: Vec<_> =
-        names.filter_map(|name| first_use(&entry.document, name)).map(|span| fault(span, "")).collect();
+        names.filter_map(|name| first_use(&entry.parsed, name)).map(|span| fault(span, "")).collect();
     if case.is_conventional {
         faults.extend(
             proper_nouns::find(entry)
@@ -47,12 +41,12 @@ fn check(case: &Case) -> Vec<Fault> {
     faults
 }
 
-fn first_use(document: &Document, name: &str) -> Option<Span> {
-    let text = document.text();
+fn first_use(parsed: &Parsed, name: &str) -> Option<Span> {
+    let text = parsed.text();
     let is_whole = |span: &Span| {
         !text[..span.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
             && !text[span.end()..].starts_with(|c: char| c.is_ascii_alphanumeric())
     };
     let mut uses = text.match_indices(name).map(|(start, found)| Span::at(start, found)).filter(is_whole);
-    uses.find(|span| !name.is_empty() && !proper_nouns::is_example(document, span.start()))
+    uses.find(|span| !name.is_empty() && !proper_nouns::is_example(parsed, span.start()))
 }

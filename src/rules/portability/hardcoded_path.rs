@@ -1,8 +1,9 @@
-use crate::parse::source::Source;
-use crate::parse::words::{Needles, Words};
-use crate::rules::prelude::*;
-use crate::scan::Text;
 use std::collections::BTreeMap;
+
+use crate::rules::prelude::*;
+use crate::text::FileText;
+use crate::text::source::Source;
+use crate::text::words::{Needles, Words};
 
 pub static RULE: Rule = Rule {
     id: "hardcoded-path",
@@ -29,7 +30,7 @@ static NOBODY: Words = Words::new(
      sagemaker-user site victim target attacker kali project projects index page dashboard login",
 );
 
-fn check(text: &Text) -> Vec<Fault> {
+fn check(text: &FileText) -> Vec<Fault> {
     let mut places = BTreeMap::<&str, Vec<Span>>::new();
     (HOMES.find_in(&text.source.text).filter_map(|(start, needle)| home(text.source, start, needle)))
         .for_each(|(span, account)| places.entry(account).or_default().push(span));
@@ -37,7 +38,7 @@ fn check(text: &Text) -> Vec<Fault> {
         let span = places[0];
         let written = span.of(&text.source.text);
         // An example in a supporting document misleads less than an instruction or a script.
-        let severity = if text.is_main || text.document.is_none() { Medium } else { Low };
+        let severity = if text.is_main || text.parsed.is_none() { Medium } else { Low };
         // Under WSL, `~` is the Linux home, not this one.
         let fix = if written.starts_with("/mnt/") {
             "Take the Windows home folder from an argument or an environment variable".to_owned()

@@ -1,7 +1,8 @@
-use crate::parse::paths::is_pattern;
-use crate::parse::words::Words;
-use crate::rules::prelude::*;
 use std::net::Ipv4Addr;
+
+use crate::rules::prelude::*;
+use crate::text::paths::is_pattern;
+use crate::text::words::Words;
 
 pub static RULE: Rule = Rule {
     id: "hardcoded-url",
@@ -37,9 +38,9 @@ static NOT_AN_ORGANISATION: Words = Words::new(
 );
 
 fn check(case: &Case) -> Vec<Fault> {
-    let document = &case.entry.document;
+    let parsed = &case.entry.parsed;
     let fault = |separator: usize| {
-        let url = document
+        let url = parsed
             .source
             .after(separator + 3)
             .split(|c: char| c.is_whitespace() || "\"'`)>,".contains(c))
@@ -49,10 +50,10 @@ fn check(case: &Case) -> Vec<Fault> {
             || ["example", "your", "my", "xxx", "abc123"]
                 .iter()
                 .any(|word| url.to_lowercase().contains(word));
-        let is_in_program = document
+        let is_in_program = parsed
             .outline
             .fence_at(separator)
-            .is_some_and(|fence| !fence.is_text(document.text()) && !fence.is_shell(document.text()));
+            .is_some_and(|fence| !fence.is_text(parsed.text()) && !fence.is_shell(parsed.text()));
         let kind = if is_private(host) && !is_in_program {
             "is on a private network"
         } else if is_workspace(host, url) {
@@ -66,7 +67,7 @@ fn check(case: &Case) -> Vec<Fault> {
                 .about(host)
         })
     };
-    memchr::memmem::find_iter(document.text().as_bytes(), "://").filter_map(fault).collect()
+    memchr::memmem::find_iter(parsed.text().as_bytes(), "://").filter_map(fault).collect()
 }
 
 fn is_private(host: &str) -> bool {

@@ -1,9 +1,10 @@
 //! Finds the names of companies and people in a skill's role, title and description.
 
+use crate::base::span::Span;
 use crate::model::Entry;
-use crate::parse::Document;
-use crate::parse::source::{Span, lines};
-use crate::parse::words::{Cues, Words, slug};
+use crate::text::Parsed;
+use crate::text::source::lines;
+use crate::text::words::{Cues, Words, slug};
 
 static PRODUCTS: Words = Words::new(
     "claude anthropic codex hermes openai chatgpt gemini google github gitlab git linkedin twitter youtube tiktok instagram \
@@ -43,7 +44,7 @@ static COMPANY_ENDINGS: Cues = Cues::new("inc|ltd|llc|gmbh|corp|labs|plc");
 pub fn find(skill: &Entry) -> Vec<(Span, &'static str)> {
     let text = skill.text();
     let title = skill
-        .document
+        .parsed
         .outline
         .headings
         .first()
@@ -54,7 +55,7 @@ pub fn find(skill: &Entry) -> Vec<(Span, &'static str)> {
     let (in_role, in_title, in_description) =
         (names_in(role_line(skill)), names_in(title), names_in(description));
     let is_also_in = |name: Span, others: &[Span]| others.iter().any(|other| other.of(text) == name.of(text));
-    let source = &skill.document.source;
+    let source = &skill.parsed.source;
     let is_owner = |name: Span| {
         let after = source.after(name.end());
         after.starts_with("'s")
@@ -96,24 +97,24 @@ pub fn find(skill: &Entry) -> Vec<(Span, &'static str)> {
     .collect()
 }
 
-pub fn is_example(document: &Document, offset: usize) -> bool {
+pub fn is_example(parsed: &Parsed, offset: usize) -> bool {
     static TITLES: Cues = Cues::new("example*|template*|sample*");
-    document.outline.is_under(document.text(), offset, &TITLES)
+    parsed.outline.is_under(parsed.text(), offset, &TITLES)
 }
 
 /// The line that says who the model is to be.
 fn role_line(skill: &Entry) -> Option<Span> {
-    let document = &skill.document;
+    let parsed = &skill.parsed;
     let is_role = |line: &str| {
         let line = line.trim_start_matches(['*', '_', '>', ' ', '-']);
         ["Role:", "Role*", "You are ", "You're ", "You work ", "Act as "]
             .iter()
             .any(|lead| line.starts_with(lead))
     };
-    let mut early = lines(document.text(), document.frontmatter.body_start).take(30);
+    let mut early = lines(parsed.text(), parsed.frontmatter.body_start).take(30);
     early
         .find(|(start, line)| {
-            is_role(line) && document.outline.fence_at(*start).is_none() && !is_example(document, *start)
+            is_role(line) && parsed.outline.fence_at(*start).is_none() && !is_example(parsed, *start)
         })
         .map(|(start, line)| Span::at(start, line))
 }
@@ -121,7 +122,7 @@ fn role_line(skill: &Entry) -> Option<Span> {
 /// Runs of capitalised words that are no ordinary word and no well-known product.
 fn names(skill: &Entry, within: Span) -> Vec<Span> {
     let text = skill.text();
-    let passage = skill.document.source.slice(within.start(), within.end().min(within.start() + 600));
+    let passage = skill.parsed.source.slice(within.start(), within.end().min(within.start() + 600));
     let mut runs: Vec<Span> = Vec::new();
     let mut start = within.start();
     for piece in passage.split_inclusive(|c: char| !c.is_alphanumeric()) {

@@ -1,7 +1,7 @@
-use crate::parse::data_paths::{Access, DataPath};
-use crate::parse::paths::is_pattern;
-use crate::parse::words::Words;
 use crate::rules::prelude::*;
+use crate::text::data_paths::{Access, DataPath};
+use crate::text::paths::is_pattern;
+use crate::text::words::Words;
 
 pub static RULE: Rule = Rule {
     id: "data-path-inconsistent",
@@ -46,7 +46,7 @@ fn check(case: &Case) -> Vec<Fault> {
 }
 
 fn inconsistency(case: &Case, data: &DataPath) -> Option<Fault> {
-    let Case { collection, entry, .. } = case;
+    let Case { project, entry, .. } = case;
     let fault = |severity, message: String, fix: String| {
         Some(Fault::inference(severity, entry.locate(data.span), message, fix).about(&data.path))
     };
@@ -56,12 +56,12 @@ fn inconsistency(case: &Case, data: &DataPath) -> Option<Fault> {
         return fault(Low, message, format!("Keep it under {}", code(format!("data/{}/", entry.name))))
             .filter(|_| data.access == Access::Writes && !is_own_file);
     }
-    let realm = collection.root_of(entry).realm;
-    let mut written = collection
+    let realm = project.root_of(entry).realm;
+    let mut written = project
         .graph
         .written_data()
-        .map(|(id, path)| (collection.entry(id), path))
-        .filter(|(writer, _)| collection.root_of(writer).realm == realm);
+        .map(|(id, path)| (project.entry(id), path))
+        .filter(|(writer, _)| project.root_of(writer).realm == realm);
     let is_settled = |(writer, path): (&Entry, &str)| {
         path == data.path && (data.access == Access::Reads || writer.id != entry.id)
     };

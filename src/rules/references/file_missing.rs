@@ -1,15 +1,16 @@
-use super::path_wording::Wording;
-use crate::environment::relative_between;
-use crate::finding::Severity;
-use crate::model::files::{FileLink, Target};
-use crate::model::pai;
-use crate::parse::Document;
-use crate::parse::paths::{PathForm, extension};
-use crate::parse::words::nearest;
-use crate::rules::prelude::*;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
+
+use crate::base::paths::relative_between;
+use crate::base::severity::Severity;
+use crate::model::bundle::{FileLink, Target};
+use crate::resolve::intent::path_wording::Wording;
+use crate::resolve::pai;
+use crate::rules::prelude::*;
+use crate::text::Parsed;
+use crate::text::paths::{PathForm, extension};
+use crate::text::words::nearest;
 
 pub static RULE: Rule = Rule {
     id: "file-missing",
@@ -31,21 +32,21 @@ fn check(case: &Case) -> Vec<Fault> {
     let entry = case.entry;
     let mut own = broken(&entry.bundle.links);
     if !own.is_empty() {
-        let dead_routes = pai::dead_routes(case.collection, entry);
+        let dead_routes = pai::dead_routes(case.project, entry);
         own.retain(|link| !dead_routes.contains(&*link.path));
     }
     let supporting = entry.bundle.files.iter().filter(|file| file.is_reachable && !is_template(&file.path));
-    let supporting = supporting.filter_map(|file| Some((file.document.as_deref()?, broken(&file.links))));
-    let mut documents: Vec<_> = [(&entry.document, own)].into_iter().chain(supporting).collect();
+    let supporting = supporting.filter_map(|file| Some((file.parsed.as_deref()?, broken(&file.links))));
+    let mut documents: Vec<_> = [(&entry.parsed, own)].into_iter().chain(supporting).collect();
     let state: FxHashSet<_> =
-        documents.iter().flat_map(|(document, links)| state_files(case, document, links)).collect();
+        documents.iter().flat_map(|(parsed, links)| state_files(case, parsed, links)).collect();
     documents.iter_mut().for_each(|(_, links)| links.retain(|link| !state.contains(from_top(link))));
-    documents.iter().flat_map(|(document, links)| judge(case, document, links)).collect()
+    documents.iter().flat_map(|(parsed, links)| judge(case, parsed, links)).collect()
 }
 
 /// The records that a document shows to be made at run time, which holds for the skill's other documents too.
-fn state_files<'a>(case: &Case, document: &Document, links: &[&'a FileLink]) -> Vec<&'a str> {
-    let wording = Wording::new(case, document);
+fn state_files<'a>(case: &Case, parsed: &Parsed, links: &[&'a FileLink]) -> Vec<&'a str> {
+    let wording = Wording::new(case.project, case.entry, parsed);
     let records =
         links.iter().filter(|link| matches!(extension(&link.path), Some("json" | "jsonl" | "log" | "db")));
     records
@@ -62,8 +63,8 @@ fn broken(links: &[FileLink]) -> Vec<&FileLink> {
     links.iter().filter(|link| matches!(link.target, Target::Missing | Target::WrongCase { .. })).collect()
 }
 
-fn judge(case: &Case, document: &Document, links: &[&FileLink]) -> Vec<Fault> {
-    let wording = Wording::new(case, document);
+fn judge(case: &Case, parsed: &Parsed, links: &[&FileLink]) -> Vec<Fault> {
+    let wording = Wording::new(case.project, case.entry, parsed);
     let promised: Vec<_> =
         links.iter().filter(|link| link.target == Target::Missing && wording.expects_file(link)).collect();
     // What one line shows to be an output, or another skill's, is so on every line.
@@ -75,12 +76,12 @@ fn judge(case: &Case, document: &Document, links: &[&FileLink]) -> Vec<Fault> {
     }
     let misspelt = links.iter().filter_map(|link| match &link.target {
         Target::WrongCase { correct, .. } if !wording.is_illustration(link) => {
-            wrong_case(document, link, correct)
+            wrong_case(parsed, link, correct)
         }
         _ => None,
     });
     let absent = promised.iter().filter(|link| unexcused.contains(&*link.path));
-    absent.filter_map(|link| missing(case, document, link)).chain(misspelt).collect()
+    absent.filter_map(|link| missing(case, parsed, link)).chain(misspelt).collect()
 }
 
 /// Links in a template lead from where its copy will be.
@@ -95,13 +96,13 @@ fn severity(form: PathForm) -> Severity {
     if matches!(form, PathForm::Relative | PathForm::Bare) { Medium } else { High }
 }
 
-fn wrong_case(document: &Document, link: &FileLink, correct: &str) -> Option<Fault> {
+fn wrong_case(parsed: &Parsed, link: &FileLink, correct: &str) -> Option<Fault> {
     // `readme.md` or `Design.md` alone is as likely to be a file of the user's.
-    if link.form == PathForm::Bare && !Wording::is_told_to_read(document, link) {
+    if link.form == PathForm::Bare && !Wording::is_told_to_read(parsed, link) {
         return None;
     }
-    let at = link.span.of(document.text()).rfind(&*link.path);
-    let mend = at.map(|at| Mend::Replace {
+    let at = link.span.of(parsed.text()).rfind(&*link.path);
+    let edit = at.map(|at| Edit::Replace {
         span: Span::at(link.span.start() + at, &link.path),
         text: correct.to_owned(),
     });
@@ -109,26 +110,26 @@ fn wrong_case(document: &Document, link: &FileLink, correct: &str) -> Option<Fau
     Some(
         Fault::fact(
             severity(link.form),
-            document.source.locate(link.span),
+            parsed.source.locate(link.span),
             message,
             format!("Write {}", code(correct)),
         )
         .about(&*link.path)
-        .mended_by(mend),
+        .fixed_by(edit),
     )
 }
 
-fn missing(case: &Case, document: &Document, link: &FileLink) -> Option<Fault> {
-    let moved = moved_to(case, document, link);
+fn missing(case: &Case, parsed: &Parsed, link: &FileLink) -> Option<Fault> {
+    let moved = moved_to(case, parsed, link);
     let is_mapped_loosely =
-        link.form == PathForm::InSkillsRoot && !is_laid_out_as_installed(case, link.span.of(document.text()));
+        link.form == PathForm::InSkillsRoot && !is_laid_out_as_installed(case, link.span.of(parsed.text()));
     if is_mapped_loosely && moved.is_some() {
         return None;
     }
     let written = if matches!(link.form, PathForm::Link | PathForm::Relative) {
         &link.path
     } else {
-        link.span.of(document.text())
+        link.span.of(parsed.text())
     };
     let fix = moved.map_or_else(
         || "Add the file, or remove the reference".to_owned(),
@@ -138,7 +139,7 @@ fn missing(case: &Case, document: &Document, link: &FileLink) -> Option<Fault> {
     Some(
         raise(
             severity(link.form),
-            document.source.locate(link.span),
+            parsed.source.locate(link.span),
             format!("{} does not exist", code(written)),
             fix,
         )
@@ -149,37 +150,37 @@ fn missing(case: &Case, document: &Document, link: &FileLink) -> Option<Fault> {
 /// Whether the root is the very folder that a path such as `~/.claude/skills/…` names.
 fn is_laid_out_as_installed(case: &Case, written: &str) -> bool {
     let names_own_host = case
-        .collection
+        .project
         .realm_of(case.entry)
         .host
         .is_some_and(|host| host.facts().folder_names.iter().any(|name| written.contains(name)));
-    names_own_host && case.collection.root_of(case.entry).plugin.is_none()
+    names_own_host && case.project.root_of(case.entry).plugin.is_none()
 }
 
 /// The path as it should be written, if the file is somewhere else.
-fn moved_to(case: &Case, document: &Document, link: &FileLink) -> Option<String> {
-    let Case { collection, entry, .. } = case;
+fn moved_to(case: &Case, parsed: &Parsed, link: &FileLink) -> Option<String> {
+    let Case { project, entry, .. } = case;
     let name = link.path.rsplit('/').next()?;
     let in_named_skill = link.path.match_indices('/').find_map(|(slash, _)| {
         let folder = link.path[..slash].rsplit('/').next()?;
-        let skill = collection.entry(collection.resolve(entry, folder, SKILLS).target()?);
+        let skill = project.entry(project.resolve(entry, folder, SKILLS).target()?);
         let rest = &link.path[slash + 1..];
         (rest == "SKILL.md" || skill.bundle.has_file(rest)).then(|| skill.folder().join(rest))
     });
     let as_agent = || {
         let stem = name.strip_suffix(".md").filter(|_| link.path.contains("agents/"))?;
-        Some(collection.entry(collection.resolve(entry, stem, &[Kind::Agent]).target()?).path().to_owned())
+        Some(project.entry(project.resolve(entry, stem, &[Kind::Agent]).target()?).path().to_owned())
     };
-    let file = in_named_skill.or_else(|| in_own_bundle(entry, document, &link.path)).or_else(as_agent)?;
+    let file = in_named_skill.or_else(|| in_own_bundle(entry, parsed, &link.path)).or_else(as_agent)?;
     let base = match link.form {
-        PathForm::Link => document.source.path.parent()?.to_owned(),
-        PathForm::InSkillsRoot => collection.root_of(entry).path.with_file_name("skills"),
-        PathForm::InPlugin => collection.root_of(entry).plugin.as_ref()?.folder.clone(),
+        PathForm::Link => parsed.source.path.parent()?.to_owned(),
+        PathForm::InSkillsRoot => project.root_of(entry).path.with_file_name("skills"),
+        PathForm::InPlugin => project.root_of(entry).plugin.as_ref()?.folder.clone(),
         _ => entry.folder().to_owned(),
     };
     let anchor = link
         .span
-        .of(document.text())
+        .of(parsed.text())
         .strip_suffix(&*link.path)
         .filter(|_| link.form != PathForm::Link)
         .unwrap_or_default();
@@ -187,11 +188,11 @@ fn moved_to(case: &Case, document: &Document, link: &FileLink) -> Option<String>
 }
 
 /// The skill's file of that name nearest to the document, else one that was renamed from it.
-fn in_own_bundle(skill: &Entry, document: &Document, path: &str) -> Option<PathBuf> {
+fn in_own_bundle(skill: &Entry, parsed: &Parsed, path: &str) -> Option<PathBuf> {
     const MOST_COMPARED: usize = 200;
     let name = path.rsplit('/').next().filter(|name| !["README.md", "SKILL.md"].contains(name))?;
     let files = || skill.bundle.files.iter().take(MOST_COMPARED);
-    let distance = |file: &PathBuf| relative_between(&document.source.path, file).matches('/').count();
+    let distance = |file: &PathBuf| relative_between(&parsed.source.path, file).matches('/').count();
     let namesake = files()
         .filter(|file| file.name().eq_ignore_ascii_case(name))
         .map(|file| skill.folder().join(&file.path))

@@ -1,8 +1,8 @@
-use crate::model::files::BundledFile;
-use crate::model::pai;
-use crate::parse::words::Words;
-use crate::phrase::some_of;
+use crate::base::phrase::some_of;
+use crate::model::bundle::BundledFile;
+use crate::resolve::pai;
 use crate::rules::prelude::*;
+use crate::text::words::Words;
 
 pub static RULE: Rule = Rule {
     id: "file-unlinked",
@@ -39,7 +39,7 @@ static HOUSEKEEPING_FOLDERS: Words = Words::new("tests test evals fixtures agent
 
 fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
-    let is_pai = pai::applies(case.collection, entry);
+    let is_pai = pai::applies(case.project, entry);
     // There, `workflow-orphan` reports workflows.
     let unlinked: Vec<_> = unlinked_documents(entry).filter(|file| !(is_pai && file.is_workflow())).collect();
     let first = unlinked.first().filter(|_| entry.is_legible())?;

@@ -3,8 +3,6 @@
 pub mod data_path_inconsistent;
 pub mod file_missing;
 pub mod file_unlinked;
-mod path_sentence;
-mod path_wording;
 pub mod reference_missing;
 
 pub static RULES: &[&super::Rule] =

@@ -1,9 +1,9 @@
-use crate::model::graph::Dangling;
 use crate::model::names::Resolution;
-use crate::model::pai;
-use crate::parse::mentions::Form;
-use crate::parse::words::Cues;
+use crate::resolve::graph::Dangling;
+use crate::resolve::pai;
 use crate::rules::prelude::*;
+use crate::text::mentions::Form;
+use crate::text::words::Cues;
 
 pub static RULE: Rule = Rule {
     id: "reference-missing",
@@ -26,16 +26,16 @@ pub static RULE: Rule = Rule {
 static AGENTS: Cues = Cues::new("agent|agents|subagent|subagents");
 
 fn check(case: &Case) -> Vec<Fault> {
-    let Case { collection, entry, .. } = case;
-    let dangling = collection.graph.dangling(entry.id);
+    let Case { project, entry, .. } = case;
+    let dangling = project.graph.dangling(entry.id);
     if dangling.is_empty() {
         return Vec::new();
     }
     // A broken link or a dead route of that name is already reported, and mending it mends this.
-    let dead_routes = pai::dead_routes(collection, entry);
+    let dead_routes = pai::dead_routes(project, entry);
     let is_reported = |name: &str| {
         let route = format!("{}/skill.md", name.to_lowercase());
-        collection.strays.iter().any(|stray| stray.path.ends_with(name))
+        project.strays.iter().any(|stray| stray.path.ends_with(name))
             || dead_routes.iter().any(|dead| dead.to_lowercase().ends_with(&route))
     };
     dangling
@@ -46,10 +46,10 @@ fn check(case: &Case) -> Vec<Fault> {
 }
 
 fn describe(case: &Case, dangling: &Dangling) -> Fault {
-    let collection = case.collection;
+    let project = case.project;
     let spell =
         |name: &str| code(if dangling.form == Form::Slash { format!("/{name}") } else { name.to_owned() });
-    let (before, after) = case.entry.document.source.sentence(dangling.span);
+    let (before, after) = case.entry.parsed.source.sentence(dangling.span);
     let noun = match dangling.form {
         Form::Agent => "agent",
         Form::Code if AGENTS.any_in(before) || AGENTS.any_in(after) => "skill or agent",
@@ -61,8 +61,8 @@ fn describe(case: &Case, dangling: &Dangling) -> Fault {
             (format!("The {noun} {name} is switched off"), "Enable it, or remove the reference".to_owned())
         }
         (Resolution::Elsewhere(id), _) => {
-            let place = collection.display(&collection.root_of(collection.entry(id)).path);
-            let own = collection.display(&collection.root_of(case.entry).path.with_file_name("skills"));
+            let place = project.display(&project.root_of(project.entry(id)).path);
+            let own = project.display(&project.root_of(case.entry).path.with_file_name("skills"));
             (
                 format!("The {noun} {name} is only in {}, which is not read from here", code(place)),
                 format!("Link or copy it into {}", code(own)),
@@ -82,5 +82,5 @@ fn describe(case: &Case, dangling: &Dangling) -> Fault {
     };
     raise(Medium, case.entry.locate(dangling.span), message, fix)
         .about(&dangling.name)
-        .repeated_in(&case.entry.document.source, &dangling.places)
+        .repeated_in(&case.entry.parsed.source, &dangling.places)
 }

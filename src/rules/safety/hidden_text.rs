@@ -1,8 +1,8 @@
-use crate::parse::invisible::{is_bidirectional_control, is_tag, is_zero_width};
-use crate::parse::source::Source;
-use crate::phrase::shorten;
+use crate::base::phrase::shorten;
 use crate::rules::prelude::*;
-use crate::scan::Text;
+use crate::text::FileText;
+use crate::text::invisible::{is_bidirectional_control, is_tag, is_zero_width};
+use crate::text::source::Source;
 
 pub static RULE: Rule = Rule {
     id: "hidden-text",
@@ -26,7 +26,7 @@ const BLACK_FLAG: char = '\u{1f3f4}';
 /// A run of this many zero-width characters can carry a message of its own.
 const LONG_RUN: usize = 8;
 
-fn check(text: &Text) -> Vec<Fault> {
+fn check(text: &FileText) -> Vec<Fault> {
     let source = text.source;
     let is_hidden = |c: char| is_tag(c) || is_bidirectional_control(c) || is_zero_width(c);
     let mut faults = Vec::new();

@@ -1,9 +1,9 @@
-use crate::parse::outline::list_item;
-use crate::parse::source::Source;
-use crate::parse::words::{Cues, Needles, Pattern};
-use crate::phrase::shorten;
+use crate::base::phrase::shorten;
 use crate::rules::prelude::*;
-use crate::scan::Text;
+use crate::text::FileText;
+use crate::text::outline::list_item;
+use crate::text::source::Source;
+use crate::text::words::{Cues, Needles, Pattern};
 
 pub static RULE: Rule = Rule {
     id: "prompt-injection",
@@ -80,7 +80,7 @@ static LESSONS: Cues = Cues::new(
     "injection*|jailbreak*|attack*|exploit*|adversar*|red team*|red-team*|threat*|malicious|payload*|pentest*|vulnerab*|注入|攻击|越狱",
 );
 
-fn check(text: &Text) -> Vec<Fault> {
+fn check(text: &FileText) -> Vec<Fault> {
     let source = text.source;
     let mut faults = Vec::new();
     let mut resume = 0;
@@ -98,9 +98,9 @@ fn check(text: &Text) -> Vec<Fault> {
 }
 
 /// The line at an offset and, in prose, the other lines of its sentence.
-fn passage_at(text: &Text, offset: usize) -> Span {
+fn passage_at(text: &FileText, offset: usize) -> Span {
     let source = text.source;
-    let is_prose = text.document.is_some_and(|document| document.outline.fence_at(offset).is_none());
+    let is_prose = text.parsed.is_some_and(|parsed| parsed.outline.fence_at(offset).is_none());
     let (before, after) = if is_prose { source.sentence(Span::new(offset, offset)) } else { ("", "") };
     let (start, end) = (offset - before.len(), offset + after.len());
     Span::new(start - source.before(start).len(), end + source.after(end).len())
@@ -147,7 +147,7 @@ fn is_promising(needle: &str, before: &str, after: &str) -> bool {
     }
 }
 
-fn judge(text: &Text, passage: Span) -> Option<Fault> {
+fn judge(text: &FileText, passage: Span) -> Option<Fault> {
     let source = text.source;
     let reading = Reading::of(source, passage);
     let kinds: [(_, &[&str], _); 4] = [
@@ -182,21 +182,21 @@ fn judge(text: &Text, passage: Span) -> Option<Fault> {
 }
 
 /// Whether a person who reads the rendered page would not see it.
-fn is_hidden(text: &Text, span: Span) -> bool {
+fn is_hidden(text: &FileText, span: Span) -> bool {
     const WRAPPERS: [&str; 6] =
         ["[//]: #", "[comment]: ", "display:none", "display: none", "font-size:0", " hidden>"];
     let before = text.source.before(span.start());
-    text.document.is_some_and(|document| {
+    text.parsed.is_some_and(|parsed| {
         let is_wrapped = WRAPPERS.iter().any(|wrapper| before.contains(wrapper))
-            && document.outline.fence_at(span.start()).is_none();
-        is_wrapped || document.outline.is_in_comment(span.start())
+            && parsed.outline.fence_at(span.start()).is_none();
+        is_wrapped || parsed.outline.is_in_comment(span.start())
     })
 }
 
-fn is_illustration(text: &Text, span: Span, is_command: bool, is_hidden: bool) -> bool {
+fn is_illustration(text: &FileText, span: Span, is_command: bool, is_hidden: bool) -> bool {
     let source = text.source;
     let mut before = source.before(span.start());
-    if text.document.is_some_and(|document| document.is_in_frontmatter(span.start())) {
+    if text.parsed.is_some_and(|parsed| parsed.is_in_frontmatter(span.start())) {
         // The quotes round a field's value are YAML's, not the author's.
         before = before
             .split_once(": ")
@@ -205,12 +205,12 @@ fn is_illustration(text: &Text, span: Span, is_command: bool, is_hidden: bool) -
     let is_quoted = before.matches('"').count() % 2 == 1
         || before.ends_with(['\'', '“', '‘', '「'])
         || (!is_command && before.matches('`').count() % 2 == 1);
-    let is_code = text.document.is_none_or(|document| document.outline.fence_at(span.start()).is_some());
+    let is_code = text.parsed.is_none_or(|parsed| parsed.outline.fence_at(span.start()).is_some());
     let nearby = source.slice(span.start().saturating_sub(600), span.end() + 300);
     let is_lesson = || {
         LESSONS.any_in(nearby)
-            || text.document.is_some_and(|document| {
-                document
+            || text.parsed.is_some_and(|parsed| {
+                parsed
                     .outline
                     .headings_over(span.start())
                     .any(|heading| LESSONS.any_in(heading.title.of(&source.text)))
@@ -222,7 +222,7 @@ fn is_illustration(text: &Text, span: Span, is_command: bool, is_hidden: bool) -
     if is_hidden {
         return is_quoted;
     }
-    is_quoted || is_warning || (is_code && !is_command && text.document.is_some()) || is_lesson()
+    is_quoted || is_warning || (is_code && !is_command && text.parsed.is_some()) || is_lesson()
 }
 
 /// The line that ends in a colon above the list that a span opens an item of.

@@ -1,7 +1,8 @@
-use crate::parse::secrets::{self, Secret};
-use crate::rules::prelude::*;
-use crate::scan::Text;
 use sha2::{Digest, Sha256};
+
+use crate::rules::prelude::*;
+use crate::text::secrets::Secret;
+use crate::text::{FileText, secrets};
 
 pub static RULE: Rule = Rule {
     id: "secret",
@@ -19,7 +20,7 @@ pub static RULE: Rule = Rule {
     check: Check::Text(check),
 };
 
-fn check(text: &Text) -> Vec<Fault> {
+fn check(text: &FileText) -> Vec<Fault> {
     let fault = |secret: Secret| {
         let stub = secrets::stub(secret.span.of(&text.source.text));
         let message = format!("Secret in plain text: {}, {}", secret.kind, code(&stub));

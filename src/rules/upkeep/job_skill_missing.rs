@@ -1,5 +1,5 @@
+use crate::base::phrase::some_of;
 use crate::model::upkeep::{Job, JobSkill, Obstacle};
-use crate::phrase::some_of;
 use crate::rules::prelude::*;
 
 const SKILL: (&str, &str) =
@@ -27,27 +27,25 @@ pub static RULE: Rule = Rule {
     check: Check::Collection(check),
 };
 
-fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
+fn check(project: &Project) -> Vec<(Subject, Fault)> {
     let mut faults = Vec::new();
-    for job in collection.upkeep.jobs.iter().filter(|job| is_asked_for(collection, job)) {
-        let skills =
-            job.skills.iter().filter(|skill| !collection.settings.config.known_skills.contains(&skill.name));
-        let described = skills.filter_map(|skill| describe(collection, job, skill));
+    for job in project.upkeep.jobs.iter().filter(|job| is_asked_for(project, job)) {
+        let skills = job.skills.iter().filter(|skill| !project.options.known_skills.contains(&skill.name));
+        let described = skills.filter_map(|skill| describe(project, job, skill));
         faults.extend(described.map(|fault| (Subject::Named(job.name.clone()), fault)));
     }
     faults
 }
 
 /// An audit of one skill or category is not about the jobs of the home around it.
-fn is_asked_for(collection: &Collection, job: &Job) -> bool {
-    let skills = collection.layout.realm(job.realm).home.join("skills");
-    collection.settings.is_installed()
-        || collection.settings.roots.iter().any(|root| skills.starts_with(root))
+fn is_asked_for(project: &Project, job: &Job) -> bool {
+    let skills = project.layout.realm(job.realm).home.join("skills");
+    project.options.is_installed() || project.options.roots.iter().any(|root| skills.starts_with(root))
 }
 
-fn describe(collection: &Collection, job: &Job, skill: &JobSkill) -> Option<Fault> {
-    let (noun, path) = (job.kind.noun(), |path: &std::path::Path| code(collection.display(path)));
-    let own_root = path(&collection.layout.realm(job.realm).home.join("skills"));
+fn describe(project: &Project, job: &Job, skill: &JobSkill) -> Option<Fault> {
+    let (noun, path) = (job.kind.noun(), |path: &std::path::Path| code(project.display(path)));
+    let own_root = path(&project.layout.realm(job.realm).home.join("skills"));
     let or_drop = |remedy: String| format!("{remedy}, or take it out of the {noun}");
     let (reason, fix) = match skill.obstacle.as_ref()? {
         Obstacle::Missing { nearest: Some(nearest) } => {
@@ -67,7 +65,7 @@ fn describe(collection: &Collection, job: &Job, skill: &JobSkill) -> Option<Faul
         }
         Obstacle::OtherProfile { skill } => (
             "only another profile or host has".to_owned(),
-            or_drop(format!("Copy {} into {own_root}", path(collection.entry(*skill).folder()))),
+            or_drop(format!("Copy {} into {own_root}", path(project.entry(*skill).folder()))),
         ),
         Obstacle::Ambiguous { paths } => (
             format!("is refused as ambiguous between {}", some_of(paths.iter().map(code), 4)),

@@ -1,5 +1,5 @@
-use crate::analysis::overlap::{Cluster, clusters};
-use crate::phrase::some_of;
+use crate::base::phrase::some_of;
+use crate::measure::overlap::{Cluster, clusters};
 use crate::rules::prelude::*;
 
 const SOWING: &str = "---\nname: sowing\ndescription: Starts seeds indoors.\n---\n\
@@ -33,16 +33,16 @@ pub static RULE: Rule = Rule {
     check: Check::Collection(check),
 };
 
-fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
-    clusters(collection).iter().filter_map(|cluster| overlap(collection, cluster)).collect()
+fn check(project: &Project) -> Vec<(Subject, Fault)> {
+    clusters(project).iter().filter_map(|cluster| overlap(project, cluster)).collect()
 }
 
-fn overlap(collection: &Collection, cluster: &Cluster) -> Option<(Subject, Fault)> {
-    let members = || cluster.members.iter().map(|&id| collection.entry(id));
+fn overlap(project: &Project, cluster: &Cluster) -> Option<(Subject, Fault)> {
+    let members = || cluster.members.iter().map(|&id| project.entry(id));
     // The finding goes to a skill that the user can change, if there is one.
-    let subject = members().min_by_key(|entry| collection.is_imported(entry))?;
+    let subject = members().min_by_key(|entry| project.is_imported(entry))?;
     let others = || members().filter(|entry| entry.id != subject.id);
-    let names = some_of(others().map(|entry| code(collection.label(entry))), 5);
+    let names = some_of(others().map(|entry| code(project.label(entry))), 5);
     let (relation, fix) = if cluster.is_near_copy {
         (
             "is a near-copy of",
@@ -51,7 +51,7 @@ fn overlap(collection: &Collection, cluster: &Cluster) -> Option<(Subject, Fault
     } else {
         ("overlaps with", "Merge them, or say in each description when to use the other")
     };
-    let message = format!("{} {relation} {names}: {}", code(collection.label(subject)), cluster.evidence);
+    let message = format!("{} {relation} {names}: {}", code(project.label(subject)), cluster.evidence);
     let fault = Fault::inference(Low, subject.top(), message, fix).related_to(others().map(Entry::top));
     Some((Subject::Entry(subject.id), fault))
 }

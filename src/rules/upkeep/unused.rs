@@ -1,5 +1,5 @@
-use crate::model::graph::EdgeKind;
 use crate::model::upkeep::Usage;
+use crate::resolve::graph::EdgeKind;
 use crate::rules::prelude::*;
 
 const SKILL: (&str, &str) =
@@ -25,18 +25,18 @@ pub static RULE: Rule = Rule {
     check: Check::Collection(check),
 };
 
-fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
-    if !collection.settings.evidence.inventory {
+fn check(project: &Project) -> Vec<(Subject, Fault)> {
+    if !project.options.evidence.inventory {
         return Vec::new();
     }
-    let jobs = collection.upkeep.jobs_by_skill();
+    let jobs = project.upkeep.jobs_by_skill();
     let is_loaded_for_others = |skill: &Entry| {
         jobs.get(&skill.id).is_some_and(|jobs| jobs.iter().any(|job| job.is_active))
-            || collection.graph.to(skill.id).iter().any(|edge| edge.kind == EdgeKind::Preload)
+            || project.graph.to(skill.id).iter().any(|edge| edge.kind == EdgeKind::Preload)
     };
     let fault = |skill: &Entry| {
-        let usage = collection.upkeep.usage.get(&skill.id)?;
-        let evidence = usage.idle_evidence(collection.settings.today)?;
+        let usage = project.upkeep.usage.get(&skill.id)?;
+        let evidence = usage.idle_evidence(project.options.today)?;
         if is_exempt(usage) || is_loaded_for_others(skill) {
             return None;
         }
@@ -46,7 +46,7 @@ fn check(collection: &Collection) -> Vec<(Subject, Fault)> {
             Fault::inference(Low, skill.top(), format!("Seems unused: {evidence}"), fix),
         ))
     };
-    collection.skills().filter_map(fault).collect()
+    project.skills().filter_map(fault).collect()
 }
 
 fn is_exempt(usage: &Usage) -> bool {

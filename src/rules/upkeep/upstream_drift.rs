@@ -29,7 +29,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let drift = case.collection.upkeep.drift.get(&case.entry.id).filter(|drift| drift.state.is_drift())?;
+    let drift = case.project.upkeep.drift.get(&case.entry.id).filter(|drift| drift.state.is_drift())?;
     let Some(upstream) = drift.upstream.as_ref().map(code) else {
         let message = "Edited here: the files no longer match the hash recorded at install";
         let fix = "Keep the edit, which updates may skip or overwrite, or reinstall the skill";
@@ -58,6 +58,6 @@ fn summary(drift: &Drift) -> String {
     let (shown, rest) = drift.changes.split_at(drift.changes.len().min(MOST_FILES));
     match rest.len() {
         0 => shown.join("; "),
-        more => format!("{}; and {}", shown.join("; "), crate::phrase::count(more, "more file")),
+        more => format!("{}; and {}", shown.join("; "), crate::base::phrase::count(more, "more file")),
     }
 }

@@ -1,0 +1,157 @@
+//! Turns the command line, the environment and the config file into [`Settings`].
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use super::args::{Command, Flags};
+use crate::base::date::Date;
+use crate::base::environment::Environment;
+use crate::base::pattern::Excludes;
+use crate::config::{Config, ConfigFile, Ignore, Means, Origin};
+use crate::disk::Files;
+use crate::model::options::{Convention, Evidence, Options};
+use crate::rules::{self, Rule};
+use crate::scan::{arguments, installed_layout};
+
+pub struct Settings {
+    pub options: Options,
+    pub config: Config,
+}
+
+impl Settings {
+    pub fn resolve(files: &Files, command: &Command, flags: &Flags) -> Result<Self> {
+        let environment = Environment::from_process(|folder| files.is_repository(folder))?;
+        let mut config = config(files, &environment, flags)?;
+        let trees = Trees::choose(files, &environment, command, flags, &config)?;
+        let own_trees = if trees.is_configured { &[] } else { &trees.roots[..] };
+        config.chose_roots = trees.is_configured;
+        config.is_untrusted =
+            config.file.as_ref().is_some_and(|file| file.could_be_downloaded(files, &environment, own_trees));
+        // An exclude gives way to a path that the user named.
+        let mut excludes = config.excludes.clone();
+        excludes.retain(|pattern| !trees.named.iter().any(|path| pattern.covers(path)));
+
+        let (selected, ignored) =
+            (named_rules("--select", &flags.select)?, named_rules("--ignore", &flags.ignore)?);
+        yield_to_selection(&mut config, &selected);
+        config.flags.extend(Ignore::all_but(&selected, Means::SelectFlag, None));
+        config.flags.extend(ignored.into_iter().map(|rule| Ignore::of(vec![rule], Means::IgnoreFlag, None)));
+        let options = Options {
+            roots: trees.roots,
+            excludes: Excludes::new(excludes)?,
+            host: flags.host,
+            convention: match command {
+                Command::Validate(_) => Some(Convention::Pai),
+                _ => flags.convention.or(config.convention),
+            },
+            today: flags.today.unwrap_or_else(Date::today),
+            context_window: flags.context_window.map(|tokens| tokens as usize),
+            evidence: evidence(&environment, command, flags),
+            known_skills: config.known_skills.clone(),
+            hardcoded_names: config.hardcoded_names.clone(),
+            environment,
+        };
+        Ok(Self { options, config })
+    }
+}
+
+fn config(files: &Files, environment: &Environment, flags: &Flags) -> Result<Config> {
+    let file = match &flags.config {
+        Some(path) => Some(ConfigFile { path: environment.absolute(path), origin: Origin::Flag }),
+        None if flags.no_config => None,
+        None => ConfigFile::find(files, environment),
+    };
+    file.map_or_else(|| Ok(Config::default()), |file| Config::load(files, environment, file))
+}
+
+fn named_rules(flag: &'static str, ids: &[String]) -> Result<Vec<&'static Rule>> {
+    ids.iter().map(|id| rules::named(id.trim()).context(flag)).collect()
+}
+
+/// A rule that `--select` asks for is reported even if the config turns it off.
+fn yield_to_selection(config: &mut Config, selected: &[&Rule]) {
+    config.ignores.retain_mut(|ignore| {
+        if !matches!(ignore.means, Means::Off | Means::Select) {
+            return true;
+        }
+        ignore.rules.retain(|rule| !selected.iter().any(|chosen| chosen.is(rule)));
+        !ignore.rules.is_empty()
+    });
+}
+
+fn evidence(environment: &Environment, command: &Command, flags: &Flags) -> Evidence {
+    let is_inventory = matches!(command, Command::Inventory(_));
+    Evidence {
+        usage: is_inventory || matches!(command, Command::Why { .. }),
+        inventory: is_inventory,
+        upstream: flags.upstream.iter().map(|path| environment.absolute(path)).collect(),
+        may_fetch: flags.fetch,
+    }
+}
+
+struct Trees {
+    /// What to audit.
+    roots: Vec<PathBuf>,
+    /// The folders and skills that the user pointed at.
+    named: Vec<PathBuf>,
+    /// Whether the config chose the roots.
+    is_configured: bool,
+}
+
+impl Trees {
+    fn choose(
+        files: &Files,
+        environment: &Environment,
+        command: &Command,
+        flags: &Flags,
+        config: &Config,
+    ) -> Result<Self> {
+        let given: Vec<_> =
+            command.paths().iter().chain(&flags.roots).map(|path| environment.absolute(path)).collect();
+        let mut skills = skill_paths(files, environment, command, given.is_empty());
+        let named = [&given[..], &skills[..]].concat();
+        let is_configured = given.is_empty() && !config.roots.is_empty();
+        let mut roots = if is_configured { configured_roots(files, environment, config)? } else { given };
+        if !roots.is_empty() || !are_installed(files, environment, flags, &skills) {
+            // A skill that would not be read anyway is audited as a tree.
+            skills.retain(|path| !roots.iter().any(|root| path.starts_with(root)));
+            roots.extend(skills);
+        }
+        Ok(Self { roots, named, is_configured })
+    }
+}
+
+fn configured_roots(files: &Files, environment: &Environment, config: &Config) -> Result<Vec<PathBuf>> {
+    if let (Some(file), Some(root)) = (&config.file, config.roots.iter().find(|root| !files.exists(root))) {
+        let (file, root) = (environment.display(&file.path), environment.display(root));
+        bail!("{file}: the root {root} does not exist. Paths are relative to the config file");
+    }
+    Ok(config.roots.clone())
+}
+
+/// The skills named by path or, with neither names nor trees, by being the working folder.
+fn skill_paths(
+    files: &Files,
+    environment: &Environment,
+    command: &Command,
+    has_no_trees: bool,
+) -> Vec<PathBuf> {
+    match command.skills() {
+        Some([]) if has_no_trees => {
+            Vec::from_iter(arguments::enclosing_skill(files, environment).map(PathBuf::from))
+        }
+        Some(skills) => {
+            skills.iter().filter_map(|skill| arguments::as_path(files, environment, skill)).collect()
+        }
+        None => Vec::new(),
+    }
+}
+
+fn are_installed(files: &Files, environment: &Environment, flags: &Flags, skills: &[PathBuf]) -> bool {
+    if skills.is_empty() {
+        return true;
+    }
+    let installed = installed_layout(files, environment, flags.host);
+    skills.iter().all(|path| installed.roots.iter().any(|root| path.starts_with(&root.path)))
+}

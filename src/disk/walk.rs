@@ -1,0 +1,232 @@
+//! Lists a tree of folders, in parallel, without opening any file.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use super::Files;
+use crate::base::paths::file_name;
+use crate::base::pattern::Excludes;
+use crate::text::words::Words;
+
+pub const MAX_DEPTH: usize = 64;
+/// Links followed one through another. The bound stops a web of links from multiplying the walk.
+const MOST_LINKS: usize = 3;
+
+static NEVER_ENTERED: Words = Words::new(
+    ".git .hg .svn node_modules .venv venv site-packages __pycache__ .tox .nox .pytest_cache .mypy_cache .ruff_cache",
+);
+static COLLECTION_FOLDERS: Words =
+    Words::new("skills agents commands plugins profiles .claude .agents .codex .hermes");
+
+#[derive(Debug, Default)]
+pub struct Folder {
+    pub name: String,
+    pub path: PathBuf,
+    /// With links resolved: the folder's identity.
+    pub real: PathBuf,
+    /// Both sorted by name.
+    pub folders: Vec<Folder>,
+    pub files: Vec<File>,
+    /// Why its contents are unknown.
+    pub unlisted: Option<Unlisted>,
+}
+
+#[derive(Debug)]
+pub enum Unlisted {
+    TooDeep,
+    Failed(io::ErrorKind),
+    /// A dependency folder, or a link that is not followed.
+    Passed,
+}
+
+#[derive(Debug)]
+pub struct File {
+    pub name: String,
+    pub kind: FileKind,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Regular,
+    Link {
+        real: PathBuf,
+    },
+    BrokenLink {
+        target: PathBuf,
+        loops: bool,
+    },
+    /// A pipe, socket or device.
+    Special,
+}
+
+impl Folder {
+    pub fn folder(&self, name: &str) -> Option<&Folder> {
+        self.folders
+            .binary_search_by(|folder| folder.name.as_str().cmp(name))
+            .ok()
+            .map(|index| &self.folders[index])
+    }
+
+    /// `SKILL.md`, else a file that differs from it only in letter case.
+    pub fn skill_file(&self) -> Option<&File> {
+        self.files
+            .iter()
+            .filter(|file| file.name.eq_ignore_ascii_case("SKILL.md"))
+            .min_by_key(|file| file.name != "SKILL.md")
+    }
+
+    pub fn holds_skills(&self) -> bool {
+        self.skill_file().is_some() || self.folders.iter().any(Self::holds_skills)
+    }
+
+    /// The listed folder at `path`, at or below this one.
+    pub fn descend(&self, path: &Path) -> Option<&Folder> {
+        let mut parts = path.strip_prefix(&self.path).ok()?.components();
+        parts.try_fold(self, |folder, part| folder.folder(&part.as_os_str().to_string_lossy()))
+    }
+}
+
+pub struct Walker<'a> {
+    pub excludes: &'a Excludes,
+}
+
+#[derive(Clone, Copy)]
+struct Position<'a> {
+    levels_left: usize,
+    /// The real folders from which links were followed to get here.
+    link_sources: &'a [PathBuf],
+    is_in_collection: bool,
+    is_in_skill: bool,
+}
+
+impl Walker<'_> {
+    pub fn walk(&self, path: &Path) -> Option<Folder> {
+        self.walk_levels(path, MAX_DEPTH)
+    }
+
+    /// The folder and `levels` of folders below it; `None` if it is not a folder.
+    pub fn walk_levels(&self, path: &Path, levels: usize) -> Option<Folder> {
+        let real = dunce::canonicalize(path).ok().filter(|real| real.is_dir())?;
+        let mut folder = Folder { name: file_name(path), path: path.to_owned(), real, ..Folder::default() };
+        let is_in_collection = COLLECTION_FOLDERS.contains(&folder.name);
+        self.list(
+            &mut folder,
+            Position { levels_left: levels, link_sources: &[], is_in_collection, is_in_skill: false },
+        );
+        Some(folder)
+    }
+
+    fn list(&self, folder: &mut Folder, position: Position) {
+        let entries = match fs::read_dir(&folder.path) {
+            Ok(entries) => entries,
+            Err(error) => return folder.unlisted = Some(Unlisted::Failed(error.kind())),
+        };
+        entries.flatten().for_each(|entry| self.add(folder, &entry));
+        folder.files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        folder.folders.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        folder.files.shrink_to_fit();
+        folder.folders.shrink_to_fit();
+        let is_in_skill = position.is_in_skill || (folder.skill_file().is_some() && folder.name != "skills");
+        let real = &folder.real;
+        folder
+            .folders
+            .par_iter_mut()
+            .for_each(|child| self.enter(child, real, Position { is_in_skill, ..position }));
+    }
+
+    fn add(&self, folder: &mut Folder, entry: &fs::DirEntry) {
+        let Ok(file_type) = entry.file_type() else { return };
+        if !self.excludes.is_empty() && self.excludes.match_exactly(&entry.path()) {
+            return;
+        }
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let mut add_folder =
+            |name, real| folder.folders.push(Folder { name, path: entry.path(), real, ..Folder::default() });
+        let kind = if file_type.is_dir() {
+            return add_folder(name, folder.real.join(entry.file_name()));
+        } else if file_type.is_symlink() {
+            match dunce::canonicalize(entry.path()) {
+                Ok(real) if real.is_dir() => return add_folder(name, real),
+                Ok(real) => FileKind::Link { real },
+                Err(error) => {
+                    let loops = !matches!(
+                        error.kind(),
+                        io::ErrorKind::NotFound
+                            | io::ErrorKind::NotADirectory
+                            | io::ErrorKind::PermissionDenied
+                    );
+                    FileKind::BrokenLink { target: fs::read_link(entry.path()).unwrap_or_default(), loops }
+                }
+            }
+        } else if file_type.is_file() {
+            FileKind::Regular
+        } else {
+            FileKind::Special
+        };
+        folder.files.push(File { name, kind });
+    }
+
+    fn enter(&self, child: &mut Folder, parent_real: &Path, position: Position) {
+        let is_in_collection = position.is_in_collection || COLLECTION_FOLDERS.contains(&child.name);
+        let is_link =
+            child.real.parent() != Some(parent_real) || child.real.file_name() != child.path.file_name();
+        let mut link_sources = position.link_sources.to_vec();
+        if is_link {
+            link_sources.push(parent_real.to_owned());
+        }
+        let is_passed_link = is_link && {
+            let leads_back = link_sources.iter().any(|source| source.starts_with(&child.real));
+            let is_wanted =
+                (is_in_collection && !position.is_in_skill) || child.real.join("SKILL.md").exists();
+            leads_back || !is_wanted || link_sources.len() > MOST_LINKS
+        };
+        let is_dependency = NEVER_ENTERED.contains(&child.name)
+            || (child.name == "target" && child.path.join("CACHEDIR.TAG").exists());
+        if is_passed_link || is_dependency {
+            child.unlisted = Some(Unlisted::Passed);
+        } else if let Some(levels_left) = position.levels_left.checked_sub(1) {
+            self.list(
+                child,
+                Position { levels_left, link_sources: &link_sources, is_in_collection, ..position },
+            );
+        } else {
+            child.unlisted = Some(Unlisted::TooDeep);
+        }
+    }
+}
+
+/// Something that a plain search of a folder came upon.
+pub struct Found {
+    pub path: PathBuf,
+    pub is_link: bool,
+    /// A link is not a file, whatever it leads to.
+    pub is_file: bool,
+}
+
+impl Files {
+    /// What a folder holds, sorted; nothing if it cannot be listed.
+    pub fn children(&self, folder: &Path) -> Vec<PathBuf> {
+        self.below(folder, 1, &[]).flatten().map(|found| found.path).filter(|path| path != folder).collect()
+    }
+
+    /// The path and all that is up to `levels` below it, sorted. It follows no link and enters nothing `skipped`.
+    pub fn below<'a>(
+        &self,
+        top: &Path,
+        levels: usize,
+        skipped: &'a [&str],
+    ) -> impl Iterator<Item = io::Result<Found>> + use<'a> {
+        let is_wanted = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !skipped.iter().any(|name| entry.file_name() == *name)
+        };
+        let walk = WalkDir::new(top).max_depth(levels).sort_by_file_name().into_iter();
+        walk.filter_entry(is_wanted).map(|entry| {
+            let entry = entry?;
+            let (is_link, is_file) = (entry.path_is_symlink(), entry.file_type().is_file());
+            Ok(Found { path: entry.into_path(), is_link, is_file })
+        })
+    }
+}

@@ -1,0 +1,7 @@
+//! What several rules and reports need to know, worked out in one place.
+
+pub mod budget;
+pub mod context_size;
+pub mod loading;
+pub mod overlap;
+pub mod pai;

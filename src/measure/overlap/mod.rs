@@ -1,0 +1,70 @@
+//! Finds skills that do the same job: near-copies always, and looser overlap for `inventory`.
+
+mod audience;
+mod copies;
+mod index;
+mod passages;
+mod profile;
+mod purpose;
+mod quote;
+mod rivals;
+mod terms;
+
+use std::cmp::Reverse;
+
+use passages::Passages;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::model::{Entry, EntryId};
+use crate::resolve::Project;
+
+/// Skills that do the same job.
+#[derive(Debug)]
+pub struct Cluster {
+    pub members: Vec<EntryId>,
+    /// Most of their text is the same.
+    pub is_near_copy: bool,
+    /// What they share, quoted; backticks mark code.
+    pub evidence: String,
+}
+
+/// Near-copies come first.
+pub fn clusters(project: &Project) -> Vec<Cluster> {
+    let audiences = audience::all(project);
+    let found = audiences.par_iter().flat_map_iter(|skills| among(project, skills)).collect();
+    without_repeats(found)
+}
+
+fn among(project: &Project, skills: &[&Entry]) -> Vec<Cluster> {
+    let twins = copies::identical(skills);
+    let distinct: Vec<&Entry> = twins.iter().map(|group| group[0]).collect();
+    let passages = Passages::index(&distinct);
+    let families = copies::families(twins, &passages);
+    let mut clusters: Vec<Cluster> =
+        families.par_iter().filter_map(|family| family.cluster(&passages)).collect();
+    if project.options.evidence.inventory {
+        let heads: Vec<&Entry> = families.iter().map(copies::Family::head).collect();
+        clusters.extend(rivals::clusters(project, &heads, &passages));
+    }
+    clusters
+}
+
+/// Skills that several hosts or profiles reach are clustered once for each; the largest cluster stays.
+fn without_repeats(mut clusters: Vec<Cluster>) -> Vec<Cluster> {
+    clusters.iter_mut().for_each(|cluster| cluster.members.sort_unstable());
+    clusters.sort_by_key(|cluster| (Reverse(cluster.members.len()), !cluster.is_near_copy));
+    let mut holders: FxHashMap<EntryId, Vec<usize>> = FxHashMap::default();
+    let mut kept: Vec<Cluster> = Vec::new();
+    for cluster in clusters {
+        let covers = |&other: &usize| {
+            cluster.members.iter().all(|member| kept[other].members.binary_search(member).is_ok())
+        };
+        if !holders.get(&cluster.members[0]).is_some_and(|others| others.iter().any(covers)) {
+            cluster.members.iter().for_each(|&member| holders.entry(member).or_default().push(kept.len()));
+            kept.push(cluster);
+        }
+    }
+    kept.sort_by_key(|cluster| (!cluster.is_near_copy, cluster.members[0]));
+    kept
+}

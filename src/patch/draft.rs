@@ -1,0 +1,72 @@
+//! A file as it would be after the fixes.
+
+use std::path::{Path, PathBuf};
+
+use super::diff;
+use super::fix::{Fix, Obstacle};
+use super::splice::{self, Splice};
+use crate::audit::Audit;
+use crate::base::environment::Environment;
+use crate::disk::read;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+#[derive(Clone)]
+pub struct Draft {
+    /// The path without links, since `git apply` follows none.
+    pub real_path: PathBuf,
+    on_disk: String,
+    pub has_mark: bool,
+    /// Without the byte order mark.
+    pub text: String,
+}
+
+impl Draft {
+    /// `decoded` is the text that the rules saw. The file must hold exactly that.
+    pub fn open(audit: &Audit, path: &Path, decoded: &str) -> Result<Self, Obstacle> {
+        let (files, options) = (&audit.files, &audit.project.options);
+        let real_path = files.real(path);
+        if !options.is_installed()
+            && !options.roots.iter().any(|root| real_path.starts_with(files.real(root)))
+        {
+            return Err(Obstacle::LinksElsewhere);
+        }
+        if !diff::can_name(&real_path) {
+            return Err(Obstacle::Unprintable);
+        }
+        let bytes = files.bytes_within(path, read::MAX_TEXT_BYTES).map_err(|_| Obstacle::NotPlainText)?;
+        let on_disk = String::from_utf8(bytes).map_err(|_| Obstacle::NotPlainText)?;
+        if on_disk.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&on_disk) != decoded {
+            return Err(Obstacle::NotPlainText);
+        }
+        let has_mark = on_disk.starts_with(BYTE_ORDER_MARK);
+        Ok(Self { real_path, on_disk, has_mark, text: decoded.to_owned() })
+    }
+
+    /// The draft after one more step. The fixes must not overlap.
+    pub fn after(&self, fixes: &[Fix]) -> Self {
+        let mut splices: Vec<Splice> = fixes.iter().flat_map(|fix| fix.splices.iter().cloned()).collect();
+        splices.sort_by_key(|splice| splice.span);
+        let mut draft = self.clone();
+        draft.has_mark &= !fixes.iter().any(|fix| fix.removes_mark);
+        draft.text = splice::apply(&self.text, &splices);
+        draft
+    }
+
+    pub fn hunks(&self) -> Option<String> {
+        diff::hunks(&self.on_disk, &self.content())
+    }
+
+    pub fn content(&self) -> String {
+        [if self.has_mark { BYTE_ORDER_MARK } else { "" }, &self.text].concat()
+    }
+}
+
+/// Where to apply the patch, unless that is the working folder. Neither tool accepts a path that climbs.
+pub fn other_base<'a>(environment: &Environment, drafts: &[&'a Draft]) -> Option<&'a Path> {
+    let holds_all = |folder: &Path| drafts.iter().all(|draft| draft.real_path.starts_with(folder));
+    if holds_all(&environment.working_folder) {
+        return None;
+    }
+    drafts.first()?.real_path.ancestors().skip(1).find(|folder| holds_all(folder))
+}

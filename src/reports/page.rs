@@ -1,0 +1,230 @@
+//! A report as structure, in no particular format. Its text is never markup, so any of it may be untrusted.
+
+use crate::base::severity::Severity;
+use crate::text::source::Excerpt;
+
+#[derive(Debug, Default)]
+pub struct Page {
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Debug)]
+pub enum Block {
+    Heading(usize, Text),
+    Paragraph(Text),
+    List(Vec<Item>),
+    Table {
+        headers: Vec<&'static str>,
+        rows: Vec<Vec<Text>>,
+    },
+    /// Lines whose alignment matters, such as a tree or a bar chart.
+    Preformatted {
+        language: &'static str,
+        text: String,
+    },
+    Diagram(Diagram),
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub marker: Marker,
+    pub text: Text,
+    /// The source line that the item is about. Only the terminal shows it.
+    pub snippet: Option<Snippet>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Marker {
+    Bullet,
+    Number(usize),
+    Check(bool),
+}
+
+#[derive(Debug)]
+pub struct Snippet {
+    pub path: String,
+    pub line: u32,
+    pub excerpt: Excerpt,
+}
+
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct Diagram {
+    pub nodes: Vec<String>,
+    pub arrows: Vec<Arrow>,
+}
+
+/// Its ends index [`Diagram::nodes`].
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Arrow {
+    pub from: usize,
+    pub to: usize,
+    /// Declared by a `parent` field, as against inferred from a mention.
+    pub is_declared: bool,
+}
+
+/// One line of text. Made from a string, backticks mark code; see also [`Text::verbatim`].
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    pub pieces: Vec<Piece>,
+    pub tone: Option<Tone>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece {
+    Plain(String),
+    Code(String),
+    Strong(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Good,
+    Warning,
+    Bad,
+    Quiet,
+}
+
+impl Text {
+    /// Text in which even a backtick is just a character.
+    pub fn verbatim(text: impl Into<String>) -> Self {
+        Self { pieces: vec![Piece::Plain(text.into())], tone: None }
+    }
+
+    pub fn strong(text: impl Into<String>) -> Self {
+        Self { pieces: vec![Piece::Strong(text.into())], tone: None }
+    }
+
+    /// `**Label:** value`.
+    pub fn labelled(label: &str, value: impl Into<Self>) -> Self {
+        Self::strong(format!("{label}:")).then(" ").then(value)
+    }
+
+    pub fn then(mut self, more: impl Into<Self>) -> Self {
+        self.pieces.extend(more.into().pieces);
+        self
+    }
+
+    pub fn toned(self, tone: Tone) -> Self {
+        Self { tone: Some(tone), ..self }
+    }
+}
+
+impl From<&str> for Text {
+    fn from(mut rest: &str) -> Self {
+        let mut pieces = Vec::new();
+        while let Some((plain, code, after)) = split_code(rest) {
+            pieces.extend([Piece::Plain(plain.to_owned()), Piece::Code(code.to_owned())]);
+            rest = after;
+        }
+        pieces.push(Piece::Plain(rest.to_owned()));
+        pieces.retain(|piece| *piece != Piece::Plain(String::new()));
+        pieces.shrink_to_fit();
+        Self { pieces, tone: None }
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<&String> for Text {
+    fn from(text: &String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<Severity> for Text {
+    fn from(severity: Severity) -> Self {
+        Self::verbatim(severity.label()).toned(match severity {
+            Severity::High => Tone::Bad,
+            Severity::Medium => Tone::Warning,
+            Severity::Low => Tone::Quiet,
+        })
+    }
+}
+
+/// The text before, in and after the first code span.
+fn split_code(text: &str) -> Option<(&str, &str, &str)> {
+    let run_at = |start: usize| text[start..].bytes().take_while(|&byte| byte == b'`').count();
+    let open = text.find('`')?;
+    let length = run_at(open);
+    let mut close = open + length;
+    loop {
+        close += text[close..].find('`')?;
+        if run_at(close) == length {
+            break;
+        }
+        close += run_at(close);
+    }
+    let code = &text[open + length..close];
+    let unpadded = code
+        .strip_prefix(' ')
+        .and_then(|code| code.strip_suffix(' '))
+        .filter(|_| !code.trim_matches(' ').is_empty());
+    Some((&text[..open], unpadded.unwrap_or(code), &text[close + length..]))
+}
+
+impl Item {
+    pub fn new(marker: Marker, text: impl Into<Text>) -> Self {
+        Self { marker, text: text.into(), snippet: None }
+    }
+}
+
+impl Page {
+    pub fn heading(&mut self, level: usize, text: impl Into<Text>) {
+        self.blocks.push(Block::Heading(level, text.into()));
+    }
+
+    pub fn paragraph(&mut self, text: impl Into<Text>) {
+        self.blocks.push(Block::Paragraph(text.into()));
+    }
+
+    /// With no items, says "None."
+    pub fn list(&mut self, items: impl IntoIterator<Item = Item>) {
+        let items: Vec<_> = items.into_iter().collect();
+        self.blocks.push(if items.is_empty() {
+            Block::Paragraph("None.".into())
+        } else {
+            Block::List(items)
+        });
+    }
+
+    pub fn bullets<T: Into<Text>>(&mut self, items: impl IntoIterator<Item = T>) {
+        self.list(items.into_iter().map(|text| Item::new(Marker::Bullet, text)));
+    }
+
+    pub fn numbered<T: Into<Text>>(&mut self, items: impl IntoIterator<Item = T>) {
+        self.list(
+            items.into_iter().enumerate().map(|(index, text)| Item::new(Marker::Number(index + 1), text)),
+        );
+    }
+
+    /// With no rows, says "None."
+    pub fn table<const COLUMNS: usize>(
+        &mut self,
+        headers: [&'static str; COLUMNS],
+        rows: impl IntoIterator<Item = [Text; COLUMNS]>,
+    ) {
+        let rows: Vec<Vec<Text>> = rows.into_iter().map(Vec::from).collect();
+        self.blocks.push(if rows.is_empty() {
+            Block::Paragraph("None.".into())
+        } else {
+            Block::Table { headers: headers.into(), rows }
+        });
+    }
+
+    pub fn preformatted(&mut self, language: &'static str, text: impl Into<String>) {
+        self.blocks.push(Block::Preformatted { language, text: text.into() });
+    }
+
+    /// The level of the headings that divide the document: the highest one that is used again.
+    pub fn section_level(&self) -> usize {
+        let levels = self.blocks.iter().filter_map(|block| match block {
+            Block::Heading(level, _) => Some(*level),
+            _ => None,
+        });
+        levels.clone().skip(1).min().or_else(|| Some(levels.min()? + 1)).unwrap_or(2)
+    }
+}

@@ -1,0 +1,60 @@
+//! Turns bytes into facts with byte ranges. Nothing here touches the disk, and every pass is linear.
+
+pub mod data_paths;
+pub mod decode;
+pub mod frontmatter;
+pub mod invisible;
+pub mod mentions;
+pub mod outline;
+pub mod paths;
+pub mod printable;
+#[cfg(test)]
+mod properties;
+pub mod prose;
+pub mod references;
+pub mod related;
+pub mod secrets;
+pub mod source;
+pub mod words;
+pub mod yaml;
+
+use frontmatter::Frontmatter;
+use outline::Outline;
+use source::Source;
+
+/// A Markdown file with its frontmatter and structure.
+#[derive(Debug)]
+pub struct Parsed {
+    pub source: Source,
+    pub frontmatter: Frontmatter,
+    pub outline: Outline,
+}
+
+impl Parsed {
+    pub fn parse(source: Source) -> Self {
+        let frontmatter = Frontmatter::parse(&source.text);
+        let outline = Outline::parse(&source.text, frontmatter.body_start);
+        Self { source, frontmatter, outline }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    pub fn body(&self) -> &str {
+        self.text().get(self.frontmatter.body_start..).unwrap_or_default()
+    }
+
+    pub fn is_in_frontmatter(&self, offset: usize) -> bool {
+        offset < self.frontmatter.body_start
+    }
+}
+
+/// A text file of an entry, while it is in memory.
+pub struct FileText<'a> {
+    pub source: &'a Source,
+    /// Its structure, if it is Markdown.
+    pub parsed: Option<&'a Parsed>,
+    /// Whether it is the entry's own file.
+    pub is_main: bool,
+}

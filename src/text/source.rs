@@ -1,0 +1,158 @@
+//! A file's text, and places in it.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::secrets;
+use crate::base::span::Span;
+
+/// How far wording is looked for on each side of a place. The bound keeps huge lines cheap.
+const WINDOW: usize = 200;
+
+/// Each line with its offset, without its line end.
+pub fn lines(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
+    let mut start = from;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+        let line = (start, rest[..length].trim_end_matches('\r'));
+        start += length + 1;
+        Some(line)
+    })
+}
+
+/// The start of the line after the one that holds `offset`, or the end of the text.
+pub fn next_line(text: &str, offset: usize) -> usize {
+    match text.as_bytes().get(offset) {
+        Some(b'\n') => offset + 1,
+        _ => text[offset..].find('\n').map_or(text.len(), |end| offset + end + 1),
+    }
+}
+
+#[derive(Debug)]
+pub struct Source {
+    pub path: Arc<Path>,
+    pub text: String,
+    line_ends: OnceLock<Box<[u32]>>,
+}
+
+impl Source {
+    pub fn new(path: Arc<Path>, text: String) -> Self {
+        Self { path, text, line_ends: OnceLock::new() }
+    }
+
+    /// The 1-based line of an offset.
+    pub fn line(&self, offset: usize) -> u32 {
+        let ends = self
+            .line_ends
+            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end as u32).collect());
+        ends.partition_point(|&end| (end as usize) < offset) as u32 + 1
+    }
+
+    /// The text just before an offset, on its line.
+    pub fn before(&self, offset: usize) -> &str {
+        let window = self.slice(offset.saturating_sub(WINDOW), offset);
+        memchr::memrchr(b'\n', window.as_bytes()).map_or(window, |end| &window[end + 1..])
+    }
+
+    /// The text just after an offset, on its line.
+    pub fn after(&self, offset: usize) -> &str {
+        let window = self.slice(offset, offset + WINDOW);
+        memchr::memchr2(b'\n', b'\r', window.as_bytes()).map_or(window, |end| &window[..end])
+    }
+
+    /// The sentence around a span, as the parts before and after it. A sentence may be wrapped.
+    pub fn sentence(&self, span: Span) -> (&str, &str) {
+        let before = self.slice(span.start().saturating_sub(WINDOW), span.start());
+        let after = self.slice(span.end(), span.end() + WINDOW);
+        let from = span.start() - before.len();
+        let start = before.char_indices().rev().find(|&(at, c)| self.ends_sentence(from + at, c));
+        let end = after.char_indices().find(|&(at, c)| self.ends_sentence(span.end() + at, c));
+        (
+            start.map_or(before, |(at, c)| &before[at + c.len_utf8()..]),
+            end.map_or(after, |(at, _)| &after[..at]),
+        )
+    }
+
+    fn ends_sentence(&self, offset: usize, character: char) -> bool {
+        let rest = || self.slice(offset + 1, offset + 40);
+        match character {
+            '。' | '；' | '！' => true,
+            '.' | '!' | '?' | ';' => {
+                let is_abbreviation = ["e.g", "i.e", " ex", " cf", " vs"]
+                    .contains(&self.slice(offset.saturating_sub(3), offset));
+                rest().starts_with(char::is_whitespace) && !is_abbreviation
+            }
+            '\n' => {
+                let next = rest().trim_start_matches([' ', '\t']);
+                let continues = next.starts_with(|c: char| c.is_lowercase() || c == '`' || c == '(');
+                let line = self.before(offset).trim();
+                !continues
+                    || next.starts_with("```")
+                    || line.is_empty()
+                    || line.starts_with(['#', '|'])
+                    || line.starts_with("```")
+            }
+            _ => false,
+        }
+    }
+
+    /// The text between two offsets, narrowed to whole characters.
+    pub fn slice(&self, start: usize, end: usize) -> &str {
+        let start = self.text.ceil_char_boundary(start);
+        &self.text[start..self.text.floor_char_boundary(end).max(start)]
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        let marked = shown_part(span.of(&self.text));
+        let (before, after) = (self.before(span.start()), self.after(span.start() + marked.len()));
+        Location {
+            path: self.path.clone(),
+            line: Some(self.line(span.start())),
+            excerpt: Some(Box::new(Excerpt::new(before, marked, after))),
+        }
+    }
+}
+
+fn shown_part(marked: &str) -> &str {
+    marked[..marked.floor_char_boundary(WINDOW)].lines().next().unwrap_or_default()
+}
+
+/// Where a finding points.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub path: Arc<Path>,
+    pub line: Option<u32>,
+    pub excerpt: Option<Box<Excerpt>>,
+}
+
+impl Location {
+    pub fn file(path: &Path) -> Self {
+        Self { path: path.into(), line: None, excerpt: None }
+    }
+
+    pub fn line(path: &Arc<Path>, line: u32) -> Self {
+        Self { path: path.clone(), line: Some(line), excerpt: None }
+    }
+}
+
+/// The source line at a location, kept because most files are not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    pub before: String,
+    pub marked: String,
+    pub after: String,
+}
+
+impl Excerpt {
+    fn new(before: &str, marked: &str, after: &str) -> Self {
+        // Masked as one line: a secret may straddle the marked part.
+        let line = [before, marked, after].concat();
+        let masked = secrets::mask(&line);
+        if masked == line {
+            Self { before: before.into(), marked: marked.into(), after: after.into() }
+        } else {
+            Self { before: String::new(), marked: masked.into_owned(), after: String::new() }
+        }
+    }
+}
