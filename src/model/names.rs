@@ -6,6 +6,8 @@ use super::layout::{Layout, RealmId, Switch, SwitchTarget};
 use super::{Collection, Entry, EntryId, Kind, LoadState, Placement};
 use crate::text::words::{nearest, slug};
 
+pub const INVOCABLE: &[Kind] = &[Kind::Skill, Kind::Command];
+
 /// Every name of every entry, as slugs.
 #[derive(Debug, Default)]
 pub struct Names {

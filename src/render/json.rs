@@ -90,7 +90,6 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         report: &output.report.data,
     };
     if let Some(view) = output.view {
-        let view = view;
         let environment = &view.options.environment;
         envelope.skills = view.skills().map(|entry| named(view, entry)).collect();
         envelope.agents = view.agents().map(|entry| named(view, entry)).collect();

@@ -180,7 +180,7 @@ fn tally(findings: &[&Finding]) -> [usize; 3] {
 }
 
 /// The findings of each entry, indexed by its id.
-pub fn findings_by_entry<'a>(view: &'a View) -> Vec<Vec<&'a Finding>> {
+pub fn findings_by_entry(view: &View) -> Vec<Vec<&Finding>> {
     let mut by_entry = vec![Vec::new(); view.entries.len()];
     for finding in &view.audit.findings {
         concerned(view, finding).for_each(|id| by_entry[id.index()].push(finding));

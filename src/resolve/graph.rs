@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Project;
 use super::intent::EntryMentions;
 use crate::base::span::Span;
+use crate::model::names::INVOCABLE;
 use crate::model::names::Resolution;
 use crate::model::{Entry, EntryId, Kind};
 use crate::text::data_paths::Access;
@@ -17,7 +18,6 @@ use crate::text::words::slug;
 
 /// A data file that more skills than this write is a common name, not a dependency.
 const MOST_WRITERS: usize = 4;
-pub const INVOCABLE: &[Kind] = &[Kind::Skill, Kind::Command];
 const ANY_KIND: &[Kind] = &[Kind::Skill, Kind::Command, Kind::Agent];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

@@ -8,6 +8,7 @@ use crate::base::span::Span;
 
 /// How far wording is looked for on each side of a place. The bound keeps huge lines cheap.
 const WINDOW: usize = 200;
+const LONGEST_COUNTED: usize = 8192;
 
 /// Each line with its offset, without its line end.
 pub fn lines(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
@@ -43,10 +44,17 @@ impl Source {
 
     /// The 1-based line of an offset.
     pub fn line(&self, offset: usize) -> u32 {
-        let ends = self
-            .line_ends
-            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end as u32).collect());
-        ends.partition_point(|&end| (end as usize) < offset) as u32 + 1
+        self.line_ends().partition_point(|&end| (end as usize) < offset) as u32 + 1
+    }
+
+    fn line_start(&self, offset: usize) -> usize {
+        let previous = (self.line(offset) as usize).checked_sub(2);
+        previous.map_or(0, |index| self.line_ends()[index] as usize + 1)
+    }
+
+    fn line_ends(&self) -> &[u32] {
+        self.line_ends
+            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end as u32).collect())
     }
 
     /// The text just before an offset, on its line.
@@ -109,8 +117,20 @@ impl Source {
         Location {
             path: self.path.clone(),
             line: Some(self.line(span.start())),
+            extent: Some(self.extent(span, marked)),
             excerpt: Some(Box::new(Excerpt::new(before, marked, after))),
         }
+    }
+
+    fn extent(&self, span: Span, marked: &str) -> Extent {
+        let line_start = self.line_start(span.start());
+        let width = |text: &str| text.encode_utf16().count() as u32;
+        // Counting from the start of a huge line for each of its findings would take quadratic time.
+        let columns = (span.start() - line_start <= LONGEST_COUNTED).then(|| {
+            let start = 1 + width(self.slice(line_start, span.start()));
+            (start, start + width(marked))
+        });
+        Extent { span, columns }
     }
 }
 
@@ -123,16 +143,25 @@ fn shown_part(marked: &str) -> &str {
 pub struct Location {
     pub path: Arc<Path>,
     pub line: Option<u32>,
+    pub extent: Option<Extent>,
     pub excerpt: Option<Box<Excerpt>>,
+}
+
+/// The stretch of text that a location marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub span: Span,
+    /// Where it starts on its first line and where it has ended: 1-based, in UTF-16 units, as editors count.
+    pub columns: Option<(u32, u32)>,
 }
 
 impl Location {
     pub fn file(path: &Path) -> Self {
-        Self { path: path.into(), line: None, excerpt: None }
+        Self { path: path.into(), line: None, extent: None, excerpt: None }
     }
 
     pub fn line(path: &Arc<Path>, line: u32) -> Self {
-        Self { path: path.clone(), line: Some(line), excerpt: None }
+        Self { path: path.clone(), line: Some(line), extent: None, excerpt: None }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind, Span, packed};
-use regex_lite::Regex;
+use regex::Regex;
 use rustc_hash::FxHashSet;
 
 /// A set of words, written with blanks between them.

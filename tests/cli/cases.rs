@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use rayon::prelude::*;
-use regex_lite::Regex;
+use regex::Regex;
 use serde::Deserialize;
 
 use crate::sandbox::{Finding, Report, Sandbox, checkout, github_token};
@@ -27,6 +27,8 @@ struct Case {
     /// Sizes in bytes, reached with filler prose.
     pad_to: BTreeMap<String, usize>,
     links: BTreeMap<String, String>,
+    /// Files that get the execute bit.
+    executable: Vec<String>,
     /// Folders to copy in, relative to the case file.
     copy: BTreeMap<String, String>,
     /// Each is one finding, as `severity rule subject[:line]`; `*` is any severity or subject.
@@ -72,7 +74,10 @@ pub fn run_file(name: &str) {
     let file: CaseFile =
         toml::from_str(&fs::read_to_string(checkout("tests/cases").join(name)).unwrap()).unwrap();
     assert!(!file.case.is_empty());
-    let runnable = file.case.par_iter().filter(|case| cfg!(unix) || case.links.is_empty());
+    let runnable = file
+        .case
+        .par_iter()
+        .filter(|case| cfg!(unix) || (case.links.is_empty() && case.executable.is_empty()));
     let failures: Vec<String> = runnable
         .flat_map_iter(|case| case.faults().into_iter().map(|fault| format!("{}: {fault}", case.name)))
         .collect();
@@ -108,6 +113,8 @@ impl Case {
         }
         #[cfg(unix)]
         self.links.iter().for_each(|(path, target)| sandbox.link(path, expand(&sandbox, target)));
+        #[cfg(unix)]
+        self.executable.iter().for_each(|path| sandbox.set_mode(path, 0o755));
         for (name, value) in &self.env {
             sandbox.set_variable(name, &expand(&sandbox, value));
         }

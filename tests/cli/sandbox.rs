@@ -108,6 +108,12 @@ impl Sandbox {
         std::os::unix::fs::symlink(target, self.prepare(relative)).unwrap();
     }
 
+    #[cfg(unix)]
+    pub fn set_mode(&self, relative: &str, mode: u32) {
+        use std::os::unix::fs::PermissionsExt;
+        fs::set_permissions(self.path(relative), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
     pub fn copy(&self, source: &Path, relative: &str) {
         for entry in
             walkdir::WalkDir::new(source).into_iter().flatten().filter(|entry| entry.file_type().is_file())

@@ -9,8 +9,8 @@ use crate::base::date::Date;
 use crate::disk::records::{Lenient, parse_json};
 use crate::hosts::records::reader::{RecordReader, Wanted};
 use crate::model::layout::RealmId;
+use crate::model::names::INVOCABLE;
 use crate::model::upkeep::{RecordKind, Usage};
-use crate::resolve::graph::INVOCABLE;
 
 const FILE: &str = ".claude.json";
 

@@ -38,7 +38,7 @@ pub struct Home<'a> {
     pub skills: Vec<(&'a Entry, &'a Placement)>,
 }
 
-fn realms_of<'a>(collection: &'a Collection, host: Host) -> impl Iterator<Item = (RealmId, &'a Realm)> {
+fn realms_of(collection: &Collection, host: Host) -> impl Iterator<Item = (RealmId, &Realm)> {
     let realms = collection.layout.realms.iter().enumerate();
     realms.filter(move |(_, realm)| realm.host == Some(host)).map(|(index, realm)| (RealmId(index), realm))
 }

@@ -28,7 +28,7 @@ enum Audience {
 }
 
 /// Each set of two or more skills that one host may load at once.
-pub fn all<'a>(project: &'a Project) -> Vec<Vec<&'a Entry>> {
+pub fn all(project: &Project) -> Vec<Vec<&Entry>> {
     let audiences: Vec<Audience> = project.layout.roots.iter().map(|root| of(project, root)).collect();
     let mut members: BTreeMap<&Audience, Vec<&Entry>> = BTreeMap::new();
     let mut claimed = FxHashSet::default();

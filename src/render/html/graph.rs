@@ -109,7 +109,7 @@ fn worst_findings(view: &View, findings: &[&Finding]) -> Vec<Option<Severity>> {
     worst
 }
 
-fn groups<'a>(view: &'a View) -> BTreeMap<Option<String>, Vec<&'a Entry>> {
+fn groups(view: &View) -> BTreeMap<Option<String>, Vec<&Entry>> {
     let mut groups = BTreeMap::<_, Vec<&Entry>>::new();
     view.skills().for_each(|skill| groups.entry(group_of(view, skill)).or_default().push(skill));
     groups.values_mut().for_each(|members| members.sort_by_key(|&skill| &skill.name));

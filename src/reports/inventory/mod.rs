@@ -49,7 +49,9 @@ struct Survey<'a> {
 }
 
 pub fn build<'a>(view: &'a View) -> Result<Report<'a>> {
-    if let Some(folder) = view.options.evidence.upstream.iter().find(|folder| !folder.is_dir()) {
+    if let Some(folder) =
+        view.options.evidence.upstream.iter().find(|folder| !view.audit.files.is_folder(folder))
+    {
         bail!("--upstream {} is not a folder", view.display(folder));
     }
     let survey = Survey::new(view);
@@ -103,7 +105,7 @@ impl<'a> Survey<'a> {
         let is_shown =
             |finding: &&Finding| finding.affects_exit_status() || finding.rule.family == Family::Upkeep;
         Self {
-            view: view,
+            view,
             findings: view.audit.findings.iter().filter(is_shown).collect(),
             findings_left_out: view.audit.findings.iter().filter(|finding| !is_shown(finding)).count(),
             by_entry: findings_by_entry(view),

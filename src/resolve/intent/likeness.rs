@@ -2,9 +2,9 @@
 
 use super::{MentionContext, is_compound};
 use crate::base::span::Span;
+use crate::model::names::INVOCABLE;
 use crate::model::names::Resolution;
 use crate::model::{Entry, Kind};
-use crate::resolve::graph::INVOCABLE;
 use crate::text::mentions::Form;
 use crate::text::outline::list_item;
 use crate::text::words::{Words, nearest};

@@ -1,6 +1,6 @@
 use crate::measure::context_size::preload::{Outcome, Preload, preloads};
+use crate::model::names::INVOCABLE;
 use crate::model::names::Resolution;
-use crate::resolve::graph::INVOCABLE;
 use crate::rules::prelude::*;
 
 const AGENT: (&str, &str) = (
