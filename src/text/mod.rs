@@ -15,6 +15,7 @@ pub mod references;
 pub mod related;
 pub mod secrets;
 pub mod source;
+pub mod split;
 pub mod words;
 pub mod yaml;
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::phrase::code;
 use crate::text::secrets;
+use crate::text::split::words;
 use crate::text::words::Words;
 
 /// How much of a text is read to tell its language.
@@ -46,27 +47,6 @@ static VERBS: Words = Words::new(
      share show skip sort split start state stop store submit suggest summarise summarize switch tag take tell test \
      trace track translate treat trim turn update upgrade upload use validate verify wait walk weigh wrap write",
 );
-
-/// Scripts that are written with no blanks between words.
-fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{0E00}'..='\u{0EFF}' | '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}')
-}
-
-/// The words of a text. Where a script has no blanks, every two characters count as one.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let is_paired = is_unspaced(rest.chars().next()?);
-        let ends = |(count, (_, c)): &(usize, (usize, char))| {
-            !c.is_alphanumeric() || is_unspaced(*c) != is_paired || (is_paired && *count == 2)
-        };
-        let end = rest.char_indices().enumerate().find(ends).map_or(rest.len(), |(_, (at, _))| at);
-        let (word, after) = rest.split_at(end);
-        rest = after;
-        Some(word)
-    })
-}
 
 pub fn is_function_word(word: &str) -> bool {
     ENGLISH.contains_any_case(word) || OTHER_LATIN.contains_any_case(word)

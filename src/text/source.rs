@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::secrets;
+use super::split::ends_sentence;
 use crate::base::span::Span;
 
 /// How far wording is looked for on each side of a place. The bound keeps huge lines cheap.
@@ -74,35 +75,12 @@ impl Source {
         let before = self.slice(span.start().saturating_sub(WINDOW), span.start());
         let after = self.slice(span.end(), span.end() + WINDOW);
         let from = span.start() - before.len();
-        let start = before.char_indices().rev().find(|&(at, c)| self.ends_sentence(from + at, c));
-        let end = after.char_indices().find(|&(at, c)| self.ends_sentence(span.end() + at, c));
+        let start = before.char_indices().rev().find(|&(at, c)| ends_sentence(&self.text, from + at, c));
+        let end = after.char_indices().find(|&(at, c)| ends_sentence(&self.text, span.end() + at, c));
         (
             start.map_or(before, |(at, c)| &before[at + c.len_utf8()..]),
             end.map_or(after, |(at, _)| &after[..at]),
         )
-    }
-
-    fn ends_sentence(&self, offset: usize, character: char) -> bool {
-        let rest = || self.slice(offset + 1, offset + 40);
-        match character {
-            '。' | '；' | '！' => true,
-            '.' | '!' | '?' | ';' => {
-                let is_abbreviation = ["e.g", "i.e", " ex", " cf", " vs"]
-                    .contains(&self.slice(offset.saturating_sub(3), offset));
-                rest().starts_with(char::is_whitespace) && !is_abbreviation
-            }
-            '\n' => {
-                let next = rest().trim_start_matches([' ', '\t']);
-                let continues = next.starts_with(|c: char| c.is_lowercase() || c == '`' || c == '(');
-                let line = self.before(offset).trim();
-                !continues
-                    || next.starts_with("```")
-                    || line.is_empty()
-                    || line.starts_with(['#', '|'])
-                    || line.starts_with("```")
-            }
-            _ => false,
-        }
     }
 
     /// The text between two offsets, narrowed to whole characters.

@@ -10,6 +10,7 @@ use crate::resolve::pai::Style;
 use crate::resolve::pai::routing::{Destination, Route, Routing};
 use crate::text::outline::list_item;
 use crate::text::prose;
+use crate::text::split::words;
 use crate::text::words::Cues;
 
 const FEWEST_EXAMPLES: usize = 3;
@@ -102,7 +103,7 @@ fn judge_one(skill: &Entry, style: Style, route: &Route, workflow: &str) -> Judg
 
 /// Whether the route has any word but those of its path.
 fn says_more(text: &str, workflow: &str) -> bool {
-    prose::words(text).any(|word| !prose::words(workflow).any(|own| own.eq_ignore_ascii_case(word)))
+    words(text).any(|word| !words(workflow).any(|own| own.eq_ignore_ascii_case(word)))
 }
 
 /// A route's own text: its table row, its list item, or the block around its path.

@@ -7,6 +7,7 @@ use crate::model::Entry;
 use crate::resolve::pai::{Style, routing};
 use crate::text::outline::{Heading, list_item};
 use crate::text::prose;
+use crate::text::split::{stem, words};
 use crate::text::words::{Cues, Words};
 
 pub const FEWEST_CATEGORIES: usize = 5;
@@ -86,12 +87,12 @@ impl Category {
     fn is_met_by(self, phrase: &str, name: &[String]) -> bool {
         let has_name = || {
             let phrase = phrase.to_lowercase();
-            name.iter().any(|word| phrase.contains(&word[..word.floor_char_boundary(5)]))
+            name.iter().any(|word| phrase.contains(stem(word)))
         };
         match self {
             Self::CoreName => has_name(),
             Self::ActionVerbs => {
-                prose::words(phrase).find(|word| !POLITENESS.contains_any_case(word)).is_some_and(|word| {
+                words(phrase).find(|word| !POLITENESS.contains_any_case(word)).is_some_and(|word| {
                     prose::is_verb(word) && !RESULTS.any_in(word) && word.len() < phrase.len()
                 })
             }
@@ -99,13 +100,13 @@ impl Category {
             Self::Prepositions => {
                 // In "summarise for...", the dots stand for the target.
                 let open_end = ["...", "…"].into_iter().find(|dots| phrase.trim_end().ends_with(dots));
-                let words: Vec<_> = prose::words(phrase).chain(open_end).collect();
+                let words: Vec<_> = words(phrase).chain(open_end).collect();
                 words.windows(3).any(|run| {
                     PREPOSITIONS.contains(run[1]) && !POLITENESS.contains(run[0]) && run[0] != "need"
                 })
             }
             Self::Synonyms => !has_name() && prose::telling_words(phrase).next().is_some(),
-            Self::UseCase => USE_CASES.any_in(phrase) && prose::words(phrase).count() > 3,
+            Self::UseCase => USE_CASES.any_in(phrase) && words(phrase).count() > 3,
             Self::Result => RESULTS.any_in(phrase),
             Self::Tool => METHODS.any_in(phrase) || phrase.contains('`'),
         }

@@ -6,8 +6,8 @@ use crate::measure::pai::triggers::FEWEST_CATEGORIES;
 use crate::resolve::pai;
 use crate::rules::pai::triggers_incomplete::section_fault;
 use crate::score::rubric::scorecard::{Check, OTHER_LANGUAGE, Outcome};
-use crate::text::prose;
 use crate::text::prose::cite;
+use crate::text::split::words;
 
 /// Fewer different opening words than this are one formula, refilled.
 const FEWEST_OPENINGS: usize = 3;
@@ -100,7 +100,7 @@ fn casual(facts: &Facts) -> Outcome {
 }
 
 fn variations(facts: &Facts) -> Outcome {
-    let openings = facts.triggers.phrases.iter().filter_map(|phrase| prose::words(phrase).next());
+    let openings = facts.triggers.phrases.iter().filter_map(|phrase| words(phrase).next());
     let different = openings.map(str::to_lowercase).collect::<rustc_hash::FxHashSet<_>>().len();
     if different >= FEWEST_OPENINGS {
         return Outcome::met(format!("the phrases open in {different} ways"));

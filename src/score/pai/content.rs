@@ -21,6 +21,7 @@ use crate::score::rubric::scorecard::{Check, Found, Outcome};
 use crate::score::rubric::structure::{READABLE, readable, required_fields};
 use crate::text::outline::list_item;
 use crate::text::prose::cite;
+use crate::text::split::words;
 use crate::text::words::Cues;
 use crate::text::{Parsed, prose};
 
@@ -251,7 +252,7 @@ fn explained(facts: &Facts) -> Outcome {
         if file.is_markdown() && !file.is_workflow() {
             let around = [source.before(link.span.start()), source.after(link.span.end())];
             *documents.entry(&file.path).or_insert(false) |=
-                around.iter().any(|text| prose::words(text).any(|word| word.len() > 2));
+                around.iter().any(|text| words(text).any(|word| word.len() > 2));
         }
     }
     let bare: Vec<_> =

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::text::outline::{Heading, list_item};
 use crate::text::source::lines;
+use crate::text::split::{sentences, words};
 use crate::text::words::{Cues, Needles};
 use crate::text::{Parsed, prose};
 
@@ -162,7 +163,9 @@ impl Line<'_> {
 
     pub fn gives_order(&self) -> bool {
         let is_quoted = self.text.starts_with(['"', '“']);
-        !is_quoted && self.text.split_inclusive(['.', ':']).take(8).any(is_order) && self.says_something()
+        !is_quoted
+            && sentences(self.text).flat_map(|sentence| sentence.split(':')).take(8).any(is_order)
+            && self.says_something()
     }
 
     /// Whether it holds code, a number, a path or a quotation.
@@ -178,7 +181,7 @@ fn is_order(sentence: &str) -> bool {
     }
     let opening = &clause[..clause.floor_char_boundary(16)];
     let lead_in = LEAD_INS.find_in(opening).find(|(start, _)| *start == 0).map_or(0, |(_, end)| end);
-    let mut words = prose::words(&clause[lead_in..]);
+    let mut words = words(&clause[lead_in..]);
     words.next().is_some_and(prose::is_verb) && words.next().is_some()
 }
 
@@ -222,7 +225,7 @@ fn classify<'a>(
         let is_step = STEP_TITLES.starts(title) || title.starts_with(|c: char| c.is_ascii_digit());
         return match (is_step && !is_empty(parsed, heading), line.starts_with("**")) {
             (true, _) => Some((title, Form::StepTitle)),
-            (false, true) if prose::words(title).count() > 4 => Some((title, Form::Prose)),
+            (false, true) if words(title).count() > 4 => Some((title, Form::Prose)),
             _ => None,
         };
     }

@@ -4,6 +4,7 @@ use super::body::{Body, Form, Line, Topic, before_scaffold};
 use super::scorecard::{Check, Outcome};
 use crate::model::Entry;
 use crate::text::prose::{self, cite};
+use crate::text::split::words;
 use crate::text::words::Cues;
 
 static REQUEST_CUES: Cues =
@@ -83,7 +84,7 @@ fn requests(skill: &Entry, body: &Body) -> Outcome {
 }
 
 fn is_request(phrase: &str) -> bool {
-    prose::words(phrase).nth(1).is_some()
+    words(phrase).nth(1).is_some()
         && phrase.contains(|c: char| c == ' ' || !c.is_ascii())
         && prose::telling_words(phrase).next().is_some()
 }
@@ -96,7 +97,7 @@ pub fn request_in<'a>(line: &Line<'a>) -> Option<&'a str> {
     let is_expected = matches!(line.topic, Topic::Examples | Topic::Occasions);
     if let Some(phrase) = prose::quoted(line.text).find(|phrase| is_request(phrase)) {
         let stands_alone = line.form == Form::Bullet && line.text.len() <= phrase.len() + 8;
-        let gives_task = phrase.ends_with('?') || prose::words(phrase).next().is_some_and(prose::is_verb);
+        let gives_task = phrase.ends_with('?') || words(phrase).next().is_some_and(prose::is_verb);
         let is_introduced = line.text.split_once(phrase).is_some_and(|(lead, _)| REQUEST_CUES.any_in(lead));
         if is_expected || is_introduced || (stands_alone && gives_task) {
             return Some(phrase);
@@ -126,7 +127,7 @@ pub fn output_shape<'a>(body: &Body<'a>) -> Option<&'a str> {
             && (DELIVERY.find_in(line.text).any(shape_after)
                 || (line.text.contains(" with ") && opens.into_iter().any(shape_after)))
             && prose::distinct_words(line.text) >= 3
-            && prose::words(line.text).any(prose::is_function_word)
+            && words(line.text).any(prose::is_function_word)
     };
     body.lines.iter().find(is_labelled).or_else(|| body.prose().find(names_shape)).map(|line| line.text)
 }

@@ -6,6 +6,7 @@ use crate::base::phrase::count;
 use crate::base::severity::Severity;
 use crate::rules::loading::{description_too_long, value_truncated};
 use crate::text::prose::{self, cite};
+use crate::text::split::words;
 use crate::text::words::Cues;
 
 const SPECIFIC_WORDS: usize = 6;
@@ -46,10 +47,9 @@ impl<'a> Description<'a> {
 
 /// Many words, and no phrase among them: all stand alone between commas, or nothing joins them at all.
 fn is_keyword_list(text: &str) -> bool {
-    let is_joined =
-        text.contains([',', ':', '.', '+', '/']) || prose::words(text).any(prose::is_function_word);
-    let has_phrase = text.split([',', ';']).any(|part| prose::words(part).count() > 2);
-    prose::words(text).count() >= 10 && !(is_joined && has_phrase)
+    let is_joined = text.contains([',', ':', '.', '+', '/']) || words(text).any(prose::is_function_word);
+    let has_phrase = text.split([',', ';']).any(|part| words(part).count() > 2);
+    words(text).count() >= 10 && !(is_joined && has_phrase)
 }
 
 /// A cue counts only if something particular follows it, which rules out "use when needed".
@@ -61,7 +61,7 @@ fn occasion(text: &str) -> Option<&str> {
     };
     let by_cue = OCCASIONS.find_in(text).take(50).find(is_particular).map(|(start, _)| start);
     let is_activity = |&(start, _): &(usize, &str)| {
-        let mut words = prose::words(&text[start..]).skip(1);
+        let mut words = words(&text[start..]).skip(1);
         words.next().is_some_and(|word| word.ends_with("ing")) && words.next().is_some()
     };
     let by_purpose = || text.match_indices(". For ").find(is_activity).map(|(start, _)| start + ". ".len());
