@@ -158,6 +158,8 @@ impl SearchRules {
 pub enum Identity {
     Folder,
     Name,
+    /// The name, though the folder also calls it.
+    NameOrFolder,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,6 +228,8 @@ pub enum Shape {
     Flag,
     Number,
     OneOf(&'static [&'static str]),
+    /// One of these, though another only changes how it looks.
+    Colour(&'static [&'static str]),
     /// One of these, or a full model id.
     Model(&'static [&'static str]),
     /// A list that hides the skill unless it holds one of these.

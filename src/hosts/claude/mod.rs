@@ -53,8 +53,8 @@ fn reaction(flaw: Flaw) -> Option<Reaction> {
         Flaw::UnquotedValue | Flaw::UnquotedSymbol => reacts(Low, "repairs it, but stricter readers do not"),
         Flaw::RepeatedKey => reacts(Medium, "reads only one of them"),
         Flaw::UnknownField => None,
-        Flaw::NameMissing => reacts(Medium, "falls back on the folder's name"),
-        Flaw::NameMismatch => reacts(Medium, "answers to both, but settles clashes by folder"),
+        Flaw::NameMissing => reacts(Low, "falls back on the folder's name"),
+        Flaw::NameMismatch => reacts(Low, "answers to both, but settles clashes by folder"),
         Flaw::NameConflict => reacts(Medium, "loads only one"),
         Flaw::DescriptionMissing => reacts(High, "lists the first line of the body instead"),
         Flaw::DescriptionTooLong => reacts(Medium, "cuts it"),
@@ -137,7 +137,7 @@ pub const AGENT_FIELDS: &[FieldRule] = &[
     field("omitClaudeMd", Shape::Flag),
     field("effort", EFFORT),
     field("isolation", Shape::OneOf(&["worktree"])),
-    field("color", Shape::OneOf(&["red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"])),
+    field("color", Shape::Colour(&["red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"])),
     field("experimental", Shape::Any),
 ];
 

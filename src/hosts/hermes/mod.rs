@@ -38,7 +38,7 @@ pub static FACTS: Facts = Facts {
         ignored_folders: &[".github", ".hub", ".archive", ".curator_backups", ".locks", ".hermes-dist"],
         sample_folders: &["references", "templates", "assets", "scripts"],
     },
-    identity: Identity::Name,
+    identity: Identity::NameOrFolder,
     clash: Clash::BothLoad,
     reaction,
     refusal: |_| None,
@@ -93,7 +93,7 @@ fn reaction(flaw: Flaw) -> Option<Reaction> {
             reacts(Medium, "reads each line as flat text, losing lists and nested fields")
         }
         Flaw::RepeatedKey => reacts(Medium, "keeps only the last value"),
-        Flaw::NameMissing => reacts(Medium, "falls back on the folder's name"),
+        Flaw::NameMissing => reacts(Low, "falls back on the folder's name"),
         Flaw::NameMismatch => reacts(Low, "answers to both"),
         Flaw::NameConflict => reacts(High, "refuses the bare name as ambiguous"),
         Flaw::DescriptionMissing => reacts(High, "lists the skill with nothing to choose it by"),

@@ -13,6 +13,8 @@ use crate::resolve::Project;
 const KB: u64 = 1024;
 /// Above this, a context is heavy.
 pub const HEAVY_BYTES: u64 = 50 * KB;
+/// Above this, it is too much.
+pub const MOST_BYTES: u64 = 100 * KB;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,7 +30,7 @@ impl Band {
         match bytes {
             _ if bytes < 20 * KB => Self::Good,
             _ if bytes <= HEAVY_BYTES => Self::Moderate,
-            _ if bytes <= 100 * KB => Self::Heavy,
+            _ if bytes <= MOST_BYTES => Self::Heavy,
             _ => Self::TooMuch,
         }
     }

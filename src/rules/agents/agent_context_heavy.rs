@@ -1,11 +1,14 @@
+use std::cmp::Reverse;
+
+use crate::base::phrase::some_of;
 use crate::measure::context_size::preload::preloads;
-use crate::measure::context_size::{ContextSize, HEAVY_BYTES, kilobytes, with_tokens};
+use crate::measure::context_size::{ContextSize, HEAVY_BYTES, MOST_BYTES, kilobytes, with_tokens};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "agent-context-heavy",
     family: Family::Agents,
-    severity: "Medium above 50 KB at start; Low if only the sum with supporting files is above it",
+    severity: "Medium above 100 KB at start; Low above 50 KB, at start or with supporting files",
     summary: "An agent starts with over 50 KB of context",
     advice: "Preload only the skills that the agent always needs",
     explanation: "An agent's own file and the `SKILL.md` of each preloaded skill fill its context before \
@@ -23,9 +26,11 @@ fn check(case: &Case) -> Option<Fault> {
     let size = ContextSize::of(project, agent, &preloads(project, agent));
     let field = agent.frontmatter().get("skills");
     let location = || field.map_or_else(|| agent.top(), |field| agent.locate(field.key_span));
-    if size.bytes_at_start() > HEAVY_BYTES {
-        let message = format!("It starts with {} of context, over 50KB", with_tokens(size.bytes_at_start()));
-        return Some(Fault::fact(Medium, location(), message, lighten(project, &size)));
+    let at_start = size.bytes_at_start();
+    if at_start > HEAVY_BYTES {
+        let (severity, limit) = if at_start > MOST_BYTES { (Medium, MOST_BYTES) } else { (Low, HEAVY_BYTES) };
+        let message = format!("It starts with {} of context, over {}KB", with_tokens(at_start), limit >> 10);
+        return Some(Fault::fact(severity, location(), message, lighten(project, &size)));
     }
     let largest = size.skills.iter().max_by_key(|skill| skill.bytes - skill.bytes_at_start)?;
     (size.bytes() > HEAVY_BYTES).then(|| {
@@ -43,19 +48,25 @@ fn check(case: &Case) -> Option<Fault> {
     })
 }
 
-/// Advice on the largest part of what is loaded at start.
+/// The fewest preloads to drop so that the agent is no longer heavy, if dropping any can do that.
 fn lighten(project: &Project, size: &ContextSize) -> String {
-    let largest = size.skills.iter().max_by_key(|skill| skill.bytes_at_start);
-    let is_mostly_skills = size.bytes_at_start() > 2 * size.own_bytes;
-    match largest.filter(|_| is_mostly_skills) {
-        Some(skill) => format!(
-            "Take {} ({}) out of `skills` and name it in the body, or move its detail into supporting files",
-            code(&project.entry(skill.entry).name),
-            kilobytes(skill.bytes_at_start)
-        ),
-        None => format!(
+    if size.own_bytes > HEAVY_BYTES {
+        return format!(
             "Move detail out of the agent's own file ({}) into a skill that it loads when needed",
             kilobytes(size.own_bytes)
-        ),
+        );
     }
+    let mut skills: Vec<_> = size.skills.iter().collect();
+    skills.sort_by_key(|skill| Reverse(skill.bytes_at_start));
+    let mut excess = size.bytes_at_start() - HEAVY_BYTES;
+    skills.retain(|skill| {
+        let is_needed = excess > 0;
+        excess = excess.saturating_sub(skill.bytes_at_start);
+        is_needed
+    });
+    format!(
+        "Name {} in the body instead of in `skills`, which saves {}; or move detail into supporting files",
+        some_of(skills.iter().map(|skill| code(&project.entry(skill.entry).name)), 8),
+        kilobytes(skills.iter().map(|skill| skill.bytes_at_start).sum())
+    )
 }

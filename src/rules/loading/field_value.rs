@@ -3,12 +3,13 @@ use crate::base::phrase::{list, shorten};
 use crate::hosts::{Reaction, Shape};
 use crate::rules::prelude::*;
 use crate::text::frontmatter::as_flag;
+use crate::text::words::Words;
 use crate::text::yaml::{Field, Node};
 
 pub static RULE: Rule = Rule {
     id: "field-value",
     family: Family::Loading,
-    severity: "Medium; High if it hides the skill; Low for a version or date",
+    severity: "Medium; High if it hides the skill; Low for a colour, a version, a date, or a word for the default",
     summary: "A field has a value outside its set",
     advice: "Use one of the values that the host knows",
     explanation: "A host ignores a value that it does not know. On Hermes, a `platforms` list with no \
@@ -16,6 +17,10 @@ pub static RULE: Rule = Rule {
     example: Example::new(Sample::Fields("effort: extreme"), Sample::Fields("effort: high")),
     check: Check::Each(ANY_ENTRY, check),
 };
+
+/// Values that ask for what the host does anyway.
+static DEFAULTS: Words =
+    Words::new("default inherit inline main none normal standard auto false shared current");
 
 fn check(case: &Case) -> Vec<Fault> {
     let entry = case.entry;
@@ -70,6 +75,20 @@ fn objection(shape: Shape, node: &Node) -> Option<(Reaction, String)> {
         }
         Shape::Flag if as_flag(text).is_none() => "Use `true` or `false`".to_owned(),
         Shape::Number if text.parse::<u64>().is_err() => "Use a whole number".to_owned(),
+        Shape::Colour(values) if !is_among(text, values) => {
+            return Some((Reaction { severity: Low, effect: "shows its default colour" }, one_of(values)));
+        }
+        Shape::OneOf(values) | Shape::Model(values)
+            if !is_among(text, values) && DEFAULTS.contains_any_case(text) =>
+        {
+            return Some((
+                Reaction { severity: Low, effect: "uses its default" },
+                "Remove the field".to_owned(),
+            ));
+        }
+        Shape::OneOf(values) if text.contains(char::is_whitespace) && !is_among(text, values) => {
+            format!("Move this text into the body; the field takes only {}", list(values.iter().map(code)))
+        }
         Shape::OneOf([only]) if !is_among(text, &[only]) => {
             format!("Use {}, or remove the field", code(only))
         }

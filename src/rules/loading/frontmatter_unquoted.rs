@@ -19,6 +19,9 @@ pub static RULE: Rule = Rule {
     check: Check::Once(ANY_ENTRY, check),
 };
 
+const PROSE_FIELDS: [&str; 6] =
+    ["description", "when_to_use", "argument-hint", "compatibility", "title", "summary"];
+
 fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
     let State::Unquoted(values) = &entry.frontmatter().state else { return None };
@@ -56,10 +59,17 @@ fn check(case: &Case) -> Option<Fault> {
     } else {
         "quotes"
     };
-    let fix = format!("Put {part} of {} in {marks}", some_of(keys, 4));
-    // Only its author knows whether what follows ` # ` is a comment.
-    let is_plain = |value: &&Span| !is_meant_as_list(entry, **value) && !value.of(text).contains(" # ");
-    let edits = values.iter().filter(is_plain).map(|value| quote(entry, *value));
+    let fix = match first.of(text).split_once(' ') {
+        Some((">" | "|" | ">-" | "|-" | "-", _)) => {
+            format!("Move the text of {} to an indented line below it, or drop the mark", code(key))
+        }
+        _ if is_meant_as_map(entry, first) => {
+            format!("Move the value of {} to an indented line below it", code(key))
+        }
+        _ => format!("Put {part} of {} in {marks}", some_of(keys, 4)),
+    };
+    let edits =
+        values.iter().filter(|value| is_meant_as_text(entry, **value)).map(|value| quote(entry, *value));
     Some(Fault::fact(verdict.severity, entry.locate(first), message, fix).fixed_by(edits))
 }
 
@@ -67,11 +77,27 @@ fn key_of(entry: &Entry, value: Span) -> &str {
     entry.parsed.source.before(value.start()).trim_matches([' ', '\t', '-', ':'])
 }
 
+/// Whether quotes are the only reading: no comment, block, list or map was begun on the line.
+fn is_meant_as_text(entry: &Entry, value: Span) -> bool {
+    let text = value.of(entry.text());
+    !text.contains(" # ")
+        && !text.starts_with(['>', '|', '{'])
+        && !text.starts_with("- ")
+        && !is_meant_as_list(entry, value)
+        && !is_meant_as_map(entry, value)
+}
+
+/// `metadata: author: me`.
+fn is_meant_as_map(entry: &Entry, value: Span) -> bool {
+    let starts_with_key = value.of(entry.text()).split_once(':').is_some_and(|(key, _)| !key.contains(' '));
+    starts_with_key && !PROSE_FIELDS.contains(&key_of(entry, value))
+}
+
 /// Such a value may want quotes round each item instead, which is for its author to say.
 fn is_meant_as_list(entry: &Entry, value: Span) -> bool {
     let text = value.of(entry.text());
     let is_one_list = text.starts_with('[') && text.find(']') == Some(text.len() - 1);
-    is_one_list && !["description", "when_to_use", "argument-hint"].contains(&key_of(entry, value))
+    is_one_list && !PROSE_FIELDS.contains(&key_of(entry, value))
 }
 
 /// Quotes the value together with any lines that continue it.

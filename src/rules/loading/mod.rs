@@ -101,7 +101,7 @@ fn judge_fatal_to_agents(case: &Case, flaw: Flaw) -> Option<Verdict> {
     }
     let (severity, effect) = match (case.project.root_of(case.entry).plugin.is_some(), flaw) {
         (false, _) => (Severity::High, "skips the agent without a message"),
-        (true, Flaw::NameMissing) => (Severity::Medium, "falls back on the file's name"),
+        (true, Flaw::NameMissing) => (Severity::Low, "falls back on the file's name"),
         (true, _) => (Severity::High, "lists the agent with nothing to choose it by"),
     };
     Some(Verdict { severity, host: Host::Claude, effect, is_supposed: false })

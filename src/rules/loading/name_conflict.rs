@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     advice: "Rename or remove one of each pair",
     explanation: "Claude Code loads one and hides the other, Codex lists both and selects neither, and \
         Hermes refuses the name, even if the other file is only an `x.md` outside the support folders. One file linked twice is no conflict, nor is one name in \
-        different plugins, profiles or hosts.",
+        different plugins, profiles or hosts, nor a short command that only calls the skill of its name.",
     example: Example::new(
         Sample::Files(&[
             (
@@ -74,6 +74,9 @@ fn conflicts_with_documents(project: &Project) -> Vec<(Subject, Fault)> {
 
 fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Option<(Subject, Fault)> {
     let &(first, first_place) = group.first()?;
+    if group[1..].iter().all(|(other, _)| is_wrapper(other, first, name)) {
+        return None;
+    }
     let &(subject, _) = group.iter().rev().find(|(entry, _)| entry.is_audited)?;
     let host = project.host_of(first_place);
     let verdict = Hosts::from_iter(host).judge(Flaw::NameConflict)?;
@@ -101,4 +104,15 @@ fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Op
         Subject::Entry(subject.id),
         Fault::fact(verdict.severity, subject.top(), message, fix).about(name).related_to(related),
     ))
+}
+
+/// A command that only hands over to the skill that hides it, so that nothing is lost.
+fn is_wrapper(command: &Entry, skill: &Entry, name: &str) -> bool {
+    const LONGEST_WRAPPER: usize = 3000;
+    let body = command.parsed.body();
+    let names_skill = |line: &str| line.contains(name) && line.to_lowercase().contains("skill");
+    command.kind == Kind::Command
+        && skill.is_skill()
+        && body.len() <= LONGEST_WRAPPER
+        && body.lines().any(names_skill)
 }

@@ -1,13 +1,15 @@
-use crate::hosts::Flaw;
 use crate::hosts::spec::{normalized, refuses_name};
+use crate::hosts::{Flaw, Identity};
 use crate::model::{Host, LoadState, Placement};
+use crate::resolve::pai;
 use crate::rules::prelude::*;
 use crate::text::frontmatter::uncurl;
+use crate::text::mentions::Form;
 
 pub static RULE: Rule = Rule {
     id: "name-mismatch",
     family: Family::Loading,
-    severity: "Medium; High for `spec`; Low on Hermes",
+    severity: "High where the host refuses it; Medium under a convention, or if it is called by a name that the host does not know; else Low",
     summary: "The name differs from the folder",
     advice: "Make `name` and the folder agree",
     explanation: "Codex knows a skill only by `name`, Claude Code settles clashes by folder, and the \
@@ -63,5 +65,18 @@ fn check(case: &Case) -> Option<Fault> {
     } else {
         format!("Set {}, or rename the folder", code(format!("name: {folder}")))
     };
-    Some(Fault::fact(verdict.severity, entry.locate(field.node.span), message, fix).fixed_by(edit))
+    let matters = case.is_conventional || pai::applies(project, entry) || is_called_by_folder(case);
+    let severity = if matters { verdict.severity.max(Medium) } else { verdict.severity };
+    Some(Fault::fact(severity, entry.locate(field.node.span), message, fix).fixed_by(edit))
+}
+
+/// Whether another entry calls it by its folder, on a host that knows only its `name`.
+fn is_called_by_folder(case: &Case) -> bool {
+    let Case { project, entry, .. } = case;
+    let knows_only_name = |host: Host| host.facts().identity == Identity::Name;
+    let calls_folder = |caller: &Entry| {
+        caller.mentions.iter().any(|mention| mention.form != Form::Path && *mention.name == entry.folder_name)
+    };
+    case.hosts.or_major().any(knows_only_name)
+        && project.graph.to(entry.id).iter().any(|edge| calls_folder(project.entry(edge.from)))
 }

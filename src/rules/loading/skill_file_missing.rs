@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "skill-file-missing",
     family: Family::Loading,
-    severity: "Medium",
+    severity: "Medium; High if an entry calls it",
     summary: "A folder holds instructions but no `SKILL.md`",
     advice: "Rename the instructions to `SKILL.md`",
     explanation: "A host loads a folder only if it holds `SKILL.md`. Shared folders such as `_shared`, \
@@ -34,10 +34,14 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
         let message =
             format!("The folder holds {} but no `SKILL.md`, so no host loads it", code(instructions));
         Some(Fault::inference(
-            Medium,
+            if is_called(project, &file_name(&stray.path)) { High } else { Medium },
             location,
             message,
             format!("Rename {} to `SKILL.md`, or move the folder out", code(instructions)),
         ))
     })
+}
+
+fn is_called(project: &Project, name: &str) -> bool {
+    project.audited().any(|entry| project.graph.dangling(entry.id).iter().any(|call| call.name == name))
 }

@@ -1,3 +1,6 @@
+use std::path::Path;
+
+use crate::base::paths::{file_name, relative_between};
 use crate::model::layout::StrayKind;
 use crate::rules::prelude::*;
 
@@ -21,11 +24,16 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
         let (message, fix) = match &stray.kind {
             StrayKind::BrokenLink { loops: true, .. } => (
                 "The link goes round in a loop".to_owned(),
-                "Point it at the skill's real folder, or delete it",
+                "Point it at the skill's real folder, or delete it".to_owned(),
             ),
             StrayKind::BrokenLink { target, .. } => (
                 format!("It links to {}, which does not exist", code(target.display())),
-                "Restore the target, or delete the link",
+                moved_target(project, &stray.path, target).map_or_else(
+                    || "Restore the target, or delete the link".to_owned(),
+                    |(place, link)| {
+                        format!("Point the link at {}, as {}", code(project.display(place)), code(link))
+                    },
+                ),
             ),
             StrayKind::LinkAsText { target } => return Some(checked_out_as_text(location, target)),
             _ => return None,
@@ -37,6 +45,23 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
     };
     faults.extend(project.audited().filter_map(of_own_file));
     faults
+}
+
+/// Where the target now lies, if one entry has its name, and the way there from the link.
+fn moved_target<'a>(project: &'a Project, stray: &Path, target: &Path) -> Option<(&'a Path, String)> {
+    let is_skill_file = target.ends_with("SKILL.md");
+    let named = if is_skill_file { target.parent()? } else { target };
+    let name = file_name(named);
+    let name = name.trim_end_matches(".md");
+    let is_file = target.extension().is_some_and(|extension| extension == "md");
+    let namesakes = project.names.all(name).iter().map(|&id| project.entry(id));
+    let mut places = namesakes
+        .filter(|entry| entry.folder_name == name && entry.is_skill() == (is_skill_file || !is_file))
+        .map(|entry| if is_file { entry.path() } else { entry.folder() });
+    let place = places.next().filter(|_| places.next().is_none())?;
+    // A linked `SKILL.md` is reported at its folder.
+    let folder = if is_skill_file && stray.extension().is_none() { stray } else { stray.parent()? };
+    Some((place, relative_between(folder, place)))
 }
 
 fn checked_out_as_text(location: Location, target: &str) -> Fault {
