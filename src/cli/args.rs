@@ -16,7 +16,7 @@ Examples:
   skills-audit audit ./my-skills      Audit a folder instead
   skills-audit lint cfo               One skill's checklist and fixes
   skills-audit why cfo                Whether it loads, and what breaks without it
-  skills-audit health > health.md     Markdown, to paste into notes
+  skills-audit health --copy          Also copy the Markdown, to paste into notes
   skills-audit patch . | git apply    Apply the fixes that have one right answer
 
 Exit status: 0 if nothing reaches --fail-on, 1 if something does, 2 if the audit could not run.";
@@ -100,6 +100,11 @@ pub enum Command {
         after_help = "Examples:\n  skills-audit patch . | git apply\n  skills-audit patch . | patch -p1"
     )]
     Patch(Trees),
+    /// Print a SKILL.md that makes /skills-audit work inside an agent
+    #[command(
+        after_help = "Example:\n  mkdir -p ~/.claude/skills/skills-audit\n  skills-audit skill --output ~/.claude/skills/skills-audit/SKILL.md"
+    )]
+    Skill,
     /// List the rules, or explain one
     #[command(after_help = "Examples:\n  skills-audit rules\n  skills-audit rules file-missing")]
     Rules {
@@ -128,6 +133,12 @@ pub struct Flags {
     /// [default: terminal on a terminal, else markdown]
     #[arg(long, global = true)]
     pub format: Option<Format>,
+    /// Write to this file instead; without --format, its ending chooses the format
+    #[arg(long, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Also put the Markdown on the clipboard
+    #[arg(long, global = true)]
+    pub copy: bool,
     /// Exit with 1 at this severity [default: high for audit, lint, agents and inventory, else never]
     #[arg(long, global = true, value_name = "SEVERITY")]
     pub fail_on: Option<Threshold>,
@@ -199,6 +210,7 @@ impl Command {
             Self::Why { .. } => "why",
             Self::Budget(_) => "budget",
             Self::Patch(_) => "patch",
+            Self::Skill => "skill",
             Self::Rules { .. } => "rules",
             Self::Completions { .. } => "completions",
             Self::Man => "man",

@@ -1,5 +1,6 @@
 //! One run's dealings with its snapshot.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -20,7 +21,7 @@ pub struct History {
 }
 
 impl History {
-    /// `None` if there is nothing to compare with and nothing to record, or if the snapshot is unusable.
+    /// `None` if the snapshot is unusable.
     pub fn open(view: &View, should_record: bool) -> Option<Self> {
         let audit = &view.audit;
         let path = store::path(audit);
@@ -34,7 +35,7 @@ impl History {
             })
             .ok()?;
         if previous.is_none() && !should_record {
-            return None;
+            return Some(Self { path, previous, gauges: Vec::new(), next: None });
         }
         let gauges = changes::gauges(view);
         let metrics = gauges.iter().map(|gauge| gauge.measure.clone()).collect();
@@ -48,8 +49,14 @@ impl History {
         }
     }
 
+    /// Saves the snapshot if that was asked for. Someone at a terminal who has none yet is told how.
     pub fn record(&self, environment: &Environment) -> Result<()> {
-        let Some(snapshot) = &self.next else { return Ok(()) };
+        let Some(snapshot) = &self.next else {
+            if self.previous.is_none() && io::stdout().is_terminal() {
+                remark("Add --record to save a snapshot; later runs then show what changed.");
+            }
+            return Ok(());
+        };
         let shown = environment.display(&self.path);
         store::write(&self.path, snapshot).with_context(|| format!("cannot record the snapshot {shown}"))?;
         if self.previous.is_none() {

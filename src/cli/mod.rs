@@ -1,16 +1,19 @@
 //! Runs one command: flags in, a report and an exit status out.
 
 mod args;
+mod copy;
+mod deliver;
+mod help;
 mod history;
 mod reorder;
 mod settings;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use args::{Cli, Command, Flags, Threshold};
 use clap::CommandFactory;
+use deliver::{Delivery, remark};
 use history::History;
 use settings::Settings;
 
@@ -21,9 +24,8 @@ use crate::history::baseline::Baseline;
 use crate::render::{Format, Output};
 use crate::reports::{Report, View, changes, selection, suppressed};
 use crate::rules::finding::Finding;
-use crate::text::printable;
 use crate::text::words::nearest;
-use crate::{audit, patch, render, reports};
+use crate::{audit, patch, reports};
 
 const COULD_NOT_RUN: u8 = 2;
 
@@ -38,11 +40,6 @@ pub fn run() -> ExitCode {
     }
 }
 
-/// Writes a message to standard error. It may quote untrusted names.
-fn remark(message: &str) {
-    _ = writeln!(io::stderr(), "{}", printable::lines(message));
-}
-
 /// Returns whether the run fails on its findings or its verdict.
 fn execute(cli: Cli) -> Result<bool> {
     let Cli { command, trees, flags } = cli;
@@ -51,8 +48,8 @@ fn execute(cli: Cli) -> Result<bool> {
         suggest_command(&path.to_string_lossy())?;
     }
     let command = command.unwrap_or(Command::Audit(trees));
-    let format =
-        flags.format.unwrap_or(if io::stdout().is_terminal() { Format::Terminal } else { Format::Markdown });
+    let delivery = Delivery::new(&flags);
+    let format = delivery.format;
     if matches!(format, Format::Mermaid | Format::Dot) && !matches!(command, Command::Hierarchy(_)) {
         bail!("only `hierarchy` draws a diagram; use another --format");
     }
@@ -63,26 +60,28 @@ fn execute(cli: Cli) -> Result<bool> {
         bail!("`patch` never fails on findings; leave out --baseline");
     }
     match &command {
-        Command::Completions { shell } => {
-            print(|out| out.write_all(completion_script(*shell).as_bytes()))?;
-        }
-        Command::Man => print(|out| clap_mangen::Man::new(Cli::command()).render(out))?,
+        Command::Completions { shell } => delivery.text(&completion_script(*shell))?,
+        Command::Man => delivery.text(&man_page()?)?,
+        Command::Skill => delivery.text(include_str!("skill.md"))?,
         Command::Rules { rule } => {
             let report = reports::rules::build(rule.as_deref(), flags.all)?;
-            show(
-                format,
-                &Output {
-                    command: command.name(),
-                    is_overview: false,
-                    report: &report,
-                    view: None,
-                    today: flags.today.unwrap_or_else(Date::today),
-                },
-            )?;
+            delivery.report(&Output {
+                command: command.name(),
+                is_overview: false,
+                report: &report,
+                view: None,
+                today: flags.today.unwrap_or_else(Date::today),
+            })?;
         }
-        _ => return audit_and_report(&files, &command, &flags, format),
+        _ => return audit_and_report(&files, &command, &flags, &delivery),
     }
     Ok(false)
+}
+
+fn man_page() -> Result<String> {
+    let mut page = Vec::new();
+    clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+    Ok(String::from_utf8(page)?)
 }
 
 fn completion_script(shell: clap_complete::Shell) -> String {
@@ -103,7 +102,7 @@ fn suggest_command(word: &str) -> Result<()> {
     }
 }
 
-fn audit_and_report(files: &Files, command: &Command, flags: &Flags, format: Format) -> Result<bool> {
+fn audit_and_report(files: &Files, command: &Command, flags: &Flags, delivery: &Delivery) -> Result<bool> {
     let Settings { options, config } = Settings::resolve(files, command, flags)?;
     let open_baseline = |path| Baseline::open(files, &options.environment, path);
     let baseline = flags.baseline.as_deref().map(open_baseline).transpose()?;
@@ -111,7 +110,7 @@ fn audit_and_report(files: &Files, command: &Command, flags: &Flags, format: For
     let mut view = std::mem::ManuallyDrop::new(View {
         audit: audit::run(files, &options, &config)?,
         lists_all: flags.all || (!flags.select.is_empty() && command.lists_findings()),
-        shows_data: format == Format::Json,
+        shows_data: delivery.format == Format::Json,
     });
     let should_record = flags.record || config.should_record;
     let history = command.keeps_history().then(|| History::open(&view, should_record)).flatten();
@@ -119,7 +118,7 @@ fn audit_and_report(files: &Files, command: &Command, flags: &Flags, format: For
     if matches!(command, Command::Patch(_)) {
         let (diff, remarks) = patch::build(&view.audit, view.limit(reports::MOST_NAMES))?;
         remarks.iter().for_each(|line| remark(line));
-        return print(|out| out.write_all(diff.as_bytes())).map(|()| false);
+        return delivery.text(&diff).map(|()| false);
     }
 
     let mut report = build_report(command, &view)?;
@@ -133,16 +132,13 @@ fn audit_and_report(files: &Files, command: &Command, flags: &Flags, format: For
     suppressed::add(&mut report, &view, has_every_rule);
     report.add_not_verified(&view);
     let is_overview = matches!(command, Command::Audit(_) | Command::Health(_));
-    show(
-        format,
-        &Output {
-            command: command.name(),
-            is_overview,
-            report: &report,
-            view: Some(&view),
-            today: options.today,
-        },
-    )?;
+    delivery.report(&Output {
+        command: command.name(),
+        is_overview,
+        report: &report,
+        view: Some(&view),
+        today: options.today,
+    })?;
     match history.map(|history| history.record(&options.environment)) {
         Some(Err(error)) if flags.record => return Err(error),
         // A shared config may ask for a record on a machine with nowhere to write.
@@ -184,28 +180,5 @@ fn build_report<'a>(command: &Command, view: &'a View) -> Result<Report<'a>> {
         Command::Why { skill } => reports::why::build(view, skill),
         Command::Budget(_) => reports::budget::build(view),
         _ => Ok(reports::audit::build(view)),
-    }
-}
-
-fn show(format: Format, output: &Output) -> Result<()> {
-    let mut note = None;
-    print(|out| {
-        if format != Format::Terminal {
-            return render::render(format, output, out).map(drop);
-        }
-        let mut coloured = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
-        note = render::render(format, output, &mut coloured)?;
-        out.write_all(&coloured.into_inner())
-    })?;
-    note.into_iter().for_each(remark);
-    Ok(())
-}
-
-/// Writes to standard output. A reader that has gone away is no error.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => bail!("cannot write the report: {error}"),
-        _ => Ok(()),
     }
 }

@@ -1,5 +1,6 @@
 //! The only code that opens a file or starts a program.
 
+pub mod clipboard;
 pub mod contents;
 pub mod git;
 pub mod read;

@@ -45,10 +45,12 @@ fn annotate(repository: &Repository, finding: &Finding, out: &mut dyn Write) -> 
     };
     let file = repository.path(&fault.location.path);
     let line = fault.location.line.unwrap_or(1);
+    let columns = fault.location.extent.and_then(|extent| extent.columns);
+    let columns = columns.map(|(start, end)| format!(",col={start},endColumn={end}")).unwrap_or_default();
     // The log shows only the message, so that repeats the place.
     writeln!(
         out,
-        "::{level} file={},line={line},title={}::{}%0AFix: {}",
+        "::{level} file={},line={line}{columns},title={}::{}%0AFix: {}",
         property(&file),
         property(&format!("{} ({})", finding.rule.id, finding.subject)),
         data(&format!("{file}:{line}: {}", fault.message)),

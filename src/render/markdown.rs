@@ -19,7 +19,7 @@ pub fn write(page: &Page, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn write_block(block: &Block, out: &mut dyn Write) -> io::Result<()> {
     match block {
-        Block::Heading(level, text) => writeln!(out, "{} {}", "#".repeat(*level), inline(text)),
+        Block::Heading { level, text, .. } => writeln!(out, "{} {}", "#".repeat(*level), inline(text)),
         Block::Paragraph(text) => writeln!(out, "{}", opening(text)),
         Block::List(items) => {
             items.iter().try_for_each(|item| writeln!(out, "{}{}", marker(item.marker), opening(&item.text)))
@@ -41,7 +41,13 @@ pub fn write_block(block: &Block, out: &mut dyn Write) -> io::Result<()> {
 
 fn fenced(language: &str, text: &str, out: &mut dyn Write) -> io::Result<()> {
     let fence = "`".repeat(longest_backtick_run(text).max(2) + 1);
-    writeln!(out, "{fence}{language}\n{}\n{fence}", text.trim_end())
+    let guard = if is_query(text) { "\\" } else { "" };
+    writeln!(out, "{fence}{language}\n{guard}{}\n{fence}", text.trim_end())
+}
+
+/// Obsidian's Dataview runs code that starts like this, as a query or as JavaScript.
+fn is_query(code: &str) -> bool {
+    ["=", "$="].iter().any(|opening| code.trim_start().starts_with(opening))
 }
 
 pub fn marker(marker: Marker) -> String {
@@ -94,7 +100,9 @@ fn join(text: &Text, is_cell: bool) -> String {
             }
             Piece::Code(code) if code.is_empty() => {}
             // Two spans cannot touch, and in a table no span can hold a backslash before a pipe.
-            Piece::Code(code) if joined.ends_with('`') || (is_cell && code.contains("\\|")) => {
+            Piece::Code(code)
+                if joined.ends_with('`') || (is_cell && code.contains("\\|")) || is_query(code) =>
+            {
                 escape(&printable::line(code), is_cell, &mut joined)
             }
             Piece::Code(code) if is_cell => {

@@ -7,7 +7,9 @@ mod json;
 mod markdown;
 mod repository;
 mod sarif;
+mod table;
 mod terminal;
+mod wrap;
 
 use std::io::{self, Write};
 
@@ -47,15 +49,27 @@ pub struct Output<'a> {
     pub today: crate::base::date::Date,
 }
 
-/// Writes the report. Returns a remark for standard error, if the format has one.
-pub fn render(format: Format, output: &Output, out: &mut dyn Write) -> io::Result<Option<&'static str>> {
+/// What had to be broken to fit the window, so that it cannot be pasted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wrapping {
+    None,
+    Tables,
+}
+
+/// Writes the report. Only the terminal's format heeds the window's width.
+pub fn render(
+    format: Format,
+    output: &Output,
+    window: Option<usize>,
+    out: &mut dyn Write,
+) -> io::Result<Wrapping> {
     let page = &output.report.page;
     let diagram = page.blocks.iter().find_map(|block| match block {
         Block::Diagram(diagram) => Some(diagram),
         _ => None,
     });
     match format {
-        Format::Terminal => return terminal::write(page, out),
+        Format::Terminal => return terminal::write(page, window, out),
         Format::Markdown => markdown::write(page, out)?,
         Format::Json => json::write(output, out)?,
         Format::Sarif => sarif::write(output, out)?,
@@ -64,5 +78,5 @@ pub fn render(format: Format, output: &Output, out: &mut dyn Write) -> io::Resul
         Format::Mermaid => out.write_all(diagram.map(diagram::mermaid).unwrap_or_default().as_bytes())?,
         Format::Dot => out.write_all(diagram.map(diagram::dot).unwrap_or_default().as_bytes())?,
     }
-    Ok(None)
+    Ok(Wrapping::None)
 }

@@ -1,7 +1,6 @@
 //! SARIF 2.1.0, for code scanning.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -12,7 +11,7 @@ use crate::base::severity::Severity;
 use crate::model::layout::{Unverified, UnverifiedSubject};
 use crate::rules::finding::{Basis, Finding};
 use crate::rules::{Family, Rule};
-use crate::text::{printable, secrets};
+use crate::text::{printable, secrets, source};
 use crate::{history, rules};
 
 const SCHEMA: &str =
@@ -29,8 +28,10 @@ struct Log {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Run {
     tool: Tool,
+    column_kind: &'static str,
     invocations: [Invocation; 1],
     /// Absent when nothing was audited; an empty list would say that all is well.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -154,6 +155,10 @@ struct Artifact {
 #[serde(rename_all = "camelCase")]
 struct Region {
     start_line: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start_column: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    end_column: Option<u32>,
 }
 
 pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
@@ -172,7 +177,8 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         rules: rules::all().map(descriptor).collect(),
     };
     let invocation = Invocation { execution_successful: true, tool_execution_notifications: notifications };
-    let run = Run { tool: Tool { driver }, invocations: [invocation], results };
+    let run =
+        Run { tool: Tool { driver }, column_kind: "utf16CodeUnits", invocations: [invocation], results };
     json::write_value(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] }, out)
 }
 
@@ -193,10 +199,11 @@ fn descriptor(rule: &Rule) -> Descriptor {
 
 fn outcome(repository: &Repository, finding: &Finding, fingerprint: String) -> Outcome {
     let fault = &finding.fault;
-    let related = fault.related.iter().enumerate().map(|(index, place)| Location {
-        id: Some(index + 1),
-        ..location(repository, &place.path, place.line)
-    });
+    let related = fault
+        .related
+        .iter()
+        .enumerate()
+        .map(|(index, place)| Location { id: Some(index + 1), ..location(repository, place) });
     Outcome {
         rule_id: finding.rule.id,
         rule_index: rules::all().position(|rule| rule.is(finding.rule)),
@@ -207,7 +214,7 @@ fn outcome(repository: &Repository, finding: &Finding, fingerprint: String) -> O
             Severity::Low => Level::Note,
         },
         message: message(&format!("{}: {}. Fix: {}", finding.subject, fault.message, fault.fix)),
-        locations: [location(repository, &fault.location.path, fault.location.line)],
+        locations: [location(repository, &fault.location)],
         related_locations: related.collect(),
         partial_fingerprints: Fingerprints { first: fingerprint },
         properties: Details {
@@ -224,7 +231,7 @@ fn notification(repository: &Repository, item: &Unverified) -> Notification {
         level: Level::Warning,
         message: message(&format!("Not verified: {what}: {}", item.why)),
         locations: match &item.what {
-            UnverifiedSubject::Path(path) => vec![location(repository, path, None)],
+            UnverifiedSubject::Path(path) => vec![location(repository, &source::Location::file(path))],
             UnverifiedSubject::Check(_) => Vec::new(),
         },
     }
@@ -245,7 +252,8 @@ fn message(text: &str) -> Message {
 }
 
 /// Code scanning needs a line, so a finding about a whole file is put on its first.
-fn location(repository: &Repository, path: &Path, line: Option<u32>) -> Location {
+fn location(repository: &Repository, place: &source::Location) -> Location {
+    let path = &place.path;
     let encoded = utf8_percent_encode(&secrets::mask(&repository.path(path)), ESCAPED_IN_URI).to_string();
     let artifact_location = if repository.holds(path) {
         Artifact { uri: encoded, uri_base_id: Some("%SRCROOT%") }
@@ -254,6 +262,7 @@ fn location(repository: &Repository, path: &Path, line: Option<u32>) -> Location
         let absolute = encoded.trim_start_matches('/').replace("%3A", ":");
         Artifact { uri: format!("file:///{absolute}"), uri_base_id: None }
     };
-    let region = Region { start_line: line.unwrap_or(1) };
+    let (start_column, end_column) = place.extent.and_then(|extent| extent.columns).unzip();
+    let region = Region { start_line: place.line.unwrap_or(1), start_column, end_column };
     Location { id: None, physical_location: PhysicalLocation { artifact_location, region } }
 }

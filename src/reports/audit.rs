@@ -8,7 +8,7 @@ use super::{Report, convention_note, issues, names, recommendations, tally};
 use crate::base::phrase::{code, count, list, some_of, thousands};
 use crate::model::{Host, Kind};
 use crate::reports::View;
-use crate::reports::page::{Page, Text, Tone};
+use crate::reports::page::{Page, Section, Text, Tone};
 use crate::resolve::hierarchy::{DeclaredType, SkillType};
 use crate::rules::agents::listing_over_budget;
 use crate::rules::finding::Finding;
@@ -88,10 +88,10 @@ pub fn build<'a>(view: &'a View) -> Report<'a> {
     }
     add_summary(&mut page, &data.summary);
     page.paragraph(convention_note(view));
-    page.heading(3, super::ISSUES_FOUND);
+    page.section(Section::Issues, 3, "Issues Found");
     issues::add_table(&mut page, view, "Skill", &own);
     add_third_parties(&mut page, view, &data.third_party, &foreign);
-    page.heading(3, "Recommendations");
+    page.section(Section::Actions, 3, "Recommendations");
     page.numbered(&data.recommendations);
     Report::new(view, page, &data)
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{CHANGES_SINCE, Report, health, issues};
+use super::{Report, health, issues};
 use crate::base::date::Date;
 use crate::base::phrase::{code, count, thousands};
 use crate::base::severity::Severity;
@@ -11,7 +11,7 @@ use crate::history::baseline::Baseline;
 use crate::history::compare::{Comparison, compare};
 use crate::history::snapshot::{Measure, Snapshot};
 use crate::reports::View;
-use crate::reports::page::{Page, Text, Tone};
+use crate::reports::page::{Page, Section, Text, Tone};
 use crate::rules;
 use crate::rules::finding::Finding;
 
@@ -86,7 +86,7 @@ pub fn add_since_snapshot(report: &mut Report, view: &View, snapshot: &Snapshot,
     let (data, new) = describe(view, &report.findings, &comparison, since, trends);
     let level = report.page.section_level();
     let mut section = Page::default();
-    section.heading(level, format!("{CHANGES_SINCE} {since}"));
+    section.section(Section::Changes, level, format!("Changes since {since}"));
     section.paragraph(tally(&data));
     add_trends(&mut section, &data.trends);
     add_findings(&mut section, level + 1, view, &new, &data.fixed);
@@ -106,7 +106,7 @@ pub fn add_since_baseline(report: &mut Report, view: &View, baseline: &Baseline,
     let (data, new) = describe(view, &report.findings, &comparison, baseline.date, Vec::new());
     let level = report.page.section_level();
     let mut section = Page::default();
-    section.heading(level, format!("{CHANGES_SINCE} the baseline of {}", baseline.date));
+    section.section(Section::Changes, level, format!("Changes since the baseline of {}", baseline.date));
     let file = code(view.display(&baseline.path));
     section.paragraph(format!("{} The findings in {file} do not fail the run.", tally(&data)));
     add_findings(&mut section, level + 1, view, &new, &data.fixed);

@@ -11,7 +11,7 @@ use crate::base::phrase::code;
 use crate::base::severity::Severity;
 use crate::model::Entry;
 use crate::reports::View;
-use crate::reports::page::{Page, Text, Tone};
+use crate::reports::page::{Page, Section, Text, Tone};
 use crate::resolve::graph::EdgeKind;
 use crate::resolve::hierarchy::SkillType;
 use crate::rules::Family;
@@ -177,7 +177,7 @@ pub fn build<'a>(view: &'a View) -> Report<'a> {
             .map(|metric| [metric.name.into(), metric.shown_value().into(), metric.shown_status()]),
     );
     page.paragraph(convention_note(view));
-    page.heading(3, super::QUICK_ACTIONS);
+    page.section(Section::Actions, 3, "Quick Actions Needed");
     page.numbered(&data.quick_actions);
     page.heading(3, "Recently Modified");
     page.table(

@@ -29,7 +29,7 @@ use crate::base::phrase::{code, code_span, some_of};
 use crate::base::severity::Severity;
 use crate::model::layout::Unverified;
 use crate::model::{Entry, EntryId};
-use crate::reports::page::{Block, Page, Text};
+use crate::reports::page::{Page, Section, Text};
 use crate::resolve::Project;
 use crate::rules::finding::Finding;
 use crate::text::source::Location;
@@ -37,13 +37,6 @@ use crate::text::source::Location;
 /// Without `--all`, a list of names stops here.
 pub const MOST_NAMES: usize = 12;
 const MOST_PLACES: usize = 3;
-const ISSUES_FOUND: &str = "Issues Found";
-const QUICK_ACTIONS: &str = "Quick Actions Needed";
-/// The headings that follow the summary in `audit` and in `health`.
-const AFTER_SUMMARY: [&str; 2] = [ISSUES_FOUND, QUICK_ACTIONS];
-/// How the headings start of the sections that the HTML page sets apart.
-pub const CHANGES_SINCE: &str = "Changes since";
-pub const NOT_VERIFIED: &str = "Not Verified";
 
 /// An audit, and how much of it to show.
 pub struct View {
@@ -133,13 +126,9 @@ impl<'a> Report<'a> {
 
     /// Adds a section that is news: after the summary where there is one, else last.
     fn insert_section(&mut self, section: Page, key: &str, data: &impl Serialize) {
-        let follows_summary = |block: &Block| {
-            let is_titled = |title: &Text, name: &str| title.pieces == Text::from(name).pieces;
-            matches!(block, Block::Heading(_, title) if AFTER_SUMMARY.iter().any(|name| is_titled(title, name)))
-        };
-        let blocks = &mut self.page.blocks;
-        let position = blocks.iter().position(follows_summary).unwrap_or(blocks.len());
-        blocks.splice(position..position, section.blocks);
+        let after_summary = self.page.find(Section::Issues).chain(self.page.find(Section::Actions)).next();
+        let position = after_summary.map_or(self.page.blocks.len(), |blocks| blocks.start);
+        self.page.blocks.splice(position..position, section.blocks);
         self.add_data(key, data);
     }
 
@@ -151,7 +140,11 @@ impl<'a> Report<'a> {
 
     /// Ends the document with what could not be checked, so that nothing passes as clean unseen.
     pub fn add_not_verified(&mut self, view: &View) {
-        self.page.heading(self.page.section_level(), NOT_VERIFIED);
+        // An inventory advises on what to remove, so it also says that nothing was missed.
+        if self.not_verified.is_empty() && !view.options.evidence.inventory {
+            return;
+        }
+        self.page.section(Section::NotVerified, self.page.section_level(), "Not Verified");
         if self.not_verified.is_empty() {
             return self.page.paragraph("Nothing: every file in scope was read.");
         }

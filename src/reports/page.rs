@@ -1,5 +1,7 @@
 //! A report as structure, in no particular format. Its text is never markup, so any of it may be untrusted.
 
+use std::ops::Range;
+
 use crate::base::severity::Severity;
 use crate::text::source::Excerpt;
 
@@ -10,7 +12,11 @@ pub struct Page {
 
 #[derive(Debug)]
 pub enum Block {
-    Heading(usize, Text),
+    Heading {
+        level: usize,
+        text: Text,
+        opens: Option<Section>,
+    },
     Paragraph(Text),
     List(Vec<Item>),
     Table {
@@ -23,6 +29,17 @@ pub enum Block {
         text: String,
     },
     Diagram(Diagram),
+}
+
+/// The id of a part that other code has to find, whatever its heading says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    /// What is new since a snapshot, a baseline or a revision.
+    Changes,
+    Issues,
+    /// What to do first.
+    Actions,
+    NotVerified,
 }
 
 #[derive(Debug)]
@@ -166,6 +183,15 @@ fn split_code(text: &str) -> Option<(&str, &str, &str)> {
     Some((&text[..open], unpadded.unwrap_or(code), &text[close + length..]))
 }
 
+impl Block {
+    fn level(&self) -> Option<usize> {
+        match self {
+            Self::Heading { level, .. } => Some(*level),
+            _ => None,
+        }
+    }
+}
+
 impl Item {
     pub fn new(marker: Marker, text: impl Into<Text>) -> Self {
         Self { marker, text: text.into(), snippet: None }
@@ -174,7 +200,23 @@ impl Item {
 
 impl Page {
     pub fn heading(&mut self, level: usize, text: impl Into<Text>) {
-        self.blocks.push(Block::Heading(level, text.into()));
+        self.blocks.push(Block::Heading { level, text: text.into(), opens: None });
+    }
+
+    /// A heading that opens a section with an id.
+    pub fn section(&mut self, section: Section, level: usize, text: impl Into<Text>) {
+        self.blocks.push(Block::Heading { level, text: text.into(), opens: Some(section) });
+    }
+
+    /// Where each section with this id lies among the blocks, from its heading to the next as high.
+    pub fn find(&self, section: Section) -> impl Iterator<Item = Range<usize>> {
+        self.blocks.iter().enumerate().filter_map(move |(start, block)| match block {
+            Block::Heading { level, opens, .. } if *opens == Some(section) => {
+                let is_inside = |block: &&Block| block.level().is_none_or(|next| next > *level);
+                Some(start..start + 1 + self.blocks[start + 1..].iter().take_while(is_inside).count())
+            }
+            _ => None,
+        })
     }
 
     pub fn paragraph(&mut self, text: impl Into<Text>) {
@@ -221,10 +263,7 @@ impl Page {
 
     /// The level of the headings that divide the document: the highest one that is used again.
     pub fn section_level(&self) -> usize {
-        let levels = self.blocks.iter().filter_map(|block| match block {
-            Block::Heading(level, _) => Some(*level),
-            _ => None,
-        });
+        let levels = self.blocks.iter().filter_map(Block::level);
         levels.clone().skip(1).min().or_else(|| Some(levels.min()? + 1)).unwrap_or(2)
     }
 }

@@ -89,6 +89,18 @@ fn sarif_gives_a_file_outside_the_repository_a_file_uri() {
 }
 
 #[test]
+fn columns_count_as_editors_do() {
+    // The seedling is two UTF-16 units and four bytes.
+    let sandbox = with_broken_link("skills", "🌱 ");
+    let log = sarif(&sandbox.run(&["audit", ".", "--format", "sarif"]));
+    let region = &log["results"][0]["locations"][0]["physicalLocation"]["region"];
+    assert_eq!(log["columnKind"], "utf16CodeUnits");
+    assert_eq!(*region, json!({"startLine": 6, "startColumn": 21, "endColumn": 29}));
+    let annotations = sandbox.run(&["audit", ".", "--format", "github"]).stdout;
+    assert!(annotations.contains(",line=6,col=21,endColumn=29,"), "{annotations}");
+}
+
+#[test]
 fn sarif_fingerprints_survive_moved_lines_and_checkouts() {
     let fingerprint = |body| {
         let log = sarif(&with_broken_link("skills", body).run(&["audit", ".", "--format", "sarif"]));
@@ -141,7 +153,9 @@ fn a_skills_text_stays_text() {
     for line in annotations.lines().filter(|line| !line.starts_with("skills-audit audit: ")) {
         let (command, message) = line.strip_prefix("::").unwrap().split_once("::").unwrap();
         assert!(["error ", "warning ", "notice "].iter().any(|level| command.starts_with(level)), "{line}");
-        assert_eq!((command.matches(',').count(), message.matches("%0A").count()), (2, 1), "{line}");
+        let keys: Vec<_> = command.split(',').skip(1).map(|pair| pair.split_once('=').unwrap().0).collect();
+        assert!(matches!(keys[..], ["line", "title"] | ["line", "col", "endColumn", "title"]), "{line}");
+        assert_eq!(message.matches("%0A").count(), 1, "{line}");
         assert!(!line.contains("##["), "{line}");
     }
     assert!(log.contains(r"\\[a\\](b) {{0}}"), "{log}");

@@ -5,12 +5,15 @@
 mod agents;
 mod cases;
 mod config;
+mod delivery;
 mod docs;
 mod formats;
 mod history;
 mod inventory;
 mod overlap;
 mod patch;
+#[cfg(unix)]
+mod programs;
 mod reports;
 mod sandbox;
 mod scores;

@@ -65,7 +65,9 @@ fn escaped(text: &str) -> String {
 fn block(block: &Block) -> String {
     match block {
         // The page has the one first-level heading.
-        Block::Heading(level, text) => format!("<h{0}>{1}</h{0}>", level.clamp(&2, &6), Markup::text(text)),
+        Block::Heading { level, text, .. } => {
+            format!("<h{0}>{1}</h{0}>", level.clamp(&2, &6), Markup::text(text))
+        }
         Block::Paragraph(text) => format!("<p>{}</p>", Markup::text(text)),
         Block::List(items) => list(items),
         Block::Table { headers, rows } => table(headers, rows),
@@ -88,7 +90,7 @@ fn list(items: &[Item]) -> String {
     format!("<{tag}>\n{}</{tag}>", items.iter().map(item).collect::<String>())
 }
 
-pub fn is_numbered(items: &[Item]) -> bool {
+fn is_numbered(items: &[Item]) -> bool {
     items.first().is_some_and(|item| matches!(item.marker, Marker::Number(_)))
 }
 

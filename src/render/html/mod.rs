@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use chart::Chart;
 use graph::Graph;
 use markup::Markup;
@@ -19,8 +20,8 @@ use crate::base::date::Date;
 use crate::base::phrase::{some_of, thousands};
 use crate::base::severity::Severity;
 use crate::reports::health::{Metric, Status};
-use crate::reports::page::{Block, Piece};
-use crate::reports::{CHANGES_SINCE, NOT_VERIFIED, View, health, subject};
+use crate::reports::page::Section;
+use crate::reports::{View, health, subject};
 use crate::rules::finding::{Basis, Finding};
 
 #[derive(Template)]
@@ -34,7 +35,6 @@ struct Page {
     report: Markup,
     /// Whether the dashboard shows all that matters in the report, which is then folded away.
     is_overview: bool,
-    /// The first numbered list of an overview, which is its recommendations.
     actions: Markup,
     changes: Vec<Markup>,
     dashboard: Option<Dashboard>,
@@ -85,43 +85,29 @@ struct Inline {
 }
 
 pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
-    let blocks = &output.report.page.blocks;
-    let closing = blocks.iter().rposition(|block| opens(block, NOT_VERIFIED).is_some());
-    let (report, not_verified) = blocks.split_at(closing.unwrap_or(blocks.len()));
-    let is_overview = output.is_overview;
-    let is_actions =
-        |block: &&Block| is_overview && matches!(block, Block::List(items) if markup::is_numbered(items));
+    let (document, is_overview) = (&output.report.page, output.is_overview);
+    let blocks = &document.blocks;
+    // The page gives these sections headings of its own.
+    let content = |section| {
+        let found = document.find(section).next();
+        found.map(|range| Markup::blocks(&blocks[range][1..])).unwrap_or_default()
+    };
+    let end = document.find(Section::NotVerified).next().map_or(blocks.len(), |range| range.start);
+    let changes = document.find(Section::Changes).filter(|_| is_overview);
     let page = Page {
         command: output.command,
         date: output.today,
         style: Inline::new(include_str!("page.css")),
         script: Inline::new(include_str!("page.js")),
-        report: Markup::blocks(report),
+        report: Markup::blocks(&blocks[..end]),
         is_overview,
-        actions: Markup::blocks(report.iter().find(is_actions).map_or(&[], std::slice::from_ref)),
-        changes: if is_overview { changes(report) } else { Vec::new() },
+        actions: content(Section::Actions),
+        changes: changes.map(|range| Markup::blocks(&blocks[range])).collect(),
         dashboard: output.view.map(|view| dashboard(view, &output.report.findings)),
-        not_verified: Markup::blocks(not_verified.get(1..).unwrap_or_default()),
+        not_verified: content(Section::NotVerified),
     };
     page.write_into(out)?;
     writeln!(out)
-}
-
-/// The level of a heading that starts with these words.
-fn opens(block: &Block, words: &str) -> Option<usize> {
-    let Block::Heading(level, text) = block else { return None };
-    matches!(text.pieces.first(), Some(Piece::Plain(title)) if title.starts_with(words)).then_some(*level)
-}
-
-/// The sections that compare with a snapshot or a baseline.
-fn changes(report: &[Block]) -> Vec<Markup> {
-    let section = |(start, block): (usize, &Block)| {
-        let level = opens(block, CHANGES_SINCE)?;
-        let is_inside = |block: &&Block| !matches!(block, Block::Heading(next, _) if *next <= level);
-        let length = report[start + 1..].iter().take_while(is_inside).count();
-        Some(Markup::blocks(&report[start..=start + length]))
-    };
-    report.iter().enumerate().filter_map(section).collect()
 }
 
 fn dashboard(view: &View, findings: &[&Finding]) -> Dashboard {
@@ -182,23 +168,6 @@ impl Inline {
     fn new(source: &str) -> Self {
         // A browser hashes the text with plain line ends, whatever the checkout gave it.
         let text = source.replace("\r\n", "\n");
-        Self { hash: base64(&Sha256::digest(&text)), text }
+        Self { hash: BASE64_STANDARD.encode(Sha256::digest(&text)), text }
     }
-}
-
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut text = String::new();
-    for chunk in bytes.chunks(3) {
-        let bits =
-            (0..3).fold(0, |bits, index| bits << 8 | chunk.get(index).map_or(0, |&byte| usize::from(byte)));
-        for index in 0..4 {
-            text.push(if index <= chunk.len() {
-                char::from(DIGITS[bits >> (18 - 6 * index) & 63])
-            } else {
-                '='
-            });
-        }
-    }
-    text
 }
