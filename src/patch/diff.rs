@@ -45,21 +45,15 @@ pub fn hunks(old: &str, new: &str) -> Option<String> {
 
 /// For each line, whether it must not be printed.
 fn withheld_lines(text: &str) -> Vec<bool> {
-    let mut secrets = secrets::find(text).peekable();
-    let (mut end, mut is_in_key) = (0, false);
-    let is_withheld = |line: &str| {
-        let visible = if end == 0 { line.trim_start_matches('\u{feff}') } else { line };
-        let visible = visible.strip_suffix("\r\n").or(visible.strip_suffix('\n')).unwrap_or(visible);
-        end += line.len();
-        let mut has_secret = is_in_key;
-        while let Some(secret) = secrets.next_if(|secret| secret.span.start() < end) {
-            has_secret = true;
-            is_in_key |= secret.runs_on;
-        }
-        is_in_key &= !line.contains("-----END");
-        has_secret || visible.contains(|character| character != '\t' && is_unsafe_to_print(character))
-    };
-    text.split_inclusive('\n').map(is_withheld).collect()
+    let lines = text.strip_prefix('\u{feff}').unwrap_or(text).split_inclusive('\n');
+    let has_control = lines.map(|line| {
+        let visible = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
+        visible.contains(|character| character != '\t' && is_unsafe_to_print(character))
+    });
+    secrets::suspect_lines(text)
+        .zip(has_control.chain([false]))
+        .map(|(secret, control)| secret || control)
+        .collect()
 }
 
 /// There is no `diff --git` line, so that git, like `patch`, takes the path from the working folder.

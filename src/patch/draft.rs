@@ -8,6 +8,7 @@ use super::splice::{self, Splice};
 use crate::audit::Audit;
 use crate::base::environment::Environment;
 use crate::disk::read;
+use crate::text::source::Source;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -22,7 +23,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// `decoded` is the text that the rules saw. The file must hold exactly that.
+    /// `decoded` is the text that the rules saw. The file must hold exactly that, but for its secrets.
     pub fn open(audit: &Audit, path: &Path, decoded: &str) -> Result<Self, Obstacle> {
         let (files, options) = (&audit.files, &audit.project.options);
         let real_path = files.real(path);
@@ -36,11 +37,12 @@ impl Draft {
         }
         let bytes = files.bytes_within(path, read::MAX_TEXT_BYTES).map_err(|_| Obstacle::NotPlainText)?;
         let on_disk = String::from_utf8(bytes).map_err(|_| Obstacle::NotPlainText)?;
-        if on_disk.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&on_disk) != decoded {
+        let text = on_disk.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&on_disk).to_owned();
+        if Source::new(path.into(), text.clone()).text != decoded {
             return Err(Obstacle::NotPlainText);
         }
         let has_mark = on_disk.starts_with(BYTE_ORDER_MARK);
-        Ok(Self { real_path, on_disk, has_mark, text: decoded.to_owned() })
+        Ok(Self { real_path, on_disk, has_mark, text })
     }
 
     /// The draft after one more step. The fixes must not overlap.

@@ -34,13 +34,16 @@ pub fn next_line(text: &str, offset: usize) -> usize {
 #[derive(Debug)]
 pub struct Source {
     pub path: Arc<Path>,
+    /// With each secret crossed out, so that nothing can quote one.
     pub text: String,
+    pub secrets: Box<[secrets::Redacted]>,
     line_ends: OnceLock<Box<[u32]>>,
 }
 
 impl Source {
-    pub fn new(path: Arc<Path>, text: String) -> Self {
-        Self { path, text, line_ends: OnceLock::new() }
+    pub fn new(path: Arc<Path>, mut text: String) -> Self {
+        let secrets = secrets::redact(&mut text);
+        Self { path, text, secrets, line_ends: OnceLock::new() }
     }
 
     /// The 1-based line of an offset.
@@ -155,11 +158,11 @@ impl Excerpt {
     fn new(before: &str, marked: &str, after: &str) -> Self {
         // Masked as one line: a secret may straddle the marked part.
         let line = [before, marked, after].concat();
-        let masked = secrets::mask(&line);
+        let masked = secrets::mask_suspects(&line);
         if masked == line {
             Self { before: before.into(), marked: marked.into(), after: after.into() }
         } else {
-            Self { before: String::new(), marked: masked.into_owned(), after: String::new() }
+            Self { before: String::new(), marked: masked, after: String::new() }
         }
     }
 }

@@ -17,3 +17,4 @@ mod programs;
 mod reports;
 mod sandbox;
 mod scores;
+mod secrets;

@@ -1,8 +1,6 @@
-use sha2::{Digest, Sha256};
-
 use crate::rules::prelude::*;
-use crate::text::secrets::Secret;
-use crate::text::{FileText, secrets};
+use crate::text::FileText;
+use crate::text::secrets::Redacted;
 
 pub static RULE: Rule = Rule {
     id: "secret",
@@ -21,15 +19,13 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(text: &FileText) -> Vec<Fault> {
-    let fault = |secret: Secret| {
-        let stub = secrets::stub(secret.span.of(&text.source.text));
-        let message = format!("Secret in plain text: {}, {}", secret.kind, code(&stub));
-        // No excerpt: the line of a private key has nothing by which it could be masked.
-        let location = Location::line(&text.source.path, text.source.line(secret.span.start()));
-        // Enough to tell two secrets apart, and too little to test a guess against.
-        let digest = Sha256::digest(secret.span.of(&text.source.text))[0];
+    let source = text.source;
+    let fault = |Redacted { kind, span, stub, digest }: &Redacted| {
+        // No excerpt: a line with one credential often holds another, of no known shape.
+        let location = Location::line(&source.path, source.line(span.start()));
+        let message = format!("Secret in plain text: {kind}, {}", code(stub));
         Fault::fact(High, location, message, "Revoke it, and read it from an environment variable")
             .about(format!("{stub}{digest:02x}"))
     };
-    secrets::find(&text.source.text).map(fault).collect()
+    source.secrets.iter().map(fault).collect()
 }
