@@ -18,7 +18,6 @@ use crate::base::severity::Severity;
 use crate::disk::Files;
 use crate::model::options::Convention;
 use crate::rules::Rule;
-use crate::text::decode::Encoding;
 use crate::text::source::{Location, Source};
 
 #[derive(Clone, Debug, Default)]
@@ -61,9 +60,6 @@ impl Config {
             Err(error) if error.is_absent() => bail!("the config {shown} does not exist"),
             Err(error) => bail!("{shown}: {error}"),
         };
-        if read.encoding == Encoding::Binary {
-            bail!("{shown}: not a text file");
-        }
         let source = Source::new(file.path.as_path().into(), read.text);
         let config = parse::parse(environment, &source, file.folder())?;
         Ok(Self { file: Some(file), ..config })

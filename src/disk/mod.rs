@@ -8,9 +8,9 @@ pub mod records;
 pub mod walk;
 pub mod write;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use rustc_hash::FxHashMap;
 
@@ -29,6 +29,11 @@ impl Files {
 
     pub fn exists(&self, path: &Path) -> bool {
         self.overlay.contains_key(path) || path.exists()
+    }
+
+    /// Whether a folder on the way may not be entered, so that nobody can say if the path exists.
+    pub fn is_out_of_reach(&self, path: &Path) -> bool {
+        path.try_exists().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
     }
 
     pub fn is_file(&self, path: &Path) -> bool {

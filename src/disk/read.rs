@@ -58,7 +58,7 @@ impl Files {
     pub fn text_within(&self, path: &Path, limit: u64) -> Result<TextFile, ReadError> {
         let (content, modified) = self.read(path, limit)?;
         let bytes = content.len() as u64;
-        let (text, encoding) = decode(content);
+        let (text, encoding) = decode(&content);
         Ok(TextFile { text, encoding, bytes, modified })
     }
 

@@ -6,7 +6,6 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
 use super::{Files, read};
-use crate::text::decode::Encoding;
 use crate::text::yaml;
 use crate::text::yaml::{Oddity, Yaml, YamlError};
 
@@ -55,7 +54,6 @@ impl Files {
         parse: impl FnOnce(&str) -> Result<T, String>,
     ) -> Option<T> {
         let parsed = match self.text_within(path, limit) {
-            Ok(file) if file.encoding == Encoding::Binary => Err("not a text file".to_owned()),
             Ok(file) if file.text.trim().is_empty() => return None,
             Ok(file) => parse(&file.text),
             Err(error) if error.is_absent() => return None,

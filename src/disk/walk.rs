@@ -1,5 +1,6 @@
 //! Lists a tree of folders, in parallel, without opening any file.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -45,7 +46,15 @@ pub enum Unlisted {
 #[derive(Debug)]
 pub struct File {
     pub name: String,
+    /// The name on disk, where it is not UTF-8.
+    raw_name: Option<Box<OsStr>>,
     pub kind: FileKind,
+}
+
+impl File {
+    pub fn path_in(&self, folder: &Path) -> PathBuf {
+        folder.join(self.raw_name.as_deref().unwrap_or(self.name.as_ref()))
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -76,6 +85,10 @@ impl Folder {
             .iter()
             .filter(|file| file.name.eq_ignore_ascii_case("SKILL.md"))
             .min_by_key(|file| file.name != "SKILL.md")
+    }
+
+    pub fn is_passed(&self) -> bool {
+        matches!(self.unlisted, Some(Unlisted::Passed))
     }
 
     pub fn holds_skills(&self) -> bool {
@@ -120,11 +133,13 @@ impl Walker<'_> {
     }
 
     fn list(&self, folder: &mut Folder, position: Position) {
-        let entries = match fs::read_dir(&folder.path) {
-            Ok(entries) => entries,
-            Err(error) => return folder.unlisted = Some(Unlisted::Failed(error.kind())),
-        };
-        entries.flatten().for_each(|entry| self.add(folder, &entry));
+        // One level at a time, so that the folders below can be listed in parallel.
+        for entry in WalkDir::new(&folder.path).min_depth(1).max_depth(1) {
+            match entry {
+                Ok(entry) => self.add(folder, entry),
+                Err(error) => folder.unlisted = Some(Unlisted::Failed(io::Error::from(error).kind())),
+            }
+        }
         folder.files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         folder.folders.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         folder.files.shrink_to_fit();
@@ -137,14 +152,15 @@ impl Walker<'_> {
             .for_each(|child| self.enter(child, real, Position { is_in_skill, ..position }));
     }
 
-    fn add(&self, folder: &mut Folder, entry: &fs::DirEntry) {
-        let Ok(file_type) = entry.file_type() else { return };
-        if !self.excludes.is_empty() && self.excludes.match_exactly(&entry.path()) {
+    fn add(&self, folder: &mut Folder, entry: walkdir::DirEntry) {
+        let file_type = entry.file_type();
+        if !self.excludes.is_empty() && self.excludes.match_exactly(entry.path()) {
             return;
         }
         let name = entry.file_name().to_string_lossy().into_owned();
-        let mut add_folder =
-            |name, real| folder.folders.push(Folder { name, path: entry.path(), real, ..Folder::default() });
+        let mut add_folder = |name, real| {
+            folder.folders.push(Folder { name, path: entry.path().into(), real, ..Folder::default() })
+        };
         let kind = if file_type.is_dir() {
             return add_folder(name, folder.real.join(entry.file_name()));
         } else if file_type.is_symlink() {
@@ -166,7 +182,8 @@ impl Walker<'_> {
         } else {
             FileKind::Special
         };
-        folder.files.push(File { name, kind });
+        let raw_name = entry.file_name().to_str().is_none().then(|| entry.file_name().into());
+        folder.files.push(File { name, raw_name, kind });
     }
 
     fn enter(&self, child: &mut Folder, parent_real: &Path, position: Position) {
@@ -183,9 +200,7 @@ impl Walker<'_> {
                 (is_in_collection && !position.is_in_skill) || child.real.join("SKILL.md").exists();
             leads_back || !is_wanted || link_sources.len() > MOST_LINKS
         };
-        let is_dependency = NEVER_ENTERED.contains(&child.name)
-            || (child.name == "target" && child.path.join("CACHEDIR.TAG").exists());
-        if is_passed_link || is_dependency {
+        if is_passed_link || is_dependency(child) {
             child.unlisted = Some(Unlisted::Passed);
         } else if let Some(levels_left) = position.levels_left.checked_sub(1) {
             self.list(
@@ -196,6 +211,13 @@ impl Walker<'_> {
             child.unlisted = Some(Unlisted::TooDeep);
         }
     }
+}
+
+/// A skill may have the name of a tool's folder, such as `venv`.
+fn is_dependency(folder: &Folder) -> bool {
+    let holds = |name| folder.path.join(name).exists();
+    (NEVER_ENTERED.contains(&folder.name) && !holds("SKILL.md"))
+        || (folder.name == "target" && holds("CACHEDIR.TAG"))
 }
 
 /// Something that a plain search of a folder came upon.

@@ -153,7 +153,7 @@ impl Entry {
 
     /// Whether there was text to audit.
     pub fn is_legible(&self) -> bool {
-        self.is_read && self.encoding != Encoding::Binary
+        self.is_read && !self.parsed.is_binary()
     }
 
     pub fn is_disabled(&self) -> bool {

@@ -21,6 +21,8 @@ pub struct Layout {
     /// Within a realm and a kind, in order of precedence.
     pub roots: Vec<Root>,
     pub unverified: Vec<Unverified>,
+    /// Roots, and folders in them, that could not be listed.
+    pub unlisted: Vec<PathBuf>,
 }
 
 /// What one host sees at once: names resolve and clash within it.
@@ -224,6 +226,12 @@ impl Layout {
 
     pub fn host_of(&self, root: &Root) -> Option<Host> {
         self.realm(root.realm).host
+    }
+
+    /// Whether a skill of this name may lie in a folder that could not be listed.
+    pub fn may_hide(&self, name: &str) -> bool {
+        let is_root = |folder: &PathBuf| self.roots.iter().any(|root| root.path == *folder);
+        self.unlisted.iter().any(|folder| folder.ends_with(name) || is_root(folder))
     }
 
     pub fn add_realm(&mut self, realm: Realm) -> RealmId {

@@ -1,5 +1,6 @@
 //! Finds the entries in one root, and what lies there that should be one.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -8,7 +9,7 @@ use crate::disk::Files;
 use crate::disk::walk::{File, FileKind, Folder, Unlisted};
 use crate::hosts::SearchRules;
 use crate::model::bundle::{is_markdown, link_as_text};
-use crate::model::layout::{Root, RootId, Scope, Stray, StrayKind, Unverified};
+use crate::model::layout::{Root, RootId, Scope, Stray, StrayKind};
 use crate::model::{Kind, LoadState, Placement};
 use crate::text::words::Words;
 
@@ -37,13 +38,13 @@ pub struct Candidate<'a> {
 
 impl Candidate<'_> {
     pub fn path(&self) -> PathBuf {
-        self.folder.path.join(&self.file.name)
+        self.file.path_in(&self.folder.path)
     }
 
     pub fn identity(&self) -> PathBuf {
         match &self.file.kind {
             FileKind::Link { real } => real.clone(),
-            _ => self.folder.real.join(&self.file.name),
+            _ => self.file.path_in(&self.folder.real),
         }
     }
 
@@ -61,7 +62,7 @@ pub struct Discovery<'a, 'b> {
     root_paths: &'b FxHashSet<&'b Path>,
     pub candidates: Vec<Candidate<'a>>,
     pub strays: Vec<Stray>,
-    pub unverified: Vec<Unverified>,
+    pub unlisted: Vec<(PathBuf, io::ErrorKind)>,
 }
 
 /// What lies between a root and a folder.
@@ -88,7 +89,7 @@ impl<'a, 'b> Discovery<'a, 'b> {
             root_paths,
             candidates: Vec::new(),
             strays: Vec::new(),
-            unverified: Vec::new(),
+            unlisted: Vec::new(),
         }
     }
 
@@ -129,9 +130,7 @@ impl<'a, 'b> Discovery<'a, 'b> {
     fn is_listed(&mut self, folder: &Folder) -> bool {
         match folder.unlisted {
             Some(Unlisted::TooDeep) => self.add_stray(folder.path.clone(), StrayKind::TooDeep),
-            Some(Unlisted::Failed(cause)) => {
-                self.unverified.push(Unverified::file(&folder.path, format!("cannot be listed: {cause}")))
-            }
+            Some(Unlisted::Failed(cause)) => self.unlisted.push((folder.path.clone(), cause)),
             Some(Unlisted::Passed) | None => {}
         }
         folder.unlisted.is_none()

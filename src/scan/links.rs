@@ -122,7 +122,8 @@ impl<'a> Linker<'a> {
         let starts = [folder.path.join(base), folder.real.join(base), folder.path.clone()];
         let exists = (is_unlisted && starts.iter().any(|start| files.exists(&normalize(&start.join(path)))))
             || (first != ".." && self.holders(first).iter().any(|holder| files.exists(&holder.join(path))));
-        Some(if exists { Target::Outside } else { Target::Missing })
+        let is_unknown = || files.is_out_of_reach(&normalize(&starts[0].join(path)));
+        Some(if exists || is_unknown() { Target::Outside } else { Target::Missing })
     }
 
     /// The target among the bundle's files, from the folder `base` or from the skill's root.
@@ -167,7 +168,7 @@ impl<'a> Linker<'a> {
         match own.as_deref().map(|own| (own, bundle.position(own))) {
             Some((_, Some(file))) => Target::File(file),
             Some((own, None)) if bundle.has_folder(own) => Target::Folder(own.to_owned()),
-            _ if self.files.exists(&path) => Target::Outside,
+            _ if self.files.exists(&path) || self.files.is_out_of_reach(&path) => Target::Outside,
             _ => Target::Missing,
         }
     }

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::Inspected;
 use super::discover::Candidate;
 use super::links::{Linker, mark_reachable};
-use crate::base::paths::file_name;
+use crate::base::paths::{file_name, normalize};
 use crate::disk::Files;
 use crate::disk::read::{ReadError, TextFile};
 use crate::disk::walk::{File, FileKind, Folder, Unlisted};
@@ -26,6 +28,8 @@ static BINARY_EXTENSIONS: Words = Words::new(
     "png jpg jpeg gif webp ico bmp tif tiff pdf zip gz tgz xz bz2 7z tar jar ttf otf woff woff2 eot mp3 mp4 mov wav \
      ogg webm docx xlsx pptx db sqlite sqlite3 bin exe dll so dylib wasm pyc onnx pt safetensors npy parquet lockb",
 );
+
+const LEAVES_FOLDER: &str = "a link that leaves the skill's folder is not followed";
 
 pub struct Loader<'a, T> {
     pub files: &'a Files,
@@ -55,6 +59,10 @@ impl<T> Loader<'_, T> {
             return None;
         }
 
+        if parsed.is_binary() {
+            self.add_unverified(&path, "not a text file");
+        }
+
         let References { paths: named_paths, mentions } = References::find(&parsed, &ANCHORS, true);
         self.inspect(FileText { source: &parsed.source, parsed: Some(&parsed), is_main: true });
         let mut sources = Vec::new();
@@ -62,14 +70,15 @@ impl<T> Loader<'_, T> {
             self.list(candidate.folder, "", &mut bundle, &mut sources);
             sources.sort_unstable_by(|a, b| a.0.cmp(&b.0));
             bundle.folders.sort_unstable();
-            bundle.files = sources.iter().map(|(path, _)| BundledFile::new(path.clone())).collect();
+            bundle.files = sources.iter().map(|(path, ..)| BundledFile::new(path.clone())).collect();
         }
         let mut linker = Linker::new(self.files, self.options, self.root, candidate);
         bundle.links = linker.link(&bundle, None, &named_paths);
         if self.is_audited {
-            for (index, (_, file)) in sources.iter().enumerate() {
-                self.read_supporting(index, file, &mut bundle, &mut linker);
+            for (index, (_, folder, file)) in sources.iter().enumerate() {
+                self.read_supporting(index, folder, file, &mut bundle, &mut linker);
             }
+            self.inspect_unlisted(&mut bundle);
             mark_reachable(&mut bundle, parsed.text());
         }
 
@@ -136,8 +145,6 @@ impl<T> Loader<'_, T> {
                 "it links to a file elsewhere that has no frontmatter, which is not quoted",
             );
             file.text.clear();
-        } else if file.encoding == Encoding::Binary {
-            self.add_unverified(path, "not a text file");
         }
         Some(file)
     }
@@ -147,18 +154,18 @@ impl<T> Loader<'_, T> {
         folder: &'f Folder,
         prefix: &str,
         bundle: &mut Bundle,
-        files: &mut Vec<(String, &'f File)>,
+        files: &mut Vec<(String, &'f Folder, &'f File)>,
     ) {
         let others = folder.files.iter().filter(|file| {
             !std::ptr::eq(*file, self.candidate.file) && !matches!(file.kind, FileKind::BrokenLink { .. })
         });
-        files.extend(others.map(|file| (format!("{prefix}{}", file.name), file)));
+        files.extend(others.map(|file| (format!("{prefix}{}", file.name), folder, file)));
         let linked_files = folder.files.iter().filter_map(|file| match &file.kind {
             FileKind::Link { real } => Some(real),
             _ => None,
         });
-        let is_passed = |child: &&Folder| matches!(child.unlisted, Some(Unlisted::Passed));
-        let targets = linked_files.chain(folder.folders.iter().filter(is_passed).map(|child| &child.real));
+        let targets = linked_files
+            .chain(folder.folders.iter().filter(|child| child.is_passed()).map(|child| &child.real));
         bundle.linked_neighbours.extend(targets.filter_map(|real| self.neighbour_holding(real)));
         for child in &folder.folders {
             let path = format!("{prefix}{}", child.name);
@@ -183,15 +190,55 @@ impl<T> Loader<'_, T> {
         real.ancestors().find(|folder| folder.parent() == own.parent() && folder != own).map(file_name)
     }
 
-    fn read_supporting(&mut self, index: usize, file: &File, bundle: &mut Bundle, linker: &mut Linker) {
-        let path = self.candidate.folder.path.join(&bundle.files[index].path);
+    /// Inspects the files that the skill's documents lead to in folders that the walk passed, such as `venv/`.
+    fn inspect_unlisted(&mut self, bundle: &mut Bundle) {
+        let folder = self.candidate.folder;
+        if !has_passed_folder(folder) {
+            return;
+        }
+        let own = bundle.links.iter().map(|link| folder.path.join(&*link.path));
+        let supporting = bundle.files.iter().flat_map(|file| {
+            let from = folder.path.join(&file.path);
+            file.links.iter().map(move |link| from.with_file_name("").join(&*link.path))
+        });
+        let (mut pending, mut seen): (Vec<_>, _) = (own.chain(supporting).collect(), FxHashSet::default());
+        while let Some(path) = pending.pop().map(|path| normalize(&path)) {
+            let is_passed = |above| folder.descend(above).is_some_and(Folder::is_passed);
+            if !path.ancestors().any(is_passed) || !self.files.is_file(&path) {
+                continue;
+            }
+            let real = self.files.real(&path);
+            if !seen.insert(real.clone()) {
+                continue;
+            }
+            if !real.starts_with(&folder.real) {
+                self.add_unverified(&path, LEAVES_FOLDER);
+            } else if let Some(read) = self.read(&path, bundle).filter(|read| !is_data(&read.text)) {
+                let parsed = Parsed::parse(Source::new(path.as_path().into(), read.text));
+                let structure = is_markdown(&file_name(&path)).then_some(&parsed);
+                self.inspect(FileText { source: &parsed.source, parsed: structure, is_main: false });
+                let links = structure.iter().flat_map(|parsed| &parsed.outline.links);
+                pending.extend(links.map(|link| path.with_file_name("").join(&*link.target)));
+            }
+        }
+    }
+
+    fn read_supporting(
+        &mut self,
+        index: usize,
+        folder: &Folder,
+        file: &File,
+        bundle: &mut Bundle,
+        linker: &mut Linker,
+    ) {
+        let path = file.path_in(&folder.path);
         let is_binary = paths::extension(&file.name)
             .is_some_and(|extension| BINARY_EXTENSIONS.contains_any_case(extension));
         if is_binary {
             return bundle.files[index].bytes = self.files.size(&path).unwrap_or(0);
         }
         if matches!(&file.kind, FileKind::Link { real } if !real.starts_with(&self.candidate.folder.real)) {
-            return self.add_unverified(&path, "a link that leaves the skill's folder is not followed");
+            return self.add_unverified(&path, LEAVES_FOLDER);
         }
         let Some(read) = self.read(&path, bundle) else {
             return bundle.files[index].bytes = self.files.size(&path).unwrap_or(0);
@@ -199,6 +246,9 @@ impl<T> Loader<'_, T> {
         bundle.files[index].bytes = read.bytes;
         let source = Source::new(path.into(), read.text);
         if !is_markdown(&file.name) {
+            if read.encoding == Encoding::Invalid && is_data(&source.text) {
+                return;
+            }
             self.inspect(FileText { source: &source, parsed: None, is_main: false });
             if is_sidecar(&bundle.files[index].path) {
                 bundle.sidecar = Some(source.text.as_str().into());
@@ -237,4 +287,13 @@ impl<T> Loader<'_, T> {
             supporting.parsed = Some(Box::new(parsed));
         }
     }
+}
+
+fn has_passed_folder(folder: &Folder) -> bool {
+    folder.folders.iter().any(|child| child.is_passed() || has_passed_folder(child))
+}
+
+/// A stray byte or NUL leaves a file text. In data, chance would spell the characters that rules look for.
+fn is_data(text: &str) -> bool {
+    text.contains('\0') && text.matches(['\0', char::REPLACEMENT_CHARACTER]).count() > text.len() / 16
 }

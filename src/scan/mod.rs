@@ -19,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::base::environment::Environment;
 use crate::base::progress::Progress;
 use crate::disk::Files;
-use crate::disk::walk::{self, Folder, Walker};
+use crate::disk::walk::{Folder, Walker};
 use crate::hosts::{SearchRules, precedence};
 use crate::model::layout::{Layout, RootId, Stray, Unverified};
 use crate::model::options::Options;
@@ -134,10 +134,7 @@ fn lay_out(files: &Files, options: &Options, walker: &Walker) -> Result<(Layout,
 }
 
 fn find<'a>(folders: &'a [Folder], path: &Path) -> Option<&'a Folder> {
-    folders
-        .iter()
-        .filter_map(|folder| folder.descend(path))
-        .find(|found| !matches!(found.unlisted, Some(walk::Unlisted::Passed)))
+    folders.iter().filter_map(|folder| folder.descend(path)).find(|found| !found.is_passed())
 }
 
 /// Each real file once, with every place that reaches it, and the strays.
@@ -154,14 +151,17 @@ fn discover<'a>(
         let folder = find(folders, &root.path)
             .or_else(|| find(folders, root.path.parent().filter(|_| files.is_file(&root.path))?));
         folder.into_iter().for_each(|folder| discovery.search(folder));
-        (discovery.candidates, discovery.strays, discovery.unverified)
+        (discovery.candidates, discovery.strays, discovery.unlisted)
     };
     let found: Vec<_> = layout.roots.par_iter().enumerate().map(search).collect();
 
     let mut positions = FxHashMap::<(PathBuf, Kind), usize>::default();
     let (mut unique, mut strays) = (Vec::<(Candidate, Vec<Placement>)>::new(), Vec::new());
-    for (candidates, found_strays, unverified) in found {
-        layout.unverified.extend(unverified);
+    for (candidates, found_strays, unlisted) in found {
+        for (folder, cause) in unlisted {
+            layout.unverified.push(Unverified::file(&folder, format!("cannot be listed: {cause}")));
+            layout.unlisted.push(folder);
+        }
         strays.extend(found_strays);
         for candidate in candidates {
             let position = *positions.entry((candidate.identity(), candidate.kind)).or_insert(unique.len());

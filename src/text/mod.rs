@@ -4,6 +4,7 @@ pub mod data_paths;
 pub mod decode;
 pub mod frontmatter;
 pub mod invisible;
+mod markdown;
 pub mod mentions;
 pub mod outline;
 pub mod paths;
@@ -19,7 +20,7 @@ pub mod split;
 pub mod words;
 pub mod yaml;
 
-use frontmatter::Frontmatter;
+use frontmatter::{Frontmatter, State};
 use outline::Outline;
 use source::Source;
 
@@ -34,7 +35,7 @@ pub struct Parsed {
 impl Parsed {
     pub fn parse(source: Source) -> Self {
         let frontmatter = Frontmatter::parse(&source.text);
-        let outline = Outline::parse(&source.text, frontmatter.body_start);
+        let outline = markdown::parse(&source.text, frontmatter.body_start);
         Self { source, frontmatter, outline }
     }
 
@@ -44,6 +45,11 @@ impl Parsed {
 
     pub fn body(&self) -> &str {
         self.text().get(self.frontmatter.body_start..).unwrap_or_default()
+    }
+
+    /// Whether it shows no sign of being text: it has NUL bytes and no frontmatter.
+    pub fn is_binary(&self) -> bool {
+        self.frontmatter.state == State::Missing && self.text().contains('\0')
     }
 
     pub fn is_in_frontmatter(&self, offset: usize) -> bool {

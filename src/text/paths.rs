@@ -3,15 +3,12 @@
 use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
 use super::Parsed;
-use super::source::lines;
+use super::outline::Link;
 use super::words::Words;
 use crate::base::span::{Span, covering};
 
-/// Longer lines are parsed in pieces, which keeps the cost of hostile ones linear.
-const LONGEST_LINE: usize = 2048;
 const LONGEST_PATH: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -214,65 +211,21 @@ fn anchored<'a>(token: &'a str, anchors: &Anchors) -> Option<(PathForm, &'a str)
     is_among(&anchors.homes, &parent).then_some((PathForm::InSkillsRoot, path))
 }
 
-/// Links to files, outside fences and comments, each with the span of the whole link.
+/// Links to files, each with the span of the whole link.
 fn links(parsed: &Parsed, anchors: &Anchors) -> Vec<(PathMention<'static>, Span)> {
     let text = parsed.text();
-    let mut found = Vec::new();
-    let mut resume = parsed.frontmatter.body_start;
-    for bracket in memchr::memchr_iter(b']', text.as_bytes()) {
-        let rest = &text[bracket + 1..];
-        let Some(target) = rest.strip_prefix('(').or_else(|| rest.strip_prefix(": ")) else { continue };
-        if bracket < resume
-            || target.starts_with('#')
-            || target.starts_with("http")
-            || parsed.outline.fence_at(bracket).is_some()
-        {
-            continue;
+    let read = |link: &Link| {
+        let (written, whole) = (link.target.split(['#', '?']).next()?, link.span);
+        let is_code = text[..whole.start()].ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']');
+        if is_code || written.len() > LONGEST_PATH {
+            return None;
         }
-        let start = text[..bracket].rfind('\n').map_or(0, |end| end + 1);
-        let Some((_, line)) = lines(text, start).next() else { continue };
-        resume = start + line.len();
-        let mut rest = line.trim_start();
-        while !rest.is_empty() {
-            let mut piece = &rest[..rest.floor_char_boundary(LONGEST_LINE)];
-            if piece.len() < rest.len() {
-                piece = piece.rfind(')').map_or(piece, |end| &piece[..=end]);
-            }
-            links_in(piece, resume - rest.len(), anchors, &mut found);
-            rest = &rest[piece.len()..];
-        }
-    }
-    found.retain(|(link, _)| !parsed.outline.is_in_comment(link.span.start()));
-    found
-}
-
-fn links_in(line: &str, start: usize, anchors: &Anchors, found: &mut Vec<(PathMention<'static>, Span)>) {
-    if !line.contains(')') && !line.starts_with('[') {
-        return;
-    }
-    let events = Parser::new(line).into_offset_iter();
-    let definitions =
-        events.reference_definitions().iter().filter(|(_, link)| extension(&link.dest).is_some());
-    let defined: Vec<_> = definitions.map(|(_, link)| (link.dest.to_string(), link.span.clone())).collect();
-    let inline = events.filter_map(|(event, range)| match event {
-        Event::Start(
-            Tag::Link { link_type: LinkType::Inline, dest_url, .. } | Tag::Image { dest_url, .. },
-        ) => Some((dest_url.into_string(), range)),
-        _ => None,
-    });
-    for (target, range) in inline.chain(defined) {
-        let written = target.split(['#', '?']).next().unwrap_or_default();
-        let is_code = line[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']');
-        if written.is_empty() || written.contains(':') || is_code || written.len() > LONGEST_PATH {
-            continue;
-        }
-        let whole = Span::new(start + range.start, start + range.end);
-        let span = line[range].rfind(written).map_or(whole, |at| Span::at(whole.start() + at, written));
+        let span = whole.of(text).rfind(written).map_or(whole, |at| Span::at(whole.start() + at, written));
         let decoded = percent_decode_str(written).decode_utf8_lossy().replace('\\', "/");
         let (form, path) =
             anchored(&decoded, anchors).unwrap_or((PathForm::Link, decoded.trim_start_matches("./")));
-        if !path.is_empty() && !path.starts_with(['/', '~']) {
-            found.push((PathMention { path: path.to_owned().into(), span, form }, whole));
-        }
-    }
+        let is_relative = !path.is_empty() && !path.starts_with(['/', '~']);
+        is_relative.then(|| (PathMention { path: path.to_owned().into(), span, form }, whole))
+    };
+    parsed.outline.links.iter().filter_map(read).collect()
 }

@@ -9,7 +9,7 @@ use crate::base::span::Span;
 use crate::text::frontmatter::State;
 use crate::text::source::Source;
 use crate::text::yaml::{Node, Value};
-use crate::text::{Parsed, data_paths, decode, mentions, outline, paths, secrets};
+use crate::text::{Parsed, data_paths, decode, mentions, paths, secrets};
 
 /// Pieces that mean something to one of the parsers, between `¦`. Random bytes seldom get that far.
 const FRAGMENTS: &str = "\n¦\n¦\n\n¦\r\n¦\r¦\t¦ ¦  ¦---\n¦---¦———\n¦===\n¦name: ¦description: ¦metadata:\n  ¦\
@@ -25,7 +25,7 @@ fn markup() -> impl Strategy<Value = String> {
 }
 
 fn check(bytes: &[u8]) {
-    let (text, _) = decode::decode(bytes.to_vec());
+    let (text, _) = decode::decode(bytes);
     let parsed = Parsed::parse(Source::new(Path::new("SKILL.md").into(), text));
     let text = parsed.text();
     assert!(text.is_char_boundary(parsed.frontmatter.body_start));
@@ -70,7 +70,7 @@ fn body_spans(parsed: &Parsed) -> Vec<Span> {
     let (text, outline) = (parsed.text(), &parsed.outline);
     let anchors =
         paths::Anchors { skill: vec!["CLAUDE_SKILL_DIR"], plugin: Vec::new(), homes: vec![".claude"] };
-    let code = outline::code_spans(text, outline);
+    let code = outline.code_spans.clone();
     let named = paths::find(parsed, &code, &anchors);
     let mut spans = [&code[..], &outline.comments].concat();
     spans.extend(outline.fences.iter().flat_map(|fence| [fence.span, fence.language]));

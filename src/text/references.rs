@@ -1,8 +1,8 @@
 //! All that a Markdown file may refer to.
 
+use super::Parsed;
 use super::mentions::{self, Mention};
 use super::paths::{self, Anchors, PathMention};
-use super::{Parsed, outline};
 
 pub struct References<'a> {
     pub paths: Vec<PathMention<'a>>,
@@ -12,8 +12,8 @@ pub struct References<'a> {
 impl<'a> References<'a> {
     /// `is_main` adds the forms of mention that only an entry's own file has.
     pub fn find(parsed: &'a Parsed, anchors: &Anchors, is_main: bool) -> Self {
-        let code_spans = outline::code_spans(parsed.text(), &parsed.outline);
-        let paths = paths::find(parsed, &code_spans, anchors);
-        Self { mentions: mentions::find(parsed, &code_spans, &paths, is_main), paths }
+        let code_spans = &parsed.outline.code_spans;
+        let paths = paths::find(parsed, code_spans, anchors);
+        Self { mentions: mentions::find(parsed, code_spans, &paths, is_main), paths }
     }
 }

@@ -14,6 +14,7 @@ mod overlap;
 mod patch;
 #[cfg(unix)]
 mod programs;
+mod reading;
 mod reports;
 mod sandbox;
 mod scores;

@@ -40,7 +40,7 @@ fn check(case: &Case) -> Vec<Fault> {
     };
     dangling
         .iter()
-        .filter(|dangling| !is_reported(&dangling.name))
+        .filter(|dangling| !is_reported(&dangling.name) && !project.layout.may_hide(&dangling.name))
         .map(|dangling| describe(case, dangling))
         .collect()
 }
