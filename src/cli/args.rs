@@ -8,6 +8,7 @@ use crate::base::date::Date;
 use crate::base::severity::Severity;
 use crate::model::Host;
 use crate::model::options::Convention;
+use crate::model::upkeep::IDLE_DAYS;
 use crate::render::Format;
 
 const EXAMPLES: &str = "\
@@ -169,6 +170,9 @@ pub struct Flags {
     /// The model's context window, for the listing budget
     #[arg(long, global = true, value_name = "TOKENS", value_parser = clap::value_parser!(u32).range(1..))]
     pub context_window: Option<u32>,
+    /// For inventory: the days without use, up to the end of the records, that make a skill idle
+    #[arg(long, global = true, value_name = "DAYS", default_value_t = IDLE_DAYS, value_parser = clap::value_parser!(u32).range(1..))]
+    pub idle_days: u32,
     /// For inventory: a folder of source skills to compare with; repeatable
     #[arg(long, global = true, value_name = "DIR")]
     pub upstream: Vec<PathBuf>,

@@ -85,6 +85,7 @@ fn evidence(environment: &Environment, command: &Command, flags: &Flags) -> Evid
     Evidence {
         usage: is_inventory || matches!(command, Command::Why { .. }),
         inventory: is_inventory,
+        idle_days: flags.idle_days,
         upstream: flags.upstream.iter().map(|path| environment.absolute(path)).collect(),
         may_fetch: flags.fetch,
     }

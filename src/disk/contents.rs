@@ -31,23 +31,60 @@ pub struct File {
 
 impl Contents {
     pub fn read(disk: &Files, folder: &Path) -> Result<Self, String> {
+        Self::read_through(disk, folder, &|_| false)
+    }
+
+    /// Installers copy what a link leads to. So a linked folder is read wherever `copy` has files in its place.
+    pub fn read_source(disk: &Files, folder: &Path, copy: &Self) -> Result<Self, String> {
+        Self::read_through(disk, folder, &|link| {
+            copy.files.iter().any(|file| Path::new(&file.path).starts_with(link))
+        })
+    }
+
+    fn read_through(disk: &Files, top: &Path, follows: &dyn Fn(&Path) -> bool) -> Result<Self, String> {
         let (mut files, mut room) = (Vec::new(), MOST_BYTES);
-        for found in disk.below(folder, MAX_DEPTH, NEVER_READ) {
-            let found = found.map_err(|_| "one of its folders cannot be listed")?;
-            let bytes = match disk.bytes_within(&found.path, room) {
-                Ok(bytes) => bytes,
-                Err(ReadError::NotAFile) => continue,
-                Err(error) if error.is_absent() => continue,
-                Err(ReadError::TooLarge { .. }) => {
-                    return Err(format!("over {} MiB of files", MOST_BYTES >> 20));
+        let mut folders = vec![top.to_owned()];
+        while let Some(folder) = folders.pop() {
+            for found in disk.below(&folder, MAX_DEPTH, NEVER_READ) {
+                let found = found.map_err(|_| "one of its folders cannot be listed")?;
+                let relative = found.path.strip_prefix(top).unwrap_or(&found.path);
+                if found.is_link && found.path != folder && disk.is_folder(&found.path) && follows(relative) {
+                    folders.push(found.path);
+                } else if let Some(bytes) = read_within(disk, &found.path, room)? {
+                    room -= bytes.len() as u64;
+                    files.push(File {
+                        path: slashed(relative),
+                        bytes,
+                        is_link: found.is_link || folder != top,
+                    });
                 }
-                Err(error) => return Err(format!("one of its files {error}")),
-            };
-            room -= bytes.len() as u64;
-            let path = slashed(found.path.strip_prefix(folder).unwrap_or(&found.path));
-            files.push(File { path, bytes, is_link: found.is_link });
+            }
         }
+        files.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
         Ok(Self { files })
+    }
+
+    /// Whether both hold the same files, line ends and caches aside.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.evened().eq(other.evened())
+    }
+
+    fn evened(&self) -> impl Iterator<Item = (&str, Cow<'_, [u8]>)> {
+        self.files
+            .iter()
+            .filter(|file| !file.is_litter())
+            .map(|file| (file.path.as_str(), file.with_line_ends(b"\n")))
+    }
+}
+
+/// `None` for what is no file.
+fn read_within(disk: &Files, path: &Path, room: u64) -> Result<Option<Vec<u8>>, String> {
+    match disk.bytes_within(path, room) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(ReadError::NotAFile) => Ok(None),
+        Err(error) if error.is_absent() => Ok(None),
+        Err(ReadError::TooLarge { .. }) => Err(format!("over {} MiB of files", MOST_BYTES >> 20)),
+        Err(error) => Err(format!("one of its files {error}")),
     }
 }
 

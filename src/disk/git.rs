@@ -1,19 +1,21 @@
 //! Runs Git, in such a way that no repository can choose a program for it to run.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use tempfile::TempDir;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 const CHECKOUT: &str = "checkout";
+/// Beside the files, so that no link among them leads into it.
+const REPOSITORY: &str = "repository";
 
 /// They override the user's own Git settings, of which proxies and mirrors still apply.
-const GIT_SETTINGS: [&str; 9] = [
+const GIT_SETTINGS: [&str; 8] = [
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
-    "core.symlinks=false",
     "core.autocrlf=false",
     "core.askPass=",
     "credential.helper=",
@@ -46,20 +48,53 @@ impl Checkout {
     }
 }
 
-/// The only code that uses the network.
-pub fn clone(url: &str, branch: Option<&str>) -> Result<Checkout, String> {
-    let temporary = tempfile::tempdir().map_err(|error| format!("no temporary folder: {}", error.kind()))?;
-    let mut git = Command::new("git");
-    git.current_dir(temporary.path()).envs(GIT_VARIABLES);
-    git.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    for name in REPOSITORY_VARIABLES {
-        git.env_remove(name);
+/// The files of a branch, tag or commit. This is the only code that uses the network.
+pub fn fetch(url: &str, revision: Option<&str>) -> Result<Checkout, String> {
+    let temporary =
+        tempfile::tempdir().and_then(|folder| fs::create_dir(folder.path().join(CHECKOUT)).map(|()| folder));
+    let checkout = Checkout(temporary.map_err(|error| format!("no temporary folder: {}", error.kind()))?);
+    let run = |arguments: &[&[&str]]| {
+        let mut git = Command::new("git");
+        git.current_dir(checkout.0.path()).envs(GIT_VARIABLES);
+        git.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        for name in REPOSITORY_VARIABLES {
+            git.env_remove(name);
+        }
+        git.args(GIT_SETTINGS.into_iter().flat_map(|setting| ["-c", setting]));
+        git.args(["--git-dir", REPOSITORY, "--work-tree", CHECKOUT]).args(arguments.concat());
+        run_within(git, TIME_LIMIT)
+    };
+    // A server gives a commit only by its whole id, so a short one is looked for in the history.
+    let (depth, wanted, fetched): (&[&str], _, _) = match revision {
+        Some(commit) if is_short_commit(commit) => (&[], "refs/heads/*:refs/remotes/origin/*", commit),
+        _ => (&["--depth=1"], revision.unwrap_or("HEAD"), "FETCH_HEAD"),
+    };
+    run(&[&["init", "--quiet", "--template="]])?;
+    run(&[&["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"], depth, &["--", url, wanted]])?;
+    run(&[&["checkout", "--quiet", "--no-recurse-submodules", "--detach", fetched]])?;
+    remove_outward_links(&checkout.path())
+        .map_err(|error| format!("its links cannot be checked: {}", error.kind()))?;
+    Ok(checkout)
+}
+
+/// Digits alone are more likely a tag, such as a date.
+fn is_short_commit(revision: &str) -> bool {
+    (7..40).contains(&revision.len())
+        && revision.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && !revision.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A stranger's link may lead to any file on this machine.
+fn remove_outward_links(top: &Path) -> io::Result<()> {
+    let top = dunce::canonicalize(top)?;
+    for entry in walkdir::WalkDir::new(&top) {
+        let entry = entry?;
+        let leads_inside = || dunce::canonicalize(entry.path()).is_ok_and(|real| real.starts_with(&top));
+        if entry.path_is_symlink() && !leads_inside() {
+            fs::remove_file(entry.path())?;
+        }
     }
-    git.args(GIT_SETTINGS.into_iter().flat_map(|setting| ["-c", setting]));
-    git.args(["clone", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--template="]);
-    git.args(branch.iter().map(|branch| format!("--branch={branch}"))).args(["--", url, CHECKOUT]);
-    run_within(git, TIME_LIMIT)?;
-    Ok(Checkout(temporary))
+    Ok(())
 }
 
 fn run_within(mut git: Command, limit: Duration) -> Result<(), String> {
@@ -69,14 +104,15 @@ fn run_within(mut git: Command, limit: Duration) -> Result<(), String> {
         match child.try_wait() {
             Ok(Some(status)) if status.success() => return Ok(()),
             Ok(Some(_)) | Err(_) => {
-                return Err("`git clone` failed; it may be private, moved or out of reach".to_owned());
+                return Err("`git` failed; it may be private, moved or out of reach, or lack that revision"
+                    .to_owned());
             }
             Ok(None) => std::thread::sleep(Duration::from_millis(20)),
         }
     }
     // It may have ended by itself just now, which is as good.
     let _ = child.kill().and_then(|()| child.wait());
-    Err(format!("`git clone` took over {} seconds", limit.as_secs()))
+    Err(format!("`git` took over {} seconds", limit.as_secs()))
 }
 
 #[cfg(all(test, unix))]
@@ -87,6 +123,6 @@ mod tests {
     fn stops_a_command_at_the_limit() {
         let mut endless = Command::new("sleep");
         endless.arg("600");
-        assert_eq!(run_within(endless, Duration::ZERO), Err("`git clone` took over 0 seconds".to_owned()));
+        assert_eq!(run_within(endless, Duration::ZERO), Err("`git` took over 0 seconds".to_owned()));
     }
 }

@@ -35,6 +35,8 @@ pub struct Evidence {
     pub usage: bool,
     /// Drift, idleness, and overlap short of a near-copy.
     pub inventory: bool,
+    /// How many days without use make a skill idle.
+    pub idle_days: u32,
     pub upstream: Vec<PathBuf>,
     pub may_fetch: bool,
 }

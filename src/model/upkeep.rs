@@ -1,6 +1,8 @@
 //! What the hosts record about skills: where each came from, what schedules it, when it was used.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -12,8 +14,8 @@ use crate::base::date::Date;
 use crate::model::Host;
 use crate::text::source::Location;
 
-/// A skill is idle after this many days without activity. Hermes archives at the same age.
-pub const IDLE_DAYS: i64 = 90;
+/// Unless the user says otherwise, a skill is idle after this many days without activity, as it is for Hermes.
+pub const IDLE_DAYS: u32 = 90;
 
 #[derive(Debug, Default)]
 pub struct Upkeep {
@@ -29,11 +31,33 @@ pub struct Upkeep {
     pub records: Vec<Record>,
     /// What only `inventory` set out to check.
     pub unverified: Vec<Unverified>,
+    /// Filled on first use, since a rule and a report both need them.
+    pub clusters: OnceLock<Vec<Cluster>>,
+}
+
+/// Skills that do the same job.
+#[derive(Debug)]
+pub struct Cluster {
+    pub members: Vec<EntryId>,
+    /// Most of their text is the same.
+    pub is_near_copy: bool,
+    /// What they share, quoted; backticks mark code.
+    pub evidence: String,
 }
 
 impl Upkeep {
     pub fn origin(&self, id: EntryId) -> &Origin {
         self.origins.get(&id).unwrap_or(&Origin::Local)
+    }
+
+    /// The last day in each realm's usage records.
+    pub fn ends_of_records(&self) -> BTreeMap<RealmId, Date> {
+        let mut ends = BTreeMap::new();
+        for period in &self.periods {
+            let end = ends.entry(period.realm).or_insert(period.last);
+            *end = period.last.max(*end);
+        }
+        ends
     }
 
     /// The jobs that need each skill, in order.
@@ -178,6 +202,8 @@ pub struct Usage {
     pub count: u64,
     /// The last activity of any kind, edits included; with none, the day the record began.
     pub quiet_since: Option<Date>,
+    /// The days from then to the end of the records, if they are enough to call the skill idle.
+    pub idle_days: Option<i64>,
     pub is_pinned: bool,
     /// The record is kept by a name that several skills have.
     pub is_shared: bool,
@@ -186,14 +212,9 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// The days without activity, once there are enough to call the skill idle.
-    pub fn idle_days(&self, today: Date) -> Option<i64> {
-        Some(today.days_since(self.quiet_since?)).filter(|&days| days >= IDLE_DAYS)
-    }
-
     /// For an idle skill: how long, and since what.
-    pub fn idle_evidence(&self, today: Date) -> Option<String> {
-        let (days, since) = (self.idle_days(today)?, self.quiet_since?);
+    pub fn idle_evidence(&self) -> Option<String> {
+        let (days, since) = (self.idle_days?, self.quiet_since?);
         Some(match self.last_used {
             Some(used) if used == since => format!("idle {days} days, last used {used}"),
             Some(used) => format!("idle {days} days, last used {used} and edited {since}"),
@@ -240,6 +261,8 @@ pub struct Drift {
     pub state: DriftState,
     /// The copy that it was compared with, as people are shown it. `None` if there was only a hash.
     pub upstream: Option<String>,
+    /// That copy, if it stays on this machine.
+    pub upstream_folder: Option<PathBuf>,
     /// What differs from that copy; backticks mark code.
     pub changes: Vec<String>,
 }

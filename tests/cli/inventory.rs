@@ -1,12 +1,13 @@
 //! `inventory`: origins, jobs, usage, drift and decisions.
 
+mod commands;
 mod drift;
 mod jobs;
 mod usage;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Report, Sandbox, checkout, skill};
+use crate::sandbox::{Report, Sandbox, TODAY, checkout, skill};
 
 const HERMES: &str = "home/.hermes";
 const LONG_AGO: &str = "2026-01-05T08:00:00+00:00";
@@ -21,12 +22,16 @@ impl Sandbox {
         self.write(&format!("{HERMES}/{file}"), content.to_string());
     }
 
-    /// Hermes skills that were last used long ago.
+    /// Hermes skills that were last used long before the records end.
     fn with_idle(names: &[&str]) -> Self {
         let sandbox = Self::new();
         names.iter().for_each(|name| sandbox.add_hermes_skill(name, "", "Sort the seeds."));
         let record = |name: &&str| ((*name).to_owned(), json!({"use_count": 1, "last_used_at": LONG_AGO}));
-        sandbox.write_hermes("skills/.usage.json", Value::Object(names.iter().map(record).collect()));
+        let latest = ("since-removed".to_owned(), json!({"last_used_at": TODAY}));
+        sandbox.write_hermes(
+            "skills/.usage.json",
+            Value::Object(names.iter().map(record).chain([latest]).collect()),
+        );
         sandbox
     }
 
@@ -208,14 +213,35 @@ fn a_long_report_is_cut_unless_all_is_given() {
 }
 
 #[test]
-fn the_verdict_warns_of_records_that_stopped_long_ago() {
-    let sandbox = Sandbox::with_idle(&["sow"]);
-    let verdict = |today| {
-        let report = sandbox.run(&["inventory", "--today", today]).stdout;
-        report.split("## Inventory Summary").next().unwrap().to_owned()
+fn idleness_is_counted_to_the_end_of_the_records() {
+    let sandbox = Sandbox::with_idle(&["sow", "reap"]);
+    let records = json!({"sow": {"last_used_at": LONG_AGO}, "reap": {"last_used_at": "2026-02-04"}});
+    sandbox.write_hermes("skills/.usage.json", records);
+    let report = sandbox.inventory();
+    assert!(report.rows("decisions").is_empty() && report.of_rule("unused").is_empty());
+    assert!(
+        report.report["verdict"]["usage_warning"].to_string().contains("stop on 2026-02-04, 324 days ago")
+    );
+    let archived = |days| {
+        sandbox.json(&["inventory", "--idle-days", days]).subjects_of("decisions", "archive").join(" ")
     };
-    assert!(verdict("2026-07-04").contains("stop on 2026-01-05, 180 days ago"));
-    assert!(!verdict("2026-01-20").contains("--today"));
+    assert_eq!([archived("30"), archived("31")], ["sow", ""]);
+}
+
+#[test]
+fn shows_the_cost_of_each_folder_and_leaves_wording_to_the_audit() {
+    let sandbox = Sandbox::with_idle(&["sow"]);
+    sandbox.add_hermes_skill("beds/dig", "", "Log it in `/Users/mbrandt/beds.txt`.");
+    sandbox.add_hermes_skill("beds/raised/fill", "", "Fill.");
+    let report = sandbox.inventory();
+    let folders = report.rows("folders").iter().map(|row| json!([row["path"], row["skills"], row["idle"]]));
+    assert_eq!(
+        Value::from_iter(folders),
+        json!([["~/.hermes/skills/beds", 2, 0], ["~/.hermes/skills", 1, 1]])
+    );
+    assert_eq!(report.of_rule("hardcoded-path").len(), 1);
+    let page = sandbox.run(&["inventory"]).stdout;
+    assert!(!page.contains("hardcoded-path") && page.contains("1 lesser finding on wording"), "{page}");
 }
 
 #[test]

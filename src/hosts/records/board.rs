@@ -1,13 +1,15 @@
-//! Hermes's `kanban.db`, whose tasks may list skills.
+//! Hermes's task boards, each a `kanban.db`, whose tasks may list skills.
 //!
 //! SQLite stores those lists as plain JSON text, so the file is searched, not queried. That also
 //! finds finished tasks, which errs on the side of keeping a skill.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::Home;
+use crate::base::paths::file_name;
 use crate::disk::records;
-use crate::hosts::records::job_skills::Draft;
+use crate::hosts::records::job_skills::{Draft, answering};
 use crate::hosts::records::reader::{RecordReader, Wanted};
 use crate::model::layout::Unverified;
 use crate::model::upkeep::{JobKind, RecordKind, RecordState};
@@ -16,16 +18,25 @@ use crate::text::source::Location;
 const BOARD: &str = "kanban.db";
 const LONGEST_NAME: usize = 128;
 
-pub fn read(reader: &mut RecordReader, home: &Home) -> Option<Draft> {
-    let board = home.folder.join(BOARD);
+/// The boards are shared: a task on any of them may be given to any profile.
+pub fn read(reader: &mut RecordReader, home: &Home) -> Vec<Draft> {
+    let named = reader.files.children(&home.top.join("kanban/boards"));
+    let folders: BTreeSet<_> = named.iter().map(PathBuf::as_path).chain([home.top, home.folder]).collect();
+    let files = reader.files;
+    let boards = folders.into_iter().filter(|folder| files.is_folder(folder));
+    boards.filter_map(|folder| read_board(reader, home, folder)).collect()
+}
+
+fn read_board(reader: &mut RecordReader, home: &Home, folder: &Path) -> Option<Draft> {
+    let board = folder.join(BOARD);
     let mut names = BTreeSet::new();
     // Recent writes are still in the log beside it.
-    for path in [board.clone(), home.folder.join(format!("{BOARD}-wal"))] {
+    for path in [board.clone(), folder.join(format!("{BOARD}-wal"))] {
         let wanted = Wanted::optional(&path, RecordKind::References, home.realm);
         match reader.files.bytes_within(&path, records::MAX_JSON_BYTES) {
             Ok(bytes) => {
-                let known = list_items(&bytes).filter(|name| !reader.collection.names.all(name).is_empty());
-                names.extend(known.map(str::to_owned));
+                let is_known = |name: &&str| !answering(reader.collection, home.realm, name).is_empty();
+                names.extend(list_items(&bytes).filter(is_known).map(str::to_owned));
                 reader.note(wanted, RecordState::Read);
             }
             Err(error) if error.is_absent() => {}
@@ -35,12 +46,13 @@ pub fn read(reader: &mut RecordReader, home: &Home) -> Option<Draft> {
     if names.is_empty() {
         return None;
     }
-    reader
-        .upkeep
-        .unverified
-        .push(Unverified::file(&board, "searched as text, so finished tasks count as well as open ones"));
+    let caveat = Unverified::file(&board, "searched as text, so finished tasks count as well as open ones");
+    if !reader.upkeep.unverified.contains(&caveat) {
+        reader.upkeep.unverified.push(caveat);
+    }
+    let name = if folder == home.top || folder == home.folder { BOARD.to_owned() } else { file_name(folder) };
     let mentioned = names.into_iter().map(|name| (name, Location::file(&board))).collect();
-    Some(Draft { mentioned, ..Draft::new(BOARD.to_owned(), JobKind::Board, Vec::new()) })
+    Some(Draft { mentioned, ..Draft::new(name, JobKind::Board, Vec::new()) })
 }
 
 /// The short quoted strings that follow a `[` or a comma.

@@ -9,8 +9,7 @@ use crate::base::date::Date;
 use crate::disk::records::{Lenient, parse_json};
 use crate::hosts::records::reader::{RecordReader, Wanted};
 use crate::model::layout::RealmId;
-use crate::model::names::INVOCABLE;
-use crate::model::upkeep::{RecordKind, Usage};
+use crate::model::upkeep::RecordKind;
 
 const FILE: &str = ".claude.json";
 
@@ -43,14 +42,7 @@ pub fn read(reader: &mut RecordReader, realm: RealmId, home: &Path) {
         let millis = counter.last_used_at.0.filter(|&millis| millis > 0.0);
         let last_used = millis.and_then(|millis| Date::from_epoch_millis(millis as i64));
         dates.extend(last_used);
-        add_use(reader, realm, &name, last_used, counter.usage_count.0.unwrap_or(0));
+        reader.add_uses(realm, &name, last_used, counter.usage_count.0.unwrap_or(0));
     }
     reader.add_period(wanted, dates.into_iter());
-}
-
-/// Credits uses to the skill that Claude Code would run for the name.
-pub fn add_use(reader: &mut RecordReader, realm: RealmId, name: &str, last_used: Option<Date>, count: u64) {
-    if let Some(id) = reader.collection.resolve_in(realm, name, INVOCABLE).target() {
-        reader.add_usage(id, realm, &Usage { last_used, count, quiet_since: last_used, ..Usage::default() });
-    }
 }

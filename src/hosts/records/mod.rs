@@ -5,13 +5,16 @@ mod board;
 mod bundled_manifest;
 mod bundles;
 mod claude_counters;
+mod codex_sessions;
 mod cron;
 mod distribution;
 mod hermes_usage;
 mod hub_lock;
 mod install_hash;
+pub mod installers;
 mod instructions;
 mod job_skills;
+mod logs;
 mod plugins;
 pub mod reader;
 mod remote;
@@ -105,7 +108,22 @@ pub fn read_usage(reader: &mut RecordReader) {
             transcripts::read(reader, id, &realm.home);
         }
     }
+    for (id, realm) in realms_of(collection, Host::Codex).filter(|(id, _)| in_use.contains(id)) {
+        codex_sessions::read(reader, id, &realm.home);
+    }
     mark_partial_records(reader);
+    count_idle_days(reader);
+}
+
+/// Records say nothing of the days after their end, so an old copy of a home does not look idle.
+fn count_idle_days(reader: &mut RecordReader) {
+    let options = &reader.collection.options;
+    let ends = reader.upkeep.ends_of_records();
+    for (id, usage) in &mut reader.upkeep.usage {
+        let end = reader.recorded_in.get(id).into_iter().flatten().filter_map(|realm| ends.get(realm)).max();
+        let quiet = usage.quiet_since.zip(end).map(|(since, &end)| end.min(options.today).days_since(since));
+        usage.idle_days = quiet.filter(|&days| days >= options.evidence.idle_days.into());
+    }
 }
 
 /// A skill that two hosts share may be idle in one and busy in the other.

@@ -34,6 +34,10 @@ enum Source {
         url: Option<String>,
         #[serde(rename = "ref")]
         branch: Option<String>,
+        /// A commit, which wins over the branch.
+        sha: Option<String>,
+        /// The plugin's folder in the repository.
+        path: Option<String>,
     },
 }
 
@@ -84,9 +88,11 @@ fn install_from(source: &Source, clone: &Path) -> Install {
             let folder = Some(normalize(&clone.join(relative))).filter(|folder| folder.starts_with(clone));
             Install { upstreams: folder.into_iter().collect(), ..Install::default() }
         }
-        Source::Repository { repo, url, branch } => {
-            let remote = url.as_deref().and_then(Remote::parse).or_else(|| Remote::on_github(repo.as_ref()?));
-            Install { remote: remote.and_then(|remote| remote.at(branch.as_deref())), ..Install::default() }
+        Source::Repository { repo, url, branch, sha, path } => {
+            let address = url.as_deref().or(repo.as_deref()).unwrap_or_default();
+            let remote = Remote::parse(address).or_else(|| Remote::on_github(address));
+            let pinned = remote.and_then(|remote| remote.at(sha.as_deref().or(branch.as_deref())));
+            Install { remote: pinned.map(|remote| remote.holding(path.as_deref())), ..Install::default() }
         }
     }
 }

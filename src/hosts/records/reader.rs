@@ -8,6 +8,7 @@ use super::{InstallHash, Remote};
 use crate::base::date::Date;
 use crate::disk::{Files, records};
 use crate::model::layout::{RealmId, Unverified};
+use crate::model::names::INVOCABLE;
 use crate::model::upkeep::{Origin, Period, Record, RecordKind, RecordState, Upkeep, Usage};
 use crate::model::{Collection, EntryId};
 use crate::text::source::Source;
@@ -124,6 +125,17 @@ impl<'a> RecordReader<'a> {
         usage.is_pinned |= more.is_pinned;
         usage.is_shared |= more.is_shared;
         self.recorded_in.entry(id).or_default().push(realm);
+    }
+
+    /// Credits uses to the skill that the realm's host would run for the name.
+    pub fn add_uses(&mut self, realm: RealmId, name: &str, last_used: Option<Date>, count: u64) {
+        if let Some(id) = self.collection.resolve_in(realm, name, INVOCABLE).target() {
+            self.add_usage(
+                id,
+                realm,
+                &Usage { last_used, count, quiet_since: last_used, ..Usage::default() },
+            );
+        }
     }
 
     pub fn add_period(&mut self, wanted: Wanted, dates: impl Iterator<Item = Date> + Clone) {

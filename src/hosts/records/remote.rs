@@ -5,12 +5,18 @@ use crate::model::Entry;
 /// A `homepage` is left out: it is usually that of the tool which the skill drives.
 const SOURCE_FIELDS: [&str; 5] = ["source", "sourceurl", "upstream", "repository", "githubrepo"];
 
+/// A branch's name is taken to have no more parts than this.
+const MOST_BRANCH_PARTS: usize = 4;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remote {
     pub url: String,
-    pub branch: Option<String>,
-    /// The skill's folder in the repository, if that is known.
-    pub folder: Option<String>,
+    /// A branch, tag or commit.
+    revision: Option<String>,
+    /// The folder in the repository that is or holds the skill, if that is known.
+    folder: Option<String>,
+    /// A browser's address does not show where a branch such as `release/2` ends and the folder starts.
+    may_revision_go_on: bool,
 }
 
 impl Remote {
@@ -37,8 +43,24 @@ impl Remote {
             return None;
         }
         let (branch, folder) = inside.map(|inside| inside.split_once('/').unwrap_or((inside, ""))).unzip();
-        let remote = Self { url: format!("https://{authority}/{repository}"), branch: None, folder: None };
-        Some(remote.at(branch)?.holding(folder))
+        let url = format!("https://{authority}/{repository}");
+        let remote = Self { url, revision: None, folder: None, may_revision_go_on: false }.at(branch)?;
+        Some(Self { may_revision_go_on: true, ..remote.holding(folder) })
+    }
+
+    /// Each revision that may be meant, the shortest first, with the folder that then remains.
+    pub fn readings(&self) -> Vec<(Option<String>, &str)> {
+        let mut folder = self.folder.as_deref().unwrap_or_default();
+        let mut readings = vec![(self.revision.clone(), folder)];
+        let Some(mut revision) = self.revision.clone().filter(|_| self.may_revision_go_on) else {
+            return readings;
+        };
+        while !folder.is_empty() && readings.len() < MOST_BRANCH_PARTS {
+            let (part, rest) = folder.split_once('/').unwrap_or((folder, ""));
+            (revision, folder) = (format!("{revision}/{part}"), rest);
+            readings.push((Some(revision.clone()), folder));
+        }
+        readings
     }
 
     /// From `owner/repository`, or `owner/repository/folder`.
@@ -48,16 +70,21 @@ impl Remote {
         Some(remote.holding(parts.next()))
     }
 
-    /// `None` if the branch or tag is not a plain name.
+    /// `None` if the branch, tag or commit is not a plain name.
     pub fn at(self, branch: Option<&str>) -> Option<Self> {
         match branch {
             None | Some("" | "HEAD") => Some(self),
-            Some(branch) => is_plain(branch).then(|| Self { branch: Some(branch.to_owned()), ..self }),
+            Some(branch) => is_plain(branch).then(|| Self {
+                revision: Some(branch.to_owned()),
+                may_revision_go_on: false,
+                ..self
+            }),
         }
     }
 
     pub fn holding(self, path: Option<&str>) -> Self {
-        let folder = path.map(|path| path.trim_end_matches("SKILL.md").trim_end_matches('/'));
+        let folder =
+            path.map(|path| path.trim_start_matches("./").trim_end_matches("SKILL.md").trim_end_matches('/'));
         Self { folder: folder.filter(|folder| is_plain(folder)).map(str::to_owned).or(self.folder), ..self }
     }
 
@@ -70,11 +97,12 @@ impl Remote {
     }
 }
 
-/// Whether each part of a path is a name that can be neither an option nor a way up.
+/// Whether each part of a path is a name that can be no option, refspec or way up.
 fn is_plain(path: &str) -> bool {
     let is_name =
         |part: &str| part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-~+".contains(&byte));
-    path.split('/').all(|part| !["", ".", ".."].contains(&part) && !part.starts_with('-') && is_name(part))
+    path.split('/')
+        .all(|part| !["", ".", ".."].contains(&part) && !part.starts_with(['-', '+']) && is_name(part))
 }
 
 #[cfg(test)]
@@ -85,7 +113,7 @@ mod tests {
     fn reads_a_folder_address() {
         let remote = Remote::parse("https://git.example/farm/tools/blob/v2/skills/sow/SKILL.md").unwrap();
         assert_eq!(remote.url, "https://git.example/farm/tools");
-        assert_eq!((remote.branch.as_deref(), remote.folder.as_deref()), (Some("v2"), Some("skills/sow")));
+        assert_eq!(remote.readings()[0], (Some("v2".to_owned()), "skills/sow"));
     }
 
     #[test]

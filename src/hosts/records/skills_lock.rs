@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use crate::base::paths::{file_name, normalize};
 use crate::disk::records::{Lenient, parse_json};
 use crate::hosts::records::reader::{Install, RecordReader, Wanted};
 use crate::hosts::records::{InstallHash, Remote};
@@ -34,6 +35,14 @@ struct Locked {
 }
 
 impl Locked {
+    /// An author who installs their own skills to try them has a lock that lists the originals too.
+    fn is_installed_from(&self, lock: &Path, folder: &Path) -> bool {
+        let source = self.source.0.as_ref().filter(|_| self.source_type.0.as_deref() == Some("local"));
+        let in_plain_folder = folder.ancestors().nth(2) == lock.parent();
+        in_plain_folder
+            && source.is_some_and(|source| folder.starts_with(normalize(&lock.with_file_name(source))))
+    }
+
     fn install(&self) -> Install {
         let is_github = self.source_type.0.as_deref() == Some("github");
         let remote = (self.source_url.0.as_deref().and_then(Remote::parse))
@@ -59,7 +68,8 @@ pub fn read(reader: &mut RecordReader) {
                     let file: LockFile = reader.read(wanted, parse_json).unwrap_or_default();
                     file.skills.into_iter().map(|(name, locked)| (folder_name(&name), locked)).collect()
                 });
-                if let Some(locked) = lock.get(&place.relative) {
+                let is_copy = |locked: &&Locked| !locked.is_installed_from(path, skill.folder());
+                if let Some(locked) = lock.get(&place.relative).filter(is_copy) {
                     let source = Remote::without_credentials(locked.source.0.as_deref().unwrap_or_default());
                     reader.claim(skill.id, Origin::Locked { source }, locked.install());
                 }
@@ -82,9 +92,13 @@ fn lock_paths(reader: &RecordReader, root: &Root) -> Vec<PathBuf> {
             Vec::new()
         };
     }
-    // The installer writes only to folders such as `.agents/skills`.
-    let is_hosts = |folder: &&Path| crate::base::paths::file_name(folder).starts_with('.');
-    let Some(base) = root.path.parent().filter(is_hosts).and_then(Path::parent) else { return Vec::new() };
+    // The installer writes to folders such as `.agents/skills` and, for some agents, to a plain `skills`.
+    let Some(parent) = root.path.parent() else { return Vec::new() };
+    let base = match parent.parent() {
+        Some(base) if file_name(parent).starts_with('.') => base,
+        _ if root.path.ends_with("skills") => parent,
+        _ => return Vec::new(),
+    };
     let paths = [base.join("skills-lock.json"), base.join(USER_LOCK)];
     paths.into_iter().filter(|path| base != environment.home || reader.is_in_scope(path)).collect()
 }

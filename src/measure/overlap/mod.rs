@@ -16,24 +16,16 @@ use passages::Passages;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::model::upkeep::Cluster;
 use crate::model::{Entry, EntryId};
 use crate::resolve::Project;
 
-/// Skills that do the same job.
-#[derive(Debug)]
-pub struct Cluster {
-    pub members: Vec<EntryId>,
-    /// Most of their text is the same.
-    pub is_near_copy: bool,
-    /// What they share, quoted; backticks mark code.
-    pub evidence: String,
-}
-
 /// Near-copies come first.
-pub fn clusters(project: &Project) -> Vec<Cluster> {
-    let audiences = audience::all(project);
-    let found = audiences.par_iter().flat_map_iter(|skills| among(project, skills)).collect();
-    without_repeats(found)
+pub fn clusters(project: &Project) -> &[Cluster] {
+    project.upkeep.clusters.get_or_init(|| {
+        let audiences = audience::all(project);
+        without_repeats(audiences.par_iter().flat_map_iter(|skills| among(project, skills)).collect())
+    })
 }
 
 fn among(project: &Project, skills: &[&Entry]) -> Vec<Cluster> {

@@ -24,7 +24,7 @@ pub fn idle_skills(survey: &Survey) -> IdleSkills {
     let unread = unread_sources(survey);
     let assess = |skill: &Entry| {
         let usage = survey.usage(skill.id)?;
-        let evidence = usage.idle_evidence(view.options.today)?;
+        let evidence = usage.idle_evidence()?;
         let mut blockers: Vec<_> = survey.jobs_naming(skill.id).collect();
         blockers.extend(usage.is_pinned.then(|| "its pin".to_owned()));
         blockers.extend(

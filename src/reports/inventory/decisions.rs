@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::blockers::{Idle, IdleSkills, Unread, unread_sources};
+use super::commands::{self, Command};
 use super::skills::{breaks, is_conflict};
-use super::{Survey, review};
+use super::{Survey, namesakes};
 use crate::base::phrase::{code, count};
-use crate::measure::overlap::Cluster;
-use crate::model::upkeep::DriftState;
+use crate::model::upkeep::{Cluster, DriftState, Obstacle};
 use crate::model::{Entry, EntryId};
 use crate::rules::finding::Finding;
 use crate::rules::upkeep::{job_skill_missing, upstream_drift};
@@ -58,6 +58,8 @@ pub struct Decision {
     /// Why the risk is not low.
     pub caution: Option<&'static str>,
     pub affected_references: Vec<String>,
+    /// What carries it out, or opens what a person must change.
+    pub command: Command,
     /// Always null: it is the reader's to give.
     decision: (),
 }
@@ -70,24 +72,47 @@ pub struct Blocked {
     pub blockers: Vec<String>,
 }
 
+/// A decision, and what blocks it.
+pub type Proposal = (Decision, Vec<String>);
+
 impl Decision {
-    fn new(skills: Vec<String>, action: Action, evidence: String, affected_references: Vec<String>) -> Self {
-        Self { skills, action, evidence, risk: Risk::Low, caution: None, affected_references, decision: () }
+    pub fn new(
+        skills: Vec<String>,
+        action: Action,
+        evidence: String,
+        affected_references: Vec<String>,
+    ) -> Self {
+        Self {
+            skills,
+            action,
+            evidence,
+            risk: Risk::Low,
+            caution: None,
+            affected_references,
+            command: None,
+            decision: (),
+        }
     }
 
     fn about(survey: &Survey, id: EntryId, action: Action, evidence: String) -> Self {
         Self::new(vec![survey.label(id)], action, evidence, survey.references(id))
     }
 
-    fn with_caution(self, caution: Option<&'static str>) -> Self {
+    pub fn by(self, command: Command) -> Self {
+        Self { command, ..self }
+    }
+
+    pub fn with_caution(self, caution: Option<&'static str>) -> Self {
         Self { risk: if caution.is_some() { Risk::Medium } else { Risk::Low }, caution, ..self }
     }
 }
 
 pub fn propose(survey: &Survey, idle: &IdleSkills) -> (Vec<Decision>, Vec<Blocked>) {
-    let mut decisions: Vec<_> =
-        survey.findings.iter().filter_map(|finding| from_finding(survey, finding)).collect();
-    decisions.extend(survey.view.skills().filter_map(|skill| repair(survey, skill)));
+    let of_finding = |finding: &&Finding| match is_conflict(finding) {
+        true => namesakes::propose(survey, finding),
+        false => Some((restore(survey, finding).or_else(|| follow_upstream(survey, finding))?, Vec::new())),
+    };
+    let mut decisions: Vec<_> = survey.view.skills().filter_map(|skill| repair(survey, skill)).collect();
     let unread = unread_sources(survey);
     let mut by_weight: Vec<_> = idle.iter().collect();
     // If the list is cut short, what a job needs and what nothing names are the rows to keep.
@@ -99,7 +124,8 @@ pub fn propose(survey: &Survey, idle: &IdleSkills) -> (Vec<Decision>, Vec<Blocke
         .iter()
         .filter(|cluster| is_mergeable(survey, cluster) && cluster.members.iter().any(stays));
     let mut blocked = Vec::new();
-    for proposal in archivals.chain(merges.map(|cluster| merge(survey, cluster, &unread))) {
+    let proposals = survey.findings.iter().filter_map(of_finding).chain(archivals);
+    for proposal in proposals.chain(merges.map(|cluster| merge(survey, cluster, &unread))) {
         match proposal {
             (decision, blockers) if blockers.is_empty() => decisions.push(decision),
             (Decision { skills, action, evidence, .. }, blockers) => {
@@ -121,6 +147,7 @@ pub fn fold_drift(decisions: &[Decision]) -> Vec<Decision> {
             if is_drift { *places.entry(&decision.evidence).or_insert(folded.len()) } else { folded.len() };
         match folded.get_mut(place) {
             Some(row) => {
+                row.command = None;
                 row.skills.extend_from_slice(&decision.skills);
                 row.affected_references.extend_from_slice(&decision.affected_references);
             }
@@ -134,61 +161,60 @@ pub fn fold_drift(decisions: &[Decision]) -> Vec<Decision> {
     folded
 }
 
-fn from_finding(survey: &Survey, finding: &Finding) -> Option<Decision> {
-    let evidence = finding.fault.message.clone();
-    if finding.rule.is(&job_skill_missing::RULE) {
-        let skill = finding.fault.value.clone()?;
-        return Some(Decision::new(
-            vec![skill],
-            Action::RestoreOrUnlist,
-            evidence,
-            vec![code(&finding.subject)],
-        ));
-    }
-    let id = finding.entry.filter(|&id| survey.view.entry(id).is_skill())?;
-    if is_conflict(finding) {
-        let namesakes = survey.view.names.all(finding.fault.value.as_ref()?).iter();
-        let realm_of = |id| survey.view.root_of(survey.view.entry(id)).realm;
-        let sides = namesakes.filter(|&&side| realm_of(side) == realm_of(id));
-        let mut references: Vec<_> = sides.flat_map(|&side| survey.references(side)).collect();
-        references.sort();
-        references.dedup();
-        let caution = (!references.is_empty()).then_some("its references must follow");
-        return Some(
-            Decision::new(vec![survey.label(id)], Action::Rename, evidence, references).with_caution(caution),
-        );
-    }
-    let drift = survey.view.upkeep.drift.get(&id).filter(|_| finding.rule.is(&upstream_drift::RULE))?;
-    Some(match drift.state {
-        DriftState::UpstreamMoved => Decision::about(survey, id, Action::Update, evidence),
-        _ => Decision::about(survey, id, Action::Reconcile, evidence)
-            .with_caution(Some("edits here could be lost")),
+fn restore(survey: &Survey, finding: &Finding) -> Option<Decision> {
+    let (view, fault) = (survey.view, &finding.fault);
+    let name = fault.value.clone().filter(|_| finding.rule.is(&job_skill_missing::RULE))?;
+    let jobs = view.upkeep.jobs.iter().filter(|job| job.name == finding.subject);
+    let mut listed = jobs.flat_map(|job| job.skills.iter().map(move |skill| (job, skill)));
+    let (job, skill) = listed.find(|(_, skill)| skill.name == name && skill.location == fault.location)?;
+    let command = match &skill.obstacle {
+        Some(Obstacle::Archived { folder }) => {
+            commands::move_into(view, folder, &view.layout.realm(job.realm).home.join("skills"))
+        }
+        Some(Obstacle::Disabled { by }) => commands::edit(view, [by.as_path()]),
+        _ => commands::edit(view, [&*fault.location.path]),
+    };
+    let (evidence, references) = (fault.message.clone(), vec![code(&finding.subject)]);
+    Some(Decision::new(vec![name], Action::RestoreOrUnlist, evidence, references).by(command))
+}
+
+fn follow_upstream(survey: &Survey, finding: &Finding) -> Option<Decision> {
+    let view = survey.view;
+    let skill = view.entry(finding.entry.filter(|_| finding.rule.is(&upstream_drift::RULE))?);
+    let about = |action| Decision::about(survey, skill.id, action, finding.fault.message.clone());
+    Some(match view.upkeep.drift.get(&skill.id)?.state {
+        DriftState::UpstreamMoved => about(Action::Update).by(commands::update(view, skill)),
+        _ => about(Action::Reconcile)
+            .with_caution(Some("edits here could be lost"))
+            .by(commands::reconcile(view, skill)),
     })
 }
 
 fn repair(survey: &Survey, skill: &Entry) -> Option<Decision> {
     let findings = survey.by_entry[skill.id.index()].iter();
     let mut faults = findings.filter(|finding| breaks(finding, skill) && finding.affects_exit_status());
-    let first = &faults.next()?.fault.message;
+    let first = &faults.next()?.fault;
     let evidence = match faults.count() {
-        0 => first.clone(),
-        more => format!("{first}; and {}", count(more, "more fault")),
+        0 => first.message.clone(),
+        more => format!("{}; and {}", first.message, count(more, "more fault")),
     };
-    Some(Decision::about(survey, skill.id, Action::Repair, evidence))
+    Some(
+        Decision::about(survey, skill.id, Action::Repair, evidence)
+            .by(commands::edit(survey.view, [&*first.location.path])),
+    )
 }
 
-/// The proposal, and what blocks it.
-fn archive(survey: &Survey, id: EntryId, idle: &Idle) -> (Decision, Vec<String>) {
+fn archive(survey: &Survey, id: EntryId, idle: &Idle) -> Proposal {
     let (view, skill) = (survey.view, survey.view.entry(id));
     let is_in_plugin = view.root_of(skill).plugin.is_some() && view.is_third_party(skill);
     let action = if is_in_plugin { Action::Uninstall } else { Action::Archive };
     let decision = Decision::about(survey, id, action, idle.evidence.clone());
-    let caution = if review::silent_since(view, view.root_of(skill).realm).is_some() {
-        Some("no skill has a recent record")
+    let caution = if survey.stopped_records.contains_key(&view.root_of(skill).realm) {
+        Some("the records stop long ago")
     } else {
         (!decision.affected_references.is_empty()).then_some("idle skills name it")
     };
-    (decision.with_caution(caution), idle.blockers.clone())
+    (decision.with_caution(caution).by(commands::archive(view, skill)), idle.blockers.clone())
 }
 
 /// Skills that all came from elsewhere would only come back with the next update.
@@ -196,7 +222,7 @@ pub fn is_mergeable(survey: &Survey, cluster: &Cluster) -> bool {
     cluster.members.iter().any(|&id| !survey.view.is_imported(survey.view.entry(id)))
 }
 
-fn merge(survey: &Survey, cluster: &Cluster, unread: &Unread) -> (Decision, Vec<String>) {
+fn merge(survey: &Survey, cluster: &Cluster, unread: &Unread) -> Proposal {
     let mut members = cluster.members.clone();
     members.sort();
     let (mut blockers, mut references) = (Vec::new(), Vec::new());
@@ -215,8 +241,7 @@ fn merge(survey: &Survey, cluster: &Cluster, unread: &Unread) -> (Decision, Vec<
         (true, true) => None,
     };
     let skills = members.iter().map(|&id| survey.label(id)).collect();
-    (
-        Decision::new(skills, Action::Merge, cluster.evidence.clone(), references).with_caution(caution),
-        blockers,
-    )
+    let command = commands::edit(survey.view, members.iter().map(|&id| survey.view.entry(id).path()));
+    let decision = Decision::new(skills, Action::Merge, cluster.evidence.clone(), references);
+    (decision.with_caution(caution).by(command), blockers)
 }

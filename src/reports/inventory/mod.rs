@@ -1,13 +1,17 @@
 //! `inventory`: what is broken, stale, overlapping or safe to remove.
 
 mod blockers;
+mod commands;
 mod decisions;
+mod folders;
+mod namesakes;
 mod review;
 mod skills;
 mod verdict;
 mod verification;
 mod write;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -15,9 +19,11 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Report, findings_by_entry};
+use crate::base::date::Date;
 use crate::base::phrase::code;
-use crate::measure::overlap::{Cluster, clusters};
-use crate::model::upkeep::{Job, Usage};
+use crate::measure::overlap::clusters;
+use crate::model::layout::RealmId;
+use crate::model::upkeep::{Cluster, IDLE_DAYS, Job, Usage};
 use crate::model::{Entry, EntryId};
 use crate::reports::View;
 use crate::rules::Family;
@@ -35,6 +41,7 @@ struct InventoryData {
     blocked_actions: Vec<decisions::Blocked>,
     flagged: Vec<review::Flag>,
     decisions: Vec<decisions::Decision>,
+    folders: Vec<folders::FolderRow>,
 }
 
 /// The audit, indexed for the questions that this report asks of each skill.
@@ -45,7 +52,9 @@ struct Survey<'a> {
     findings_left_out: usize,
     by_entry: Vec<Vec<&'a Finding>>,
     jobs: FxHashMap<EntryId, Vec<&'a Job>>,
-    clusters: Vec<Cluster>,
+    clusters: &'a [Cluster],
+    /// The realms whose usage records stopped long ago, with their last day.
+    stopped_records: BTreeMap<RealmId, Date>,
 }
 
 pub fn build<'a>(view: &'a View) -> Result<Report<'a>> {
@@ -67,6 +76,7 @@ pub fn build<'a>(view: &'a View) -> Result<Report<'a>> {
         jobs: verification::jobs(view),
         verification: verification::describe(&survey),
         flagged: review::flags(&survey),
+        folders: folders::rows(view, &idle),
         skills,
         blocked_actions,
         decisions,
@@ -104,8 +114,11 @@ impl<'a> Survey<'a> {
     fn new(view: &'a View) -> Self {
         let is_shown =
             |finding: &&Finding| finding.affects_exit_status() || finding.rule.family == Family::Upkeep;
+        let mut stopped_records = view.upkeep.ends_of_records();
+        stopped_records.retain(|_, last| view.options.today.days_since(*last) >= IDLE_DAYS.into());
         Self {
             view,
+            stopped_records,
             findings: view.audit.findings.iter().filter(is_shown).collect(),
             findings_left_out: view.audit.findings.iter().filter(|finding| !is_shown(finding)).count(),
             by_entry: findings_by_entry(view),

@@ -1,17 +1,13 @@
 //! What takes a person's judgement: suspected attacks, and evidence that can be read in two ways.
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 
 use super::Survey;
 use super::decisions::is_mergeable;
-use crate::base::date::Date;
 use crate::base::phrase::code;
 use crate::model::Entry;
-use crate::model::layout::RealmId;
-use crate::model::upkeep::{DriftState, IDLE_DAYS};
-use crate::reports::{View, place, subject};
+use crate::model::upkeep::DriftState;
+use crate::reports::{place, subject};
 use crate::rules::Family;
 
 #[derive(Serialize)]
@@ -43,7 +39,7 @@ impl FlagKind {
 
 pub fn flags(survey: &Survey) -> Vec<Flag> {
     let mut flags = security(survey);
-    flags.extend(silent_records(survey.view));
+    flags.extend(stopped_records(survey));
     flags.extend(doubtful_evidence(survey));
     for cluster in survey.clusters.iter().filter(|cluster| !is_mergeable(survey, cluster)) {
         let subjects = cluster.members.iter().map(|&id| survey.label(id)).collect();
@@ -73,26 +69,11 @@ fn security(survey: &Survey) -> Vec<Flag> {
         .collect()
 }
 
-/// The last day in a realm's usage records, if that is so long ago that every skill looks idle.
-pub fn silent_since(view: &View, realm: RealmId) -> Option<Date> {
-    let periods = view.upkeep.periods.iter().filter(|period| period.realm == realm);
-    periods.map(|period| period.last).max().filter(|&last| view.options.today.days_since(last) >= IDLE_DAYS)
-}
-
-/// Each realm whose usage records stopped long ago, with their last day.
-pub fn silent_realms(view: &View) -> Vec<(RealmId, Date)> {
-    let realms: BTreeSet<RealmId> = view.upkeep.periods.iter().map(|period| period.realm).collect();
-    realms.into_iter().filter_map(|realm| Some((realm, silent_since(view, realm)?))).collect()
-}
-
-fn silent_records(view: &View) -> impl Iterator<Item = Flag> {
-    silent_realms(view).into_iter().map(|(realm, last)| {
-        let reason = format!(
-            "the usage records end on {last}, so every skill in them looks idle. If this is an old copy, audit \
-             it with `--today {last}`"
-        );
-        let subjects = vec![view.display(&view.layout.realm(realm).home)];
-        Flag { kind: FlagKind::Usage, subjects, reason }
+fn stopped_records<'a>(survey: &'a Survey) -> impl Iterator<Item = Flag> + 'a {
+    survey.stopped_records.iter().map(|(&realm, last)| Flag {
+        kind: FlagKind::Usage,
+        subjects: vec![survey.view.display(&survey.view.layout.realm(realm).home)],
+        reason: format!("the usage records end on {last}, so any later use is unknown"),
     })
 }
 

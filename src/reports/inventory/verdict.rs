@@ -3,13 +3,11 @@
 use serde::{Serialize, Serializer};
 
 use super::Survey;
-use super::review::silent_realms;
 use super::skills::SkillRow;
 use crate::base::phrase::{code, count, list, some_of, thousands};
 use crate::base::severity::Severity;
 use crate::model::layout::UnverifiedSubject;
 use crate::model::upkeep::RecordState;
-use crate::reports::View;
 use crate::rules::Family;
 use crate::rules::finding::{Basis, Finding};
 
@@ -99,16 +97,17 @@ pub fn reach(survey: &Survey, skills: &[SkillRow], unverified: usize) -> Verdict
     if unverified > 0 {
         confidence_reason.push_str(", and the last section lists what could not be checked");
     }
-    Verdict { outcome, reason, confidence, confidence_reason, usage_warning: usage_warning(view) }
+    Verdict { outcome, reason, confidence, confidence_reason, usage_warning: usage_warning(survey) }
 }
 
-fn usage_warning(view: &View) -> Option<String> {
-    let silent = silent_realms(view);
-    let last = silent.iter().map(|&(_, last)| last).max()?;
-    let homes = silent.iter().map(|&(realm, _)| code(view.display(&view.layout.realm(realm).home)));
+fn usage_warning(survey: &Survey) -> Option<String> {
+    let view = survey.view;
+    let last = *survey.stopped_records.values().max()?;
+    let homes =
+        survey.stopped_records.keys().map(|&realm| code(view.display(&view.layout.realm(realm).home)));
     Some(format!(
-        "The usage records in {} stop on {last}, {} days ago, so every skill in them looks idle and \"unneeded\" \
-         may be wrong. If this is an old copy, audit it with `--today {last}`.",
+        "The usage records in {} stop on {last}, {} days ago. Idleness is counted to their end, and any later use \
+         is unknown.",
         some_of(homes, 3),
         view.options.today.days_since(last)
     ))

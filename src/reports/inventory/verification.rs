@@ -131,7 +131,7 @@ fn why_usage_is_unknown(survey: &Survey, skill: &Entry, tracked: &BTreeSet<Realm
         (Some(_), _) => "the record has no usable date".to_owned(),
         (None, _) if is_tracked => "there is no record".to_owned(),
         (None, Some(host)) if view.options.is_installed() => {
-            format!("{} keeps no record", host.title())
+            format!("no record of {}'s is read", host.title())
         }
         (None, _) => "the audited folder holds no usage records".to_owned(),
     };

@@ -3,14 +3,17 @@
 use std::fmt::Display;
 
 use super::decisions::{Action, Blocked, Decision, fold_drift};
+use super::folders::FolderRow;
 use super::review::{Flag, FlagKind};
 use super::skills::{Class, SkillRow};
 use super::verdict::{Outcome, Verdict};
 use super::{InventoryData, Survey};
-use crate::base::phrase::{code, count, list, some_of, thousands};
+use crate::base::phrase::{code, code_span, count, list, some_of, thousands};
+use crate::base::severity::Severity;
 use crate::model::upkeep::{RecordKind, RecordState};
 use crate::reports::page::{Page, Text, Tone};
 use crate::reports::{View, issues, names};
+use crate::rules::Family;
 use crate::rules::finding::{Basis, Finding};
 
 /// Without `--all`, each of these lists stops here.
@@ -107,6 +110,25 @@ impl Writer<'_> {
             self.page.table(["Skill", "Origin", "Last used", "Referenced by", "Class"], rows);
         }
         self.note(note);
+        self.folders(&data.folders);
+    }
+
+    fn folders(&mut self, folders: &[FolderRow]) {
+        let (shown, note) = self.cap(folders, |_| ("cheaper folders", MOST_OF_A_KIND));
+        let row = |folder: &FolderRow| {
+            let size = format!("{} KB", thousands(folder.bytes.div_ceil(1024) as usize));
+            let [skills, idle, tokens] = [folder.skills, folder.idle, folder.listing_tokens].map(thousands);
+            [code(&folder.path), skills, idle, tokens, size].map(Text::from)
+        };
+        let rows: Vec<_> = shown.into_iter().map(row).collect();
+        if !rows.is_empty() {
+            self.page.paragraph(Text::labelled(
+                "Cost by folder",
+                "listing tokens are an estimate, paid in every conversation.",
+            ));
+            self.page.table(["Folder", "Skills", "Idle", "Listing tokens", "On disk"], rows);
+        }
+        self.note(note);
     }
 
     /// In a large collection, the first few of each class. Healthy skills with nothing to tell are left out first.
@@ -155,6 +177,8 @@ impl Writer<'_> {
     }
 
     fn findings(&mut self, findings: &[&Finding], in_plugins: usize) {
+        let (findings, on_wording): (Vec<&Finding>, Vec<_>) =
+            findings.iter().partition(|finding| self.view.lists_all || !is_about_wording(finding));
         self.page.heading(2, "Findings");
         let kinds = [
             (Basis::Fact, "Facts", "read directly from the files."),
@@ -168,7 +192,12 @@ impl Writer<'_> {
                 issues::add_table(&mut self.page, self.view, "Skill", &of_basis);
             }
         }
-        self.note(findings.is_empty().then(|| "None.".to_owned()));
+        self.note(match on_wording.len() {
+            0 => findings.is_empty().then(|| "None.".to_owned()),
+            number => {
+                Some(format!("`audit` shows {} on wording and style.", count(number, "lesser finding")))
+            }
+        });
         self.note(
             (in_plugins > 0).then(|| {
                 format!("`audit` shows {} in installed plugins.", count(in_plugins, "more finding"))
@@ -275,7 +304,7 @@ impl Writer<'_> {
                 Text::default(),
             ]
         };
-        let rows: Vec<_> = shown.into_iter().map(row).collect();
+        let rows: Vec<_> = shown.iter().copied().map(row).collect();
         self.page.heading(2, "Decision Table");
         self.page.table(
             ["Skill", "Action", "Evidence", "Risk", "Affected references", "Decision (approve/deny)"],
@@ -283,10 +312,31 @@ impl Writer<'_> {
         );
         self.note(note);
         let is_folded = folded.len() < decisions.len();
-        self.note(
-            is_folded
-                .then(|| "Skills with the same drift share a row; `--all` gives each its own.".to_owned()),
-        );
+        self.note(is_folded.then(|| {
+            "Skills with the same drift share a row; `--all` gives each its own, and its command.".to_owned()
+        }));
+        self.commands(&shown);
+    }
+
+    fn commands(&mut self, decisions: &[&Decision]) {
+        let line = |decision: &&Decision| {
+            let subject = format!("{} {}: ", decision.action.label(), self.few(&decision.skills));
+            Some(Text::verbatim(subject).then(code_span(decision.command.as_ref()?)))
+        };
+        let lines: Vec<_> = decisions.iter().filter_map(line).collect();
+        if !lines.is_empty() {
+            self.page.paragraph(Text::labelled("Commands", "run only those that you approve."));
+            self.page.bullets(lines);
+        }
+    }
+}
+
+/// Whether it has no bearing on which skills to keep.
+fn is_about_wording(finding: &Finding) -> bool {
+    match finding.rule.family {
+        Family::Upkeep | Family::Safety => false,
+        Family::Hierarchy | Family::Portability | Family::Pai => finding.severity() < Severity::High,
+        _ => finding.severity() == Severity::Low,
     }
 }
 

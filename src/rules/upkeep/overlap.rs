@@ -1,5 +1,6 @@
 use crate::base::phrase::some_of;
-use crate::measure::overlap::{Cluster, clusters};
+use crate::measure::overlap::clusters;
+use crate::model::upkeep::Cluster;
 use crate::rules::prelude::*;
 
 const SOWING: &str = "---\nname: sowing\ndescription: Starts seeds indoors.\n---\n\

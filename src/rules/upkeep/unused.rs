@@ -9,15 +9,19 @@ pub static RULE: Rule = Rule {
     id: "unused",
     family: Family::Upkeep,
     severity: "Low",
-    summary: "The host's records show no use for 90 days or more",
+    summary: "The host's records show no use for a long time",
     advice: "Archive those that the Decision Table proposes",
     explanation: "Every listed skill takes context. `inventory` reports one whose usage record shows 90 idle \
-        days. A skill with no record is unknown, never unused, and so is one that a host without records \
+        days, or `--idle-days`, counted to the end of the host's records. \
+        A skill with no record is unknown, never unused, and so is one that a host without records \
         also loads. A pinned skill is not reported, nor one that an active job or an agent loads.",
     example: Example::new(
         Sample::Files(&[
             SKILL,
-            (".hermes/skills/.usage.json", r#"{"demo": {"last_used_at": "2025-01-10"}}"#),
+            (
+                ".hermes/skills/.usage.json",
+                r#"{"demo": {"last_used_at": "2025-01-10"}, "other": {"last_used_at": "2025-09-01"}}"#,
+            ),
         ]),
         Sample::Files(&[SKILL, (".hermes/skills/.usage.json", "{}")]),
     )
@@ -36,7 +40,7 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
     };
     let fault = |skill: &Entry| {
         let usage = project.upkeep.usage.get(&skill.id)?;
-        let evidence = usage.idle_evidence(project.options.today)?;
+        let evidence = usage.idle_evidence()?;
         if is_exempt(usage) || is_loaded_for_others(skill) {
             return None;
         }

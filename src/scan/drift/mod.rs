@@ -24,6 +24,7 @@ use crate::model::{Collection, Entry, EntryId};
 struct Upstream {
     folder: PathBuf,
     shown_as: String,
+    is_fetched: bool,
 }
 
 struct Sources<'a> {
@@ -48,8 +49,9 @@ pub fn measure(reader: &mut RecordReader) {
         }
     }
     let upstreams = index_upstreams(reader, &skills, &installs);
-    let to_fetch = skills.iter().filter_map(|skill| installs.get(&skill.id)?.remote.as_ref());
-    let clones = Clones::fetch(reader.files, to_fetch.filter(|_| collection.options.evidence.may_fetch));
+    let remotes = skills.iter().filter_map(|skill| installs.get(&skill.id)?.remote.as_ref());
+    let to_fetch: Vec<_> = remotes.filter(|_| collection.options.evidence.may_fetch).collect();
+    let clones = Clones::fetch(reader.files, &to_fetch);
     let sources = Sources { files: reader.files, collection, installs, upstreams, clones };
 
     let results: Vec<_> = skills.par_iter().map(|skill| sources.compare(skill)).collect();
@@ -114,11 +116,12 @@ impl Sources<'_> {
     fn upstream_of(&self, skill: &Entry, install: Option<&Install>) -> Result<Option<Upstream>, String> {
         let evidence = &self.collection.options.evidence;
         let in_upstreams = |folders: &[PathBuf]| {
-            let mut upstreams = folders.iter().filter_map(|folder| self.upstreams.get(folder));
-            let found = upstreams.find_map(|index| index.find(skill).transpose()).transpose()?;
+            let mut upstreams = folders.iter().filter_map(|folder| self.upstreams.get_key_value(folder));
+            let found = upstreams.find_map(|(top, index)| index.find(skill, top).transpose()).transpose()?;
             let upstream = |folder: &Path| Upstream {
                 folder: folder.to_owned(),
                 shown_as: self.collection.display(folder),
+                is_fetched: false,
             };
             Ok::<_, String>(found.map(upstream))
         };
@@ -131,7 +134,7 @@ impl Sources<'_> {
         };
         if let Some(remote) = install.remote.as_ref().filter(|_| evidence.may_fetch) {
             let folder = self.clones.find(self.files, remote, skill)?;
-            return Ok(Some(Upstream { folder, shown_as: remote.url.clone() }));
+            return Ok(Some(Upstream { folder, shown_as: remote.url.clone(), is_fetched: true }));
         }
         match in_upstreams(&install.upstreams)? {
             Some(copy) => Ok(Some(copy).filter(|copy| copy.folder != skill.folder())),
@@ -169,9 +172,9 @@ fn judge(
             Some(Fit::No) => DriftState::Unconfirmed,
             _ => untouched,
         };
-        return Ok(Drift { state, upstream: None, changes: Vec::new() });
+        return Ok(Drift { state, upstream: None, upstream_folder: None, changes: Vec::new() });
     };
-    let source = Contents::read(files, &upstream.folder)?;
+    let source = Contents::read_source(files, &upstream.folder, &local)?;
     let changes = changes::between(&source, &local);
     let state = match hash {
         _ if changes.is_empty() => untouched,
@@ -181,5 +184,6 @@ fn judge(
         Some(_) if is_proof => DriftState::BothChanged,
         Some(_) => DriftState::Differs,
     };
-    Ok(Drift { state, upstream: Some(upstream.shown_as), changes })
+    let upstream_folder = (!upstream.is_fetched).then_some(upstream.folder);
+    Ok(Drift { state, upstream: Some(upstream.shown_as), upstream_folder, changes })
 }

@@ -11,10 +11,13 @@ use crate::disk::walk::MAX_DEPTH;
 use crate::model::Entry;
 use crate::text::frontmatter::Frontmatter;
 
+#[derive(Default)]
 pub struct UpstreamIndex {
     /// The folders of skills, by their `name` fields.
     by_name: FxHashMap<String, Vec<PathBuf>>,
     by_folder_name: FxHashMap<String, Vec<PathBuf>>,
+    /// Where each folder leads: a skill and the links to it are one.
+    real: FxHashMap<PathBuf, PathBuf>,
 }
 
 impl UpstreamIndex {
@@ -28,9 +31,10 @@ impl UpstreamIndex {
                 Frontmatter::parse(&file.text).text("name").map_or_else(|| file_name(&folder), str::to_owned);
             Some((name, folder))
         };
-        let mut index = Self { by_name: FxHashMap::default(), by_folder_name: FxHashMap::default() };
+        let mut index = Self::default();
         for (name, folder) in folders.into_par_iter().filter_map(name_of).collect::<Vec<_>>() {
             index.by_folder_name.entry(file_name(&folder)).or_default().push(folder.clone());
+            index.real.insert(folder.clone(), files.real(&folder));
             index.by_name.entry(name).or_default().push(folder);
         }
         index
@@ -40,21 +44,19 @@ impl UpstreamIndex {
         self.by_name.is_empty()
     }
 
-    /// The copy with the skill's name. Of several, the one whose path ends most like the skill's.
-    pub fn find(&self, skill: &Entry) -> Result<Option<&Path>, String> {
-        let Some(copies) =
-            self.by_name.get(&skill.name).or_else(|| self.by_folder_name.get(&skill.folder_name))
-        else {
-            return Ok(None);
-        };
+    /// The copy below a folder with the skill's name. Of several, the one whose path ends most like the skill's.
+    pub fn find(&self, skill: &Entry, within: &Path) -> Result<Option<&Path>, String> {
+        let named = self.by_name.get(&skill.name).or_else(|| self.by_folder_name.get(&skill.folder_name));
+        let copies: Vec<_> = named.into_iter().flatten().filter(|copy| copy.starts_with(within)).collect();
         let likeness = |copy: &Path| {
             copy.components().rev().zip(skill.folder().components().rev()).take_while(|(a, b)| a == b).count()
         };
         let best = copies.iter().map(|copy| likeness(copy)).max();
-        let mut closest = copies.iter().filter(|copy| Some(likeness(copy)) == best);
-        match (closest.next(), closest.next()) {
-            (only, None) => Ok(only.map(PathBuf::as_path)),
-            _ => Err("the source has several skills of this name".to_owned()),
+        let mut closest = copies.into_iter().filter(|copy| Some(likeness(copy)) == best);
+        let first = closest.next();
+        if closest.any(|other| first.is_some_and(|first| self.real[first] != self.real[other])) {
+            return Err("the source has several skills of this name".to_owned());
         }
+        Ok(first.map(PathBuf::as_path))
     }
 }

@@ -131,17 +131,36 @@ mod fetch {
 
     use super::*;
 
+    const REPOSITORY: &str = "mirror/git.example/farm";
+
+    fn git(sandbox: &Sandbox, arguments: &[&str]) -> String {
+        let mut git = Command::new("git");
+        git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        git.args(["-c", "user.name=Farmer", "-c", "user.email=farmer@git.example"]).args(arguments);
+        let output = git.current_dir(sandbox.path(REPOSITORY)).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// Returns the commit's id.
+    fn commit(sandbox: &Sandbox) -> String {
+        git(sandbox, &["add", "."]);
+        git(sandbox, &["commit", "--quiet", "--message=Sow"]);
+        git(sandbox, &["rev-parse", "HEAD"])
+    }
+
+    fn drift_of(sandbox: &Sandbox, name: &str) -> serde_json::Value {
+        let report = sandbox.json(&["inventory", "--fetch"]);
+        let drift = &report.skill_row(name)["drift"];
+        assert!(!drift.is_null(), "{:?}", report.not_verified);
+        drift["changes"].clone()
+    }
+
     fn with_repository() -> Sandbox {
         let mut sandbox = Sandbox::new();
-        sandbox.write("mirror/git.example/farm/skills/sow/SKILL.md", skill("sow", SOURCE, "Sow deep."));
-        for arguments in [&["init", "--quiet"][..], &["add", "."], &["commit", "--quiet", "--message=Sow"]] {
-            let mut git = Command::new("git");
-            git.env_clear()
-                .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
-                .env("HOME", sandbox.path("home"));
-            git.args(["-c", "user.name=Farmer", "-c", "user.email=farmer@git.example"]).args(arguments);
-            assert!(git.current_dir(sandbox.path("mirror/git.example/farm")).status().unwrap().success());
-        }
+        sandbox.write(&format!("{REPOSITORY}/skills/sow/SKILL.md"), skill("sow", SOURCE, "Sow deep."));
+        git(&sandbox, &["init", "--quiet", "--initial-branch=main"]);
+        commit(&sandbox);
         let top = sandbox.top.display().to_string();
         sandbox.write("hooks/post-checkout", format!("#!/bin/sh\ntouch {top}/hook-ran\n"));
         std::fs::set_permissions(sandbox.path("hooks/post-checkout"), PermissionsExt::from_mode(0o755))
@@ -167,6 +186,48 @@ mod fetch {
         assert_eq!(report.skill_row("sow")["drift"]["upstream"], "https://git.example/farm");
         assert!(!sandbox.path("hook-ran").exists());
         assert_eq!(sandbox.path("scratch").read_dir().unwrap().count(), 0);
+    }
+
+    #[test]
+    fn takes_a_plugin_from_its_subfolder_at_its_pinned_commit() {
+        let sandbox = with_repository();
+        let file = format!("{REPOSITORY}/plugins/tools/skills/sow/SKILL.md");
+        sandbox.write(&file, skill("sow", "", "Sow."));
+        let pinned = commit(&sandbox);
+        sandbox.write(&file, skill("sow", "", "Sow thin."));
+        commit(&sandbox);
+        let (store, cached) = ("home/.claude/plugins", "cache/farm/tools/1.0.0");
+        let installed =
+            json!({"plugins": {"tools@farm": [{"installPath": sandbox.path(store).join(cached)}]}});
+        sandbox.write(&format!("{store}/installed_plugins.json"), installed.to_string());
+        sandbox.write(&format!("{store}/{cached}/skills/sow/SKILL.md"), skill("sow", "", "Sow."));
+        for (sha, changes) in [(Some(&pinned[..]), 0), (Some(&pinned[..30]), 0), (None, 1)] {
+            let source = json!({"source": "git-subdir", "url": "https://git.example/farm", "path": "./plugins/tools", "ref": "main", "sha": sha});
+            let catalog = json!({"plugins": [{"name": "tools", "source": source}]});
+            sandbox.write(
+                &format!("{store}/marketplaces/farm/.claude-plugin/marketplace.json"),
+                catalog.to_string(),
+            );
+            assert_eq!(drift_of(&sandbox, "sow").as_array().unwrap().len(), changes, "{sha:?}");
+        }
+    }
+
+    #[test]
+    fn finds_a_branch_with_a_slash_and_follows_links_that_stay_inside() {
+        let sandbox = with_repository();
+        let text = skill("reap", "source: https://git.example/farm/tree/release/2/skills/reap\n", "Reap.");
+        git(&sandbox, &["checkout", "--quiet", "-b", "release/2"]);
+        sandbox.write(&format!("{REPOSITORY}/shared/reap.md"), &text);
+        sandbox.write(&format!("{REPOSITORY}/shared/tables/yield.csv"), "oats,4");
+        sandbox.write("home/diary.txt", "Private.");
+        sandbox.link(&format!("{REPOSITORY}/skills/reap/SKILL.md"), "../../shared/reap.md");
+        sandbox.link(&format!("{REPOSITORY}/skills/reap/tables"), "../../shared/tables");
+        sandbox.link(&format!("{REPOSITORY}/skills/reap/diary.txt"), sandbox.path("home/diary.txt"));
+        commit(&sandbox);
+        git(&sandbox, &["checkout", "--quiet", "main"]);
+        sandbox.write("home/.claude/skills/reap/SKILL.md", text);
+        sandbox.write("home/.claude/skills/reap/tables/yield.csv", "oats,4");
+        assert_eq!(drift_of(&sandbox, "reap"), json!([]));
     }
 
     #[test]

@@ -7,6 +7,8 @@ use crate::sandbox::{Report, Sandbox, skill};
 
 /// 2026-01-01.
 const OLD_MILLIS: u64 = 1_767_225_600_000;
+/// 2026-12-20.
+const RECENT_MILLIS: u64 = 1_797_760_801_000;
 
 fn unused(report: &Report) -> Vec<&str> {
     report.of_rule("unused").into_iter().map(|finding| finding.subject.as_str()).collect()
@@ -14,7 +16,8 @@ fn unused(report: &Report) -> Vec<&str> {
 
 fn count_old_uses(sandbox: &Sandbox, names: &[&str]) {
     let counter = |name: &&str| ((*name).to_owned(), json!({"usageCount": 1, "lastUsedAt": OLD_MILLIS}));
-    let counters = Value::Object(names.iter().map(counter).collect());
+    let latest = ("since-removed".to_owned(), json!({"usageCount": 1, "lastUsedAt": RECENT_MILLIS}));
+    let counters = Value::Object(names.iter().map(counter).chain([latest]).collect());
     sandbox.write("home/.claude.json", json!({"skillUsage": counters}).to_string());
 }
 
@@ -24,7 +27,7 @@ fn only_dated_silence_is_idleness() {
         "ninety": {"last_used_at": "2026-09-26T10:00:00"},
         "eighty-nine": {"last_used_at": "2026-09-27T10:00:00"},
         "never": {"use_count": 0, "created_at": LONG_AGO},
-        "edited": {"last_used_at": LONG_AGO, "last_patched_at": "2026-12-01T10:00:00"},
+        "edited": {"last_used_at": LONG_AGO, "last_patched_at": "2026-12-25T10:00:00"},
         "viewed": {"last_used_at": LONG_AGO, "last_viewed_at": "2026-12-01T10:00:00"},
         "pinned": {"last_used_at": LONG_AGO, "pinned": true},
         "undated": {"use_count": 3, "created_at": LONG_AGO},
@@ -77,6 +80,34 @@ fn transcripts_give_names_and_dates_and_nothing_else() {
     assert!(
         sandbox.run(&["inventory"]).stdout.contains("`~/.claude/projects` covers 2026-12-01 to 2026-12-20")
     );
+    assert!(!sandbox.run(&["inventory", "--format", "json"]).stdout.contains("hush"));
+}
+
+#[test]
+fn codex_uses_a_skill_when_it_pastes_or_opens_it() {
+    let sandbox = Sandbox::new();
+    let names = ["pasted", "opened", "scripted", "listed", "printed"];
+    for name in names {
+        sandbox.write(&format!("home/.agents/skills/{name}/SKILL.md"), skill(name, "", "Sow."));
+    }
+    let message = |role, text| json!({"type": "message", "role": role, "content": [{"text": text}]});
+    let payloads = [
+        message("developer", "- listed: Sows. (file: /skills/listed/SKILL.md)"),
+        message("user", "<skill>\n<name>pasted</name>\n<path>/skills/pasted/SKILL.md</path>\nhush</skill>"),
+        json!({"type": "function_call", "arguments": r#"{"cmd": "type C:\\skills\\opened\\SKILL.md"}"#}),
+        json!({"type": "custom_tool_call", "input": "exec_command({cmd: 'cat skills/scripted/SKILL.md'})"}),
+        json!({"type": "function_call_output", "output": "skills/printed/SKILL.md"}),
+    ];
+    let line = |(day, payload)| {
+        format!("{}\n", json!({"timestamp": format!("2026-12-0{day}T09:00:00Z"), "payload": payload}))
+    };
+    sandbox.write(
+        "home/.codex/archived_sessions/rollout-1.jsonl",
+        (1..).zip(payloads).map(line).collect::<String>(),
+    );
+    let report = sandbox.inventory();
+    let last_uses = Value::from_iter(names.map(|name| report.skill_row(name)["usage"]["last_used"].clone()));
+    assert_eq!(last_uses, json!(["2026-12-02", "2026-12-03", "2026-12-04", null, null]));
     assert!(!sandbox.run(&["inventory", "--format", "json"]).stdout.contains("hush"));
 }
 
