@@ -146,6 +146,9 @@ pub struct Flags {
     /// List everything, without folding repeats
     #[arg(long, global = true)]
     pub all: bool,
+    /// Also judge what no host would load: fixtures, archives, translations, what git ignores
+    #[arg(long, global = true)]
+    pub include_inactive: bool,
     /// The date to audit as of
     #[arg(long, global = true, value_name = "YYYY-MM-DD")]
     pub today: Option<Date>,

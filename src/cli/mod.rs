@@ -129,6 +129,7 @@ fn audit_and_report(files: &Files, command: &Command, flags: &Flags, delivery: &
         history.add_changes(&mut report, &view);
     }
     let has_every_rule = command.keeps_history() || matches!(command, Command::Lint(_));
+    reports::inactive::add(&mut report, &view);
     suppressed::add(&mut report, &view, has_every_rule);
     report.add_not_verified(&view);
     let is_overview = matches!(command, Command::Audit(_) | Command::Health(_));

@@ -39,6 +39,8 @@ impl Settings {
         config.flags.extend(ignored.into_iter().map(|rule| Ignore::of(vec![rule], Means::IgnoreFlag, None)));
         let options = Options {
             roots: trees.roots,
+            named: trees.named,
+            includes_inactive: flags.include_inactive,
             excludes: Excludes::new(excludes)?,
             host: flags.host,
             convention: match command {

@@ -3,6 +3,7 @@
 pub mod clipboard;
 pub mod contents;
 pub mod git;
+pub mod ignored;
 pub mod read;
 pub mod records;
 pub mod walk;

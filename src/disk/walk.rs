@@ -79,6 +79,10 @@ impl Folder {
             .map(|index| &self.folders[index])
     }
 
+    pub fn file(&self, name: &str) -> Option<&File> {
+        self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|index| &self.files[index])
+    }
+
     /// `SKILL.md`, else a file that differs from it only in letter case.
     pub fn skill_file(&self) -> Option<&File> {
         self.files

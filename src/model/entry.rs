@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::bundle::{Bundle, is_markdown, link_as_text};
+use super::inactive::Inactive;
 use super::layout::RootId;
 use crate::base::date::Date;
 use crate::base::span::Span;
@@ -57,8 +58,9 @@ pub struct Entry {
     pub folder_name: String,
     /// Every root that reaches this one real file. Never empty.
     pub placements: Vec<Placement>,
-    /// False for a neighbour of what the user asked about, and in a plugin that is switched off.
+    /// False for a neighbour of what the user asked about, in a plugin that is switched off, and if inactive.
     pub is_audited: bool,
+    pub inactive: Option<Box<Inactive>>,
     /// Empty when the file was not read.
     pub parsed: Parsed,
     pub is_read: bool,
@@ -113,6 +115,12 @@ impl LoadState {
 impl Entry {
     pub fn path(&self) -> &Path {
         &self.parsed.source.path
+    }
+
+    /// From now on it is neither judged nor does it depend on anything.
+    pub fn set_aside(&mut self, inactive: Inactive) {
+        (self.is_audited, self.inactive) = (false, Some(Box::new(inactive)));
+        (self.mentions, self.data_paths, self.bundle) = Default::default();
     }
 
     pub fn folder(&self) -> &Path {

@@ -122,6 +122,8 @@ pub struct Plugin {
     pub name: String,
     pub folder: PathBuf,
     pub marketplace: Option<String>,
+    /// In a tree, the folder of the marketplace that lists it.
+    pub listed_in: Option<PathBuf>,
 }
 
 impl Root {

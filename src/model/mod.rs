@@ -3,6 +3,7 @@
 pub mod bundle;
 mod entry;
 mod host;
+pub mod inactive;
 pub mod layout;
 pub mod names;
 pub mod options;
@@ -38,6 +39,13 @@ impl Collection {
 
     pub fn audited(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| entry.is_audited)
+    }
+
+    /// What was asked about, active or not.
+    pub fn listed(&self, kind: Kind) -> impl Iterator<Item = &Entry> {
+        let is_listed =
+            move |entry: &&Entry| entry.kind == kind && (entry.is_audited || entry.inactive.is_some());
+        self.entries.iter().filter(is_listed)
     }
 
     pub fn skills(&self) -> impl Iterator<Item = &Entry> {

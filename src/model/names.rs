@@ -19,6 +19,7 @@ pub struct Names {
     /// Skills by the title of their text, where that is not their name. A rename seldom reaches the title.
     by_title: FxHashMap<String, EntryId>,
     plugins: FxHashSet<String>,
+    inactive: FxHashMap<String, EntryId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +46,10 @@ impl Names {
         let mut names = Self::default();
         for entry in entries {
             let mut keys = vec![slug(&entry.name), slug(&entry.folder_name)];
+            if entry.inactive.is_some() {
+                keys.into_iter().for_each(|key| _ = names.inactive.entry(key).or_insert(entry.id));
+                continue;
+            }
             if entry.kind != Kind::Agent {
                 names.add_spelling(&keys[0], entry.id);
             }
@@ -102,6 +107,11 @@ impl Names {
     pub fn family(&self, name: &str) -> &[EntryId] {
         let first = name.split_once('-').and_then(|(first, _)| self.families.get(first));
         first.map_or(&[], Vec::as_slice)
+    }
+
+    /// An inactive entry of this name. No name resolves to one.
+    pub fn inactive(&self, name: &str) -> Option<EntryId> {
+        self.inactive.get(&slug(name)).copied()
     }
 
     pub fn titled(&self, name: &str) -> Option<EntryId> {

@@ -15,6 +15,9 @@ pub struct Options {
     pub environment: Environment,
     /// Absolute paths of the trees to audit. With none, the installed skills are audited.
     pub roots: Vec<PathBuf>,
+    /// The folders and skills that the user pointed at, which are active wherever they lie.
+    pub named: Vec<PathBuf>,
+    pub includes_inactive: bool,
     pub excludes: Excludes,
     pub host: Option<Host>,
     pub convention: Option<Convention>,

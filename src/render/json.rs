@@ -8,7 +8,7 @@ use super::Output;
 use crate::base::date::Date;
 use crate::base::severity::Severity;
 use crate::history::fingerprints;
-use crate::model::Entry;
+use crate::model::{Entry, Kind};
 use crate::reports::View;
 use crate::resolve::graph::EdgeKind;
 use crate::rules::finding::{Basis, Finding};
@@ -35,6 +35,7 @@ struct Envelope<'a> {
 struct Named<'a> {
     name: &'a str,
     path: String,
+    active: bool,
 }
 
 #[derive(Serialize)]
@@ -91,8 +92,8 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
     };
     if let Some(view) = output.view {
         let environment = &view.options.environment;
-        envelope.skills = view.skills().map(|entry| named(view, entry)).collect();
-        envelope.agents = view.agents().map(|entry| named(view, entry)).collect();
+        envelope.skills = view.listed(Kind::Skill).map(|entry| named(view, entry)).collect();
+        envelope.agents = view.listed(Kind::Agent).map(|entry| named(view, entry)).collect();
         envelope.edges = view.audited().flat_map(|entry| edges(view, entry)).collect();
         let findings = &output.report.findings;
         envelope.findings = (findings.iter().zip(fingerprints(view, findings)))
@@ -116,7 +117,11 @@ pub fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()
 }
 
 fn named<'a>(view: &View, entry: &'a Entry) -> Named<'a> {
-    Named { name: &entry.name, path: view.options.environment.portable(entry.path()) }
+    Named {
+        name: &entry.name,
+        path: view.options.environment.portable(entry.path()),
+        active: entry.inactive.is_none(),
+    }
 }
 
 fn edges<'a>(view: &'a View, entry: &'a Entry) -> impl Iterator<Item = Edge<'a>> {

@@ -6,6 +6,7 @@ pub mod budget;
 pub mod changes;
 pub mod health;
 pub mod hierarchy;
+pub mod inactive;
 pub mod inventory;
 mod issues;
 pub mod lint;

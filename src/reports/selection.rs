@@ -83,6 +83,13 @@ fn at_path<'a>(view: &'a View, path: &Path) -> Vec<&'a Entry> {
 }
 
 pub fn unknown(view: &View, argument: &str) -> String {
+    let set_aside = view.names.inactive(argument).map(|id| view.entry(id));
+    if let Some((entry, inactive)) = set_aside.and_then(|entry| Some((entry, entry.inactive.as_ref()?))) {
+        let (path, why) = (view.display(entry.path()), inactive.reason.label());
+        return format!(
+            "`{argument}` is only at {path}, which is inactive ({why}). Give its path, or --include-inactive"
+        );
+    }
     let nearest = suggestion(argument, view.skills().map(|skill| skill.name.as_str()));
     let hint = match (nearest, view.options.is_installed()) {
         (Some(name), _) => format!("Did you mean `{name}`?"),

@@ -29,6 +29,8 @@ pub fn run(project: &Project, inspected: Vec<Vec<Raised>>) -> Vec<Finding> {
     let of_entry = |(entry, mut raised): (&Entry, Vec<Raised>)| {
         if entry.is_audited {
             raised.extend(check_entry(&Case::new(project, entry)));
+        } else {
+            raised.retain(|(rule, _)| rule.family == Family::Safety);
         }
         thin(raised)
             .into_iter()

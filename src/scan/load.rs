@@ -97,6 +97,7 @@ impl<T> Loader<'_, T> {
             folder_name,
             placements,
             is_audited: self.is_audited,
+            inactive: None,
             is_read,
             encoding,
             bytes,

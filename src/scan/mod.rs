@@ -3,6 +3,7 @@
 pub mod arguments;
 mod discover;
 mod drift;
+mod inactive;
 mod links;
 mod load;
 mod tree;
@@ -93,6 +94,9 @@ pub fn scan<T: Send>(
         );
         entries.push(Entry { id, ..entry });
         inspected.push(results);
+    }
+    if !options.includes_inactive {
+        inactive::Judge::new(files, options, &layout, &folders).set_aside(&mut entries, &mut strays);
     }
     // Freeing the listing is slow, and nothing waits for it.
     rayon::spawn(move || drop(folders));

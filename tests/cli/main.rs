@@ -9,6 +9,7 @@ mod delivery;
 mod docs;
 mod formats;
 mod history;
+mod inactive;
 mod inventory;
 mod overlap;
 mod patch;

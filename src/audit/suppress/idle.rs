@@ -67,7 +67,9 @@ fn has_seen_all(audit: &Audit) -> bool {
     let is_beside_trees = options.roots.iter().any(|root| root.starts_with(file.folder()));
     match file.origin {
         Origin::User => options.is_installed(),
-        Origin::Flag if !is_beside_trees => project.entries.iter().all(|entry| entry.is_audited),
+        Origin::Flag if !is_beside_trees => {
+            project.entries.iter().all(|entry| entry.is_audited || entry.inactive.is_some())
+        }
         Origin::Flag | Origin::Project => {
             let installed = project.layout.roots.iter().map(|root| &root.path);
             let seen: Vec<&PathBuf> =

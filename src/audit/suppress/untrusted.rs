@@ -74,7 +74,7 @@ pub fn confine_collection(collection: &mut Collection, narrow: &Options, inspect
     for (index, raised) in inspected.iter_mut().enumerate() {
         if !is_wanted(collection, narrow, &collection.entries[index]) {
             raised.retain(|(rule, _)| rule.family == Family::Safety);
-            collection.entries[index].is_audited = !raised.is_empty();
+            collection.entries[index].is_audited &= !raised.is_empty();
         }
     }
     collection.strays.retain(|stray| narrow.reaches(&stray.path));

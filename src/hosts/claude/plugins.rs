@@ -81,7 +81,7 @@ impl Package {
             .or_else(|| catalog_entry.name.clone())
             .unwrap_or_else(|| file_name(&folder));
         Self {
-            plugin: Plugin { name, folder, marketplace: marketplace.map(str::to_owned) },
+            plugin: Plugin { name, folder, marketplace: marketplace.map(str::to_owned), listed_in: None },
             manifest,
             catalog_entry,
         }
@@ -199,7 +199,8 @@ pub(super) fn add_from_tree(files: &Files, folder: &Path, layout: &mut Layout) {
     for (path, entry) in plugins {
         let realm =
             layout.add_realm(Realm { host: Some(Host::Claude), home: path.clone(), ..Realm::default() });
-        let package = Package::read(files, path, entry, catalog.name.as_deref(), &mut layout.unverified);
+        let mut package = Package::read(files, path, entry, catalog.name.as_deref(), &mut layout.unverified);
+        package.plugin.listed_in = Some(folder.to_owned());
         package.roots(files, realm).into_iter().for_each(|root| layout.add_root(root));
     }
 }

@@ -88,16 +88,8 @@ fn project_folders(files: &Files, environment: &Environment) -> Vec<PathBuf> {
     let mut bases: Vec<_> = folders.map(|folder| folder.join(".claude")).collect();
     let without_skills =
         environment.repository_root().filter(|root| !files.is_folder(&root.join(".claude/skills")));
-    bases.extend(without_skills.and_then(|root| main_checkout(files, root)).map(|main| main.join(".claude")));
+    bases.extend(without_skills.and_then(|root| files.main_checkout(root)).map(|main| main.join(".claude")));
     bases
-}
-
-/// The checkout that a Git worktree belongs to.
-fn main_checkout(files: &Files, worktree: &Path) -> Option<PathBuf> {
-    let pointer = files.text(&worktree.join(".git")).ok()?;
-    let git_folder = worktree.join(pointer.text.strip_prefix("gitdir:")?.trim());
-    let worktrees = git_folder.parent().filter(|parent| parent.ends_with("worktrees"))?;
-    Some(crate::base::paths::normalize(worktrees.parent()?.parent()?))
 }
 
 /// Reads settings files, weakest first. Also returns the plugin switches and any `PAI_DIR`.

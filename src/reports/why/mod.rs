@@ -65,7 +65,8 @@ pub fn build<'a>(view: &'a View, argument: &str) -> anyhow::Result<Report<'a>> {
     let findings: Vec<_> = view.audit.findings.iter().filter(|finding| concerns(finding, &target)).collect();
     let page = sections::write(view, &data, &findings);
     let mut report = Report { findings, ..Report::new(view, page, &data).about(&target.copies) };
-    if view.entries.iter().any(|entry| !entry.is_audited && !entry.is_disabled()) {
+    if view.entries.iter().any(|entry| !entry.is_audited && !entry.is_disabled() && entry.inactive.is_none())
+    {
         report.not_verified.push(Unverified::check(
             "Neighbouring skills' supporting files",
             "only their `SKILL.md` was searched for dependants; give their folder with `--root` to search all",

@@ -1,0 +1,55 @@
+//! What a folder's name says about its contents.
+
+use crate::model::inactive::Reason;
+use crate::text::words::Words;
+
+static PURPOSES: [(Reason, Words); 4] = [
+    (Reason::Tests, Words::new("test tests testdata fixture fixtures mocks eval evals sandbox")),
+    (Reason::Templates, Words::new("template templates scaffold scaffolds boilerplate")),
+    (Reason::Samples, Words::new("sample samples example examples demo demos")),
+    (
+        Reason::Archive,
+        Words::new(
+            "archive archives archived backup backups bak old deprecated legacy retired disabled snapshot \
+             snapshots trash",
+        ),
+    ),
+];
+/// Words that leave a name's purpose as it is: `skills-backup` is a backup, `db-backup` may be a plugin.
+static FILLERS: Words = Words::new(
+    "skill skills agent agents command commands plugin plugins data project projects repo e2e unit integration",
+);
+/// Below these, a plain name is that of a category or a plugin: `skills/backup/` holds skills for backups.
+static CATALOGUES: Words = Words::new("skills agents commands plugins");
+/// Words that say what became of a thing, which no category is named after.
+static FATES: Words = Words::new("archive archived deprecated retired disabled fixtures");
+static LANGUAGES: Words =
+    Words::new("ar cn cs de es fa fr hi id it ja jp ko kr nl pl pt ru sv th tr tw uk vi zh");
+
+pub fn purpose(name: &str, parent: &str) -> Option<Reason> {
+    let name = name.to_lowercase();
+    if CATALOGUES.contains(parent) && !name.starts_with(['_', '.']) && !FATES.contains(&name) {
+        return None;
+    }
+    let is_telling = |word: &&str| {
+        !FILLERS.contains(word) && !word.trim_start_matches('v').bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let purpose_of =
+        |word| PURPOSES.iter().find(|(_, words)| words.contains(word)).map(|(reason, _)| *reason);
+    let purposes: Option<Vec<_>> =
+        name.split(['-', '_', '.', ' ']).filter(is_telling).map(purpose_of).collect();
+    purposes?.pop()
+}
+
+/// `ja`, `zh-CN`, `pt_BR` or `skills-de`.
+pub fn is_language(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let words: Vec<_> = name.split(['-', '_', '.']).filter(|word| !CATALOGUES.contains(word)).collect();
+    match words[..] {
+        [language] => LANGUAGES.contains(language),
+        [language, region] => {
+            LANGUAGES.contains(language) && (region.len() == 2 || region.starts_with("han"))
+        }
+        _ => false,
+    }
+}
