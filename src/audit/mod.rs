@@ -49,9 +49,9 @@ pub fn run(files: &Files, options: &Options, config: &Config) -> Result<Audit> {
 /// The collection, with what was noted in its files while their text was at hand.
 struct Reading {
     collection: Collection,
-    /// For each entry.
+    /// For each entry, then for each host file.
     raised: Vec<Vec<Raised>>,
-    comments: Vec<(EntryId, Comment)>,
+    comments: Vec<(Option<EntryId>, Comment)>,
 }
 
 enum Note {
@@ -72,7 +72,9 @@ fn read(files: &Files, options: &Options, progress: &Progress) -> Result<Reading
         for note in notes {
             match note {
                 Note::Raised(fault) => raised[index].push(fault),
-                Note::Comment(comment) => comments.push((EntryId::new(index), comment)),
+                Note::Comment(comment) => {
+                    comments.push((collection.entries.get(index).map(|entry| entry.id), comment))
+                }
             }
         }
     }

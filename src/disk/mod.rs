@@ -4,6 +4,7 @@ pub mod clipboard;
 pub mod contents;
 pub mod git;
 pub mod ignored;
+mod mode;
 pub mod read;
 pub mod records;
 pub mod walk;

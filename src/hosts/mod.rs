@@ -2,6 +2,7 @@
 
 pub mod claude;
 pub mod codex;
+pub mod files;
 pub mod hermes;
 pub mod listing;
 pub mod precedence;

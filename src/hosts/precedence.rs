@@ -21,7 +21,9 @@ impl Collection {
                 .filter(|place| matches!(place.state, LoadState::Found | LoadState::Shadowed { .. }))
             {
                 let root = self.layout.root(placement.root);
-                let plugin = root.plugin.as_ref().map(|plugin| &plugin.folder);
+                // A plugin's agent goes by `plugin:subfolder:name`.
+                let subfolder = Some(entry.folder()).filter(|_| entry.kind == Kind::Agent);
+                let plugin = root.plugin.as_ref().map(|plugin| (&plugin.folder, subfolder));
                 let declared = Some(entry.name.as_str()).filter(|_| entry.kind != Kind::Command);
                 for name in declared.into_iter().chain([self.identity(entry, placement)]) {
                     let group =

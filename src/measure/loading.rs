@@ -11,6 +11,9 @@ pub fn obstacle(project: &Project, entry: &Entry, placement: &Placement, host: H
     let root = project.layout.root(placement.root);
     let shown = |path| code(project.display(path));
     match &placement.state {
+        LoadState::Found if let Some(cause) = super::shipping::obstacle(project, entry, placement) => {
+            Some(cause)
+        }
         LoadState::Found if !entry.is_read => Some("Its file could not be read".to_owned()),
         LoadState::Found => {
             let site =

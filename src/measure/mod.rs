@@ -5,3 +5,4 @@ pub mod context_size;
 pub mod loading;
 pub mod overlap;
 pub mod pai;
+pub mod shipping;

@@ -1,9 +1,11 @@
 //! Where skills are kept, and which of them can see each other.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::host_file::{HostFile, Package};
 use super::{EntryId, Kind};
 use crate::base::paths::file_name;
 use crate::disk::records::Unreadable;
@@ -20,6 +22,9 @@ pub struct Layout {
     pub realms: Vec<Realm>,
     /// Within a realm and a kind, in order of precedence.
     pub roots: Vec<Root>,
+    pub packages: Vec<Package>,
+    /// Those that were read to find the roots. The scan moves them to the collection.
+    pub host_files: BTreeMap<PathBuf, HostFile>,
     pub unverified: Vec<Unverified>,
     /// Roots, and folders in them, that could not be listed.
     pub unlisted: Vec<PathBuf>,

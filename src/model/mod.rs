@@ -3,6 +3,7 @@
 pub mod bundle;
 mod entry;
 mod host;
+pub mod host_file;
 pub mod inactive;
 pub mod layout;
 pub mod names;
@@ -11,6 +12,7 @@ pub mod upkeep;
 
 pub use entry::{Entry, EntryId, Kind, LoadState, Placement};
 pub use host::{Host, Hosts};
+use host_file::{HostFile, StrandedPath};
 use layout::{Layout, Realm, Root, Stray};
 use names::Names;
 use options::Options;
@@ -23,6 +25,9 @@ pub struct Collection {
     /// Indexed by [`EntryId`]. Includes the neighbours that are read only to resolve names.
     pub entries: Vec<Entry>,
     pub strays: Vec<Stray>,
+    pub host_files: Vec<HostFile>,
+    /// In the order of the entries.
+    pub stranded_paths: Vec<StrandedPath>,
     pub names: Names,
     pub upkeep: Upkeep,
 }
@@ -30,7 +35,17 @@ pub struct Collection {
 impl Collection {
     pub fn new(options: Options, layout: Layout, entries: Vec<Entry>, strays: Vec<Stray>) -> Self {
         let names = Names::index(&layout, &entries);
-        Self { options, layout, entries, strays, names, upkeep: Upkeep::default() }
+        let (host_files, stranded_paths) = (Vec::new(), Vec::new());
+        Self {
+            options,
+            layout,
+            entries,
+            strays,
+            host_files,
+            stranded_paths,
+            names,
+            upkeep: Upkeep::default(),
+        }
     }
 
     pub fn entry(&self, id: EntryId) -> &Entry {

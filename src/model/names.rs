@@ -44,12 +44,14 @@ impl Resolution {
 impl Names {
     pub(super) fn index(layout: &Layout, entries: &[Entry]) -> Self {
         let mut names = Self::default();
+        let given: FxHashMap<_, _> = layout.named_commands().map(|(names, file)| (file, names)).collect();
         for entry in entries {
             let mut keys = vec![slug(&entry.name), slug(&entry.folder_name)];
             if entry.inactive.is_some() {
                 keys.into_iter().for_each(|key| _ = names.inactive.entry(key).or_insert(entry.id));
                 continue;
             }
+            keys.extend(given.get(&Some(entry.path())).map(|[name, _]| slug(name)));
             if entry.kind != Kind::Agent {
                 names.add_spelling(&keys[0], entry.id);
             }

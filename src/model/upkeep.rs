@@ -148,6 +148,8 @@ pub enum JobKind {
     Board,
     Instructions,
     Settings,
+    Manifest,
+    Hook,
 }
 
 impl JobKind {
@@ -160,6 +162,8 @@ impl JobKind {
             Self::Board => "task board",
             Self::Instructions => "instruction file",
             Self::Settings => "settings file",
+            Self::Manifest => "manifest",
+            Self::Hook => "hook or server",
         }
     }
 }

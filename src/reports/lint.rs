@@ -343,7 +343,7 @@ impl<'a> Builder<'a> {
             let section = match finding.rule.family {
                 _ if about_content.iter().any(|rule| rule.is(finding.rule)) => Part::Content,
                 Family::Loading | Family::Hierarchy => Part::Structure,
-                Family::References | Family::Agents => Part::References,
+                Family::References | Family::Agents | Family::Plugins => Part::References,
                 Family::Portability | Family::Safety => Part::Portability,
                 Family::Upkeep | Family::Pai => Part::Content,
             };

@@ -5,9 +5,11 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::safety::secret;
 use super::{Case, Check, Family, Rule, Subject};
 use crate::base::phrase::{code, some_of};
 use crate::model::Entry;
+use crate::model::host_file::{HostFile, HostFileKind};
 use crate::resolve::Project;
 use crate::rules::finding::{Fault, Finding};
 use crate::text::FileText;
@@ -16,16 +18,17 @@ pub type Raised = (&'static Rule, Fault);
 
 pub fn inspect(text: &FileText, rules: impl Iterator<Item = &'static Rule>) -> Vec<Raised> {
     let mut raised = Vec::new();
-    for rule in rules {
-        if let Check::Text(check) = rule.check {
+    for (rule, check) in parts(rules) {
+        if let Check::Text(check) = check {
             raised.extend(check(text).into_iter().map(|fault| (rule, fault)));
         }
     }
     raised
 }
 
-/// All findings, worst first. `inspected` holds what [`inspect`] raised for each entry.
-pub fn run(project: &Project, inspected: Vec<Vec<Raised>>) -> Vec<Finding> {
+/// All findings, worst first. `inspected` holds what [`inspect`] raised for each entry, then each host file.
+pub fn run(project: &Project, mut inspected: Vec<Vec<Raised>>) -> Vec<Finding> {
+    let in_host_files = inspected.split_off(project.entries.len());
     let of_entry = |(entry, mut raised): (&Entry, Vec<Raised>)| {
         if entry.is_audited {
             raised.extend(check_entry(&Case::new(project, entry)));
@@ -37,7 +40,7 @@ pub fn run(project: &Project, inspected: Vec<Vec<Raised>>) -> Vec<Finding> {
             .map(|(rule, fault)| finding(project, rule, Subject::Entry(entry.id), fault))
             .collect::<Vec<_>>()
     };
-    let of_collection = |rule: &'static Rule| match rule.check {
+    let of_collection = |(rule, check): (&'static Rule, &Check)| match check {
         Check::Collection(check) => check(project)
             .into_iter()
             .map(|(subject, fault)| finding(project, rule, subject, fault))
@@ -46,11 +49,42 @@ pub fn run(project: &Project, inspected: Vec<Vec<Raised>>) -> Vec<Finding> {
     };
     let (mut findings, wider): (Vec<_>, Vec<_>) = rayon::join(
         || project.entries.par_iter().zip(inspected).flat_map_iter(of_entry).collect(),
-        || super::all().flat_map(of_collection).collect(),
+        || parts(super::all()).flat_map(of_collection).collect(),
     );
     findings.extend(wider);
+    let host_files = project.host_files.par_iter().zip(in_host_files);
+    findings.par_extend(host_files.flat_map_iter(|(file, raised)| of_host_file(project, file, raised)));
     findings.par_sort_by(|a, b| order(a).cmp(&order(b)));
     findings
+}
+
+fn parts(
+    rules: impl Iterator<Item = &'static Rule>,
+) -> impl Iterator<Item = (&'static Rule, &'static Check)> {
+    rules.flat_map(|rule| rule.check.parts().map(move |check| (rule, check)))
+}
+
+fn of_host_file(project: &Project, file: &HostFile, mut raised: Vec<Raised>) -> Vec<Finding> {
+    raised.retain(|(rule, _)| {
+        rule.family == Family::Safety && !(file.owner.is_private && rule.is(&secret::RULE))
+    });
+    let applies = |rule: &&Rule| match rule.family {
+        Family::Safety => file.is_audited,
+        Family::Plugins => file.is_audited && file.is_active && file.owner.host.is_some(),
+        _ => file.is_audited && file.is_active,
+    };
+    for (rule, check) in parts(super::all().filter(applies)) {
+        if let Check::HostFile(check) = check {
+            raised.extend(check(project, file).into_iter().map(|fault| (rule, fault)));
+        }
+    }
+    let subject = match file.kind {
+        HostFileKind::Frontmatter(entry) => Subject::Entry(entry),
+        _ => Subject::Named(file.subject.clone()),
+    };
+    let is_third_party = file.owner.is_third_party;
+    let report = |(rule, fault)| Finding { is_third_party, ..finding(project, rule, subject.clone(), fault) };
+    thin(raised).into_iter().map(report).collect()
 }
 
 fn order(finding: &Finding) -> impl Ord {
@@ -74,8 +108,8 @@ pub fn convention_advice(project: &Project, skill: &Entry) -> Vec<Finding> {
 
 fn check_entry(case: &Case) -> Vec<Raised> {
     let mut raised = Vec::new();
-    for rule in super::all() {
-        match rule.check {
+    for (rule, check) in parts(super::all()) {
+        match *check {
             Check::Once(kinds, check) if kinds.contains(&case.entry.kind) => {
                 raised.extend(check(case).map(|fault| (rule, fault)))
             }

@@ -6,6 +6,7 @@ pub mod finding;
 pub mod hierarchy;
 pub mod loading;
 pub mod pai;
+pub mod plugins;
 pub mod portability;
 pub mod references;
 pub mod safety;
@@ -13,6 +14,7 @@ pub mod upkeep;
 
 use serde::Serialize;
 
+use crate::model::host_file::HostFile;
 use crate::model::options::Options;
 use crate::model::{Entry, EntryId, Hosts, Kind};
 use crate::resolve::Project;
@@ -43,6 +45,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         portability::RULES,
         safety::RULES,
         agents::RULES,
+        plugins::RULES,
         upkeep::RULES,
         pai::RULES,
     ];
@@ -100,6 +103,7 @@ pub enum Family {
     Portability,
     Safety,
     Agents,
+    Plugins,
     Upkeep,
     Pai,
 }
@@ -113,6 +117,7 @@ impl Family {
             Self::Portability => "Portability",
             Self::Safety => "Safety",
             Self::Agents => "Agents",
+            Self::Plugins => "Plugins and hooks",
             Self::Upkeep => "Upkeep",
             Self::Pai => "PAI convention",
         }
@@ -124,7 +129,7 @@ impl Family {
         let of = |hosts: &[Host]| hosts.iter().map(|host| host.facts().source).collect::<Vec<_>>().join("; ");
         match self {
             Self::Loading => of(clap::ValueEnum::value_variants()),
-            Self::Agents => of(&[Host::Claude]),
+            Self::Agents | Self::Plugins => of(&[Host::Claude]),
             Self::Upkeep => of(&Host::MAJOR),
             Self::References | Self::Portability | Self::Safety => "the audited files themselves".to_owned(),
             Self::Hierarchy => "the hierarchy convention, where a collection has adopted it".to_owned(),
@@ -144,9 +149,23 @@ pub enum Check {
     /// Runs on each entry of these kinds.
     Once(&'static [Kind], fn(&Case) -> Option<Fault>),
     Each(&'static [Kind], fn(&Case) -> Vec<Fault>),
-    /// Runs on each text file of each entry, while the scan holds it.
+    /// Runs on each text file of each entry and, for a safety rule, on each host file, while the scan holds it.
     Text(fn(&FileText) -> Vec<Fault>),
     Collection(fn(&Project) -> Vec<(Subject, Fault)>),
+    /// Runs on each manifest, hooks, settings, MCP or instruction file, and each script that they run.
+    HostFile(fn(&Project, &HostFile) -> Vec<Fault>),
+    Both(&'static Check, &'static Check),
+}
+
+impl Check {
+    fn parts(&self) -> impl Iterator<Item = &Self> {
+        let parts = if let Self::Both(first, second) = self {
+            [Some(*first), Some(*second)]
+        } else {
+            [Some(self), None]
+        };
+        parts.into_iter().flatten()
+    }
 }
 
 /// One entry, as a rule sees it.

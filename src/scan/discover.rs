@@ -184,7 +184,10 @@ impl<'a, 'b> Discovery<'a, 'b> {
         for child in &folder.folders {
             let name = child.name.as_str();
             let is_sample = skill_file.is_some() && self.search.sample_folders.contains(&name);
-            if is_sample || self.search.ignored_folders.contains(&name) || self.is_another_root(child) {
+            // A plugin ships its skills even if another plugin lists them too.
+            let is_shipped = self.root.plugin.is_some() && way.depth == 0 && child.skill_file().is_some();
+            let is_anothers = !is_shipped && self.is_another_root(child);
+            if is_sample || self.search.ignored_folders.contains(&name) || is_anothers {
                 continue;
             }
             let way = Way {

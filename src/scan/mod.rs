@@ -3,9 +3,11 @@
 pub mod arguments;
 mod discover;
 mod drift;
+mod host_files;
 mod inactive;
 mod links;
 mod load;
+mod stranded;
 mod tree;
 pub mod upkeep;
 
@@ -35,7 +37,7 @@ struct Inspected<T> {
 
 pub struct Scan<T> {
     pub collection: Collection,
-    /// What `inspect` gave for the files of each entry, in the order of the entries.
+    /// What `inspect` gave for the files of each entry, in the order of the entries, and then for each host file.
     pub inspected: Vec<Vec<T>>,
 }
 
@@ -98,12 +100,15 @@ pub fn scan<T: Send>(
     if !options.includes_inactive {
         inactive::Judge::new(files, options, &layout, &folders).set_aside(&mut entries, &mut strays);
     }
+    let mut collection = Collection::new(options.clone(), layout, entries, strays);
+    inspected.extend(host_files::gather(files, &mut collection, &folders, inspect));
+    collection.stranded_paths = stranded::find(files, &collection);
     // Freeing the listing is slow, and nothing waits for it.
     rayon::spawn(move || drop(folders));
-    if strays.is_empty() && !entries.iter().any(|entry| entry.is_audited) {
-        bail!(nothing_found(options, &layout));
+    let sets_something_up = collection.host_files.iter().any(|file| file.sets_something_up());
+    if collection.strays.is_empty() && collection.audited().next().is_none() && !sets_something_up {
+        bail!(nothing_found(options, &collection.layout));
     }
-    let mut collection = Collection::new(options.clone(), layout, entries, strays);
     precedence::settle_states(&mut collection);
     Ok(Scan { collection, inspected })
 }

@@ -13,6 +13,7 @@ mod inactive;
 mod inventory;
 mod overlap;
 mod patch;
+mod plugins;
 #[cfg(unix)]
 mod programs;
 mod reading;

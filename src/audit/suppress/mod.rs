@@ -60,7 +60,7 @@ pub enum Attempt {
 type CommentIndex = FxHashMap<(Arc<Path>, &'static str), usize>;
 
 /// Applies the config and the inline comments.
-pub fn apply(audit: &mut Audit, comments: Vec<(EntryId, Comment)>) {
+pub fn apply(audit: &mut Audit, comments: Vec<(Option<EntryId>, Comment)>) {
     let Audit { config, project, findings, suppression, .. } = audit;
     config.ignores.iter().for_each(|ignore| _ = suppression.add(ignore.clone(), None));
     let index = suppression.add_comments(comments);
@@ -104,16 +104,16 @@ impl Suppression {
         self.ignores.len() - 1
     }
 
-    fn add_comments(&mut self, comments: Vec<(EntryId, Comment)>) -> CommentIndex {
+    fn add_comments(&mut self, comments: Vec<(Option<EntryId>, Comment)>) -> CommentIndex {
         let mut index = CommentIndex::default();
         for (entry, comment) in comments {
             let Some(rule) = rules::all().find(|rule| rule.id == comment.id) else {
-                self.faulty_comments.push((entry, comment));
+                self.faulty_comments.extend(entry.map(|entry| (entry, comment)));
                 continue;
             };
             index.entry((comment.place.path.clone(), rule.id)).or_insert_with(|| {
                 let ignore = Ignore::of(vec![rule], Means::Inline, Some(comment.place));
-                self.add(Ignore { reason: comment.reason, ..ignore }, Some(entry))
+                self.add(Ignore { reason: comment.reason, ..ignore }, entry)
             });
         }
         index

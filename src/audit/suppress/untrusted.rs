@@ -71,12 +71,13 @@ fn key(files: &Files, rule: &'static Rule, fault: &Fault) -> (&'static str, Path
 
 /// Cuts the wider collection back to what `narrow` asks for, and the entries with a safety fault.
 pub fn confine_collection(collection: &mut Collection, narrow: &Options, inspected: &mut [Vec<Raised>]) {
-    for (index, raised) in inspected.iter_mut().enumerate() {
+    for (index, raised) in inspected.iter_mut().enumerate().take(collection.entries.len()) {
         if !is_wanted(collection, narrow, &collection.entries[index]) {
             raised.retain(|(rule, _)| rule.family == Family::Safety);
             collection.entries[index].is_audited &= !raised.is_empty();
         }
     }
+    collection.host_files.iter_mut().for_each(|file| file.is_active &= narrow.reaches(&file.path));
     collection.strays.retain(|stray| narrow.reaches(&stray.path));
     let entries = &collection.entries;
     collection.layout.unverified.retain(|item| match (item.entry, &item.what) {

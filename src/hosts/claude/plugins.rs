@@ -1,36 +1,31 @@
 //! Claude Code's plugins: the installed ones, and those in a marketplace checkout.
 
+mod package;
+mod schema;
+
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use package::{Listing, Origin, PluginFolder};
 use serde::Deserialize;
 
-use super::roots::{PluginSwitches, folder_for};
+use super::roots::PluginSwitches;
 use crate::base::environment::Environment;
 use crate::base::paths::{file_name, normalize};
 use crate::disk::Files;
+use crate::disk::read::MAX_TEXT_BYTES;
 use crate::disk::records::{Lenient, OneOrMany};
-use crate::model::layout::{Layout, Plugin, Realm, RealmId, Root, Scope, Unverified};
-use crate::model::{Host, Kind};
+use crate::hosts::files::{Setting, read_json};
+use crate::model::Host;
+use crate::model::host_file::{HostFile, HostFileKind, Owner};
+use crate::model::layout::{Layout, Realm, RealmId, Unverified};
+use crate::text::json;
+use crate::text::yaml::Node;
 
-/// A `plugin.json`, or a plugin's entry in a marketplace.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Manifest {
-    name: Option<String>,
-    source: Lenient<String>,
-    default_enabled: Lenient<bool>,
-    skills: Lenient<OneOrMany<String>>,
-    agents: Lenient<OneOrMany<String>>,
-    commands: Lenient<OneOrMany<String>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Marketplace {
-    name: Option<String>,
-    plugins: Vec<Manifest>,
-}
+const MANIFEST_FOLDER: &str = ".claude-plugin";
+const MANIFEST: &str = ".claude-plugin/plugin.json";
+const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -45,74 +40,31 @@ struct Installation {
     project_path: Option<PathBuf>,
 }
 
-const MANIFEST: &str = ".claude-plugin/plugin.json";
-const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
-
-impl Manifest {
-    fn listed(&self, kind: Kind) -> &[String] {
-        let field = match kind {
-            Kind::Skill => &self.skills,
-            Kind::Command => &self.commands,
-            Kind::Agent => &self.agents,
-        };
-        field.0.as_ref().map_or(&[], |paths| &paths.0)
-    }
+#[derive(Deserialize)]
+struct KnownMarketplace {
+    source: MarketplaceSource,
 }
 
-/// A plugin's folder, with all that describes it.
-struct Package {
-    plugin: Plugin,
-    manifest: Manifest,
-    catalog_entry: Manifest,
+#[derive(Deserialize)]
+#[serde(tag = "source", rename_all = "lowercase")]
+enum MarketplaceSource {
+    Directory { path: PathBuf },
 }
 
-impl Package {
-    fn read(
-        files: &Files,
-        folder: PathBuf,
-        catalog_entry: Manifest,
-        marketplace: Option<&str>,
-        unverified: &mut Vec<Unverified>,
-    ) -> Self {
-        let manifest: Manifest = files.json(&folder.join(MANIFEST), unverified).unwrap_or_default();
-        let name = manifest
-            .name
-            .clone()
-            .or_else(|| catalog_entry.name.clone())
-            .unwrap_or_else(|| file_name(&folder));
-        Self {
-            plugin: Plugin { name, folder, marketplace: marketplace.map(str::to_owned), listed_in: None },
-            manifest,
-            catalog_entry,
-        }
-    }
+/// A marketplace on this machine.
+struct Catalog {
+    folder: PathBuf,
+    /// Added from a folder, so the host loads its plugins where they lie.
+    is_local: bool,
+    root: Option<Node>,
+}
 
-    fn roots(&self, files: &Files, realm: RealmId) -> Vec<Root> {
-        let folder = &self.plugin.folder;
-        let is_whole_marketplace = matches!(self.catalog_entry.source.0.as_deref(), Some("./" | "."));
-        let mut roots = Vec::new();
-        for kind in [Kind::Skill, Kind::Command, Kind::Agent] {
-            let listed = self.manifest.listed(kind).iter().chain(self.catalog_entry.listed(kind));
-            let mut paths: Vec<_> = listed
-                .map(|path| normalize(&folder.join(path)))
-                .filter(|path| path.starts_with(folder))
-                .collect();
-            // Listed skills add to the default folder; listed agents and commands replace it.
-            if paths.is_empty() || (kind == Kind::Skill && !is_whole_marketplace) {
-                let default = folder.join(folder_for(kind));
-                let is_lone_skill = kind == Kind::Skill
-                    && !files.is_folder(&default)
-                    && files.is_file(&folder.join("SKILL.md"));
-                paths.push(if is_lone_skill { folder.clone() } else { default });
-            }
-            let root = |path| Root {
-                plugin: Some(self.plugin.clone()),
-                ..Root::new(path, kind, Scope::Plugin, realm)
-            };
-            roots.extend(paths.into_iter().map(root));
-        }
-        roots
-    }
+fn entries(catalog: &Node) -> &[Node] {
+    catalog.member("plugins").and_then(Node::array).unwrap_or_default()
+}
+
+fn name_of(object: &Node) -> Option<&str> {
+    object.member("name")?.string()
 }
 
 pub(super) fn add_installed(
@@ -127,30 +79,57 @@ pub(super) fn add_installed(
         environment.path_variable("CLAUDE_CODE_PLUGIN_CACHE_DIR").unwrap_or_else(|| user.join("plugins"));
     let installed: InstalledPlugins =
         files.json(&store.join("installed_plugins.json"), &mut layout.unverified).unwrap_or_default();
-    let mut catalogs = BTreeMap::<String, Marketplace>::new();
-    let mut packages = Vec::new();
+    let known: BTreeMap<String, Lenient<KnownMarketplace>> =
+        files.json(&store.join("known_marketplaces.json"), &mut layout.unverified).unwrap_or_default();
+    let setting = Setting { files, machine: Some(environment) };
+    let add = |plugin: PluginFolder, name: &str, marketplace: &str, layout: &mut Layout| {
+        let default = (plugin.is_on_by_default(), plugin.folder().join(MANIFEST));
+        let (is_on, source) = switches.get(&format!("{name}@{marketplace}")).unwrap_or(&default);
+        let disabled_by = (!is_on).then(|| source.clone());
+        plugin.add(
+            setting,
+            &Origin { realm, is_third_party: marketplace != "skills-dir", disabled_by },
+            layout,
+        );
+    };
+
+    let mut catalogs = BTreeMap::new();
     let enabled_only =
         switches.iter().filter(|(key, (is_on, _))| *is_on && !installed.plugins.contains_key(*key));
     for key in installed.plugins.keys().chain(enabled_only.map(|(key, _)| key)) {
         let (name, marketplace) = key.split_once('@').unwrap_or((key, ""));
-        let clone = store.join("marketplaces").join(marketplace);
-        let catalog = catalogs.entry(marketplace.to_owned()).or_insert_with(|| {
-            files.json(&clone.join(MARKETPLACE), &mut layout.unverified).unwrap_or_default()
+        let catalog: &Catalog = catalogs.entry(marketplace).or_insert_with(|| {
+            let source = known.get(marketplace).and_then(|known| known.0.as_ref()).map(|known| &known.source);
+            Catalog::read(files, &store.join("marketplaces").join(marketplace), source, layout)
         });
-        let listed = catalog.plugins.iter().find(|entry| entry.name.as_deref() == Some(name)).cloned();
-        let entry = listed.unwrap_or_else(|| Manifest { name: Some(name.to_owned()), ..Manifest::default() });
+        let listed = catalog.root.as_ref().and_then(|root| {
+            let entry = entries(root).iter().find(|entry| name_of(entry) == Some(name))?;
+            Some((entry, schema::local_source(root, entry, &catalog.folder)))
+        });
+        let (entry, source) = listed.unzip();
+        let source = source.flatten();
+        let is_whole_marketplace = source.as_ref() == Some(&catalog.folder);
         let applies = |record: &&Installation| {
             record.project_path.as_ref().is_none_or(|project| environment.working_folder.starts_with(project))
         };
         let folder = match installed.plugins.get(key) {
-            Some(records) => records.0.iter().rfind(applies).map(|record| store.join(&record.install_path)),
-            None => entry.source.0.as_ref().map(|source| normalize(&clone.join(source))),
+            Some(records) => records.0.iter().rfind(applies).map(|record| {
+                source.filter(|_| catalog.is_local).unwrap_or_else(|| store.join(&record.install_path))
+            }),
+            None => source,
         };
         match folder {
-            Some(folder) if files.is_folder(&folder) => packages.push((
-                key.clone(),
-                Package::read(files, folder, entry, Some(marketplace), &mut layout.unverified),
-            )),
+            Some(folder) if files.is_folder(&folder) => {
+                let (name_given, marketplace_given) = (Some(name), Some(marketplace));
+                let listing = Listing {
+                    name: name_given,
+                    marketplace: marketplace_given,
+                    entry,
+                    is_whole_marketplace,
+                    ..Listing::default()
+                };
+                add(PluginFolder::read(setting, folder, listing), name, marketplace, layout);
+            }
             Some(folder) => layout.unverified.push(Unverified::file(
                 &folder,
                 format!("plugin {key} should be here, but the folder is missing"),
@@ -162,45 +141,100 @@ pub(super) fn add_installed(
         for folder in
             files.children(&parent).into_iter().filter(|folder| files.is_file(&folder.join(MANIFEST)))
         {
-            let package =
-                Package::read(files, folder, Manifest::default(), Some(marketplace), &mut layout.unverified);
-            packages.push((format!("{}@{marketplace}", package.plugin.name), package));
+            let listing = Listing { marketplace: Some(marketplace), ..Listing::default() };
+            let plugin = PluginFolder::read(setting, folder, listing);
+            let name = plugin.name().to_owned();
+            add(plugin, &name, marketplace, layout);
         }
     }
-    for (key, package) in packages {
-        let default_enabled = package.catalog_entry.default_enabled.0.or(package.manifest.default_enabled.0);
-        let default = (default_enabled.unwrap_or(true), package.plugin.folder.join(MANIFEST));
-        let (is_on, source) = switches.get(&key).unwrap_or(&default);
-        for root in package.roots(files, realm) {
-            let is_third_party = !key.ends_with("@skills-dir");
-            layout.add_root(Root { is_third_party, disabled_by: (!is_on).then(|| source.clone()), ..root });
-        }
+}
+
+impl Catalog {
+    /// It is the host's own record, so a damaged one is no finding.
+    fn read(files: &Files, clone: &Path, source: Option<&MarketplaceSource>, layout: &mut Layout) -> Self {
+        let local = source.map(|MarketplaceSource::Directory { path }| normalize(path));
+        let local = local.filter(|folder| files.is_folder(folder));
+        let (is_local, folder) = (local.is_some(), local.unwrap_or_else(|| clone.to_owned()));
+        let parse = |text: &str| json::parse(text).map_err(|error| format!("invalid JSON: {}", error.reason));
+        let root = files.load(&folder.join(MARKETPLACE), MAX_TEXT_BYTES, &mut layout.unverified, parse);
+        Self { folder, is_local, root }
     }
 }
 
 /// Adds the plugin in `folder`, and those that its marketplace keeps below it.
 pub(super) fn add_from_tree(files: &Files, folder: &Path, layout: &mut Layout) {
-    let catalog: Marketplace =
-        files.json(&folder.join(MARKETPLACE), &mut layout.unverified).unwrap_or_default();
-    let local = catalog
-        .plugins
-        .into_iter()
-        .filter_map(|entry| Some((normalize(&folder.join(entry.source.0.as_ref()?)), entry)));
-    let mut plugins: Vec<_> = local.filter(|(path, _)| path.starts_with(folder)).collect();
-    let is_known = |path: &Path| {
-        layout.realms.iter().any(|realm| realm.home == path && realm.host == Some(Host::Claude))
+    let setting = Setting { files, machine: None };
+    let mut sources = Vec::new();
+    let catalog = read_marketplace(setting, folder, &mut sources, layout);
+    let (marketplace, found_in) = (catalog.as_ref().and_then(name_of), Some(folder));
+    let whole_count = sources.iter().filter(|(path, _)| path.as_deref() == Some(folder)).count();
+    let mut plugins = Vec::new();
+    for (entry, (path, refusal)) in catalog.iter().flat_map(entries).zip(sources) {
+        let Some(path) = path.filter(|path| path.starts_with(folder)) else { continue };
+        let is_whole_marketplace = path == folder;
+        let shares_folder = is_whole_marketplace && whole_count > 1;
+        let listing = Listing {
+            name: name_of(entry),
+            marketplace,
+            found_in,
+            entry: Some(entry),
+            is_whole_marketplace,
+            shares_folder,
+            refusal,
+        };
+        plugins.push(PluginFolder::read(setting, path, listing));
+    }
+    let unlisted = |path: &Path, plugins: &[PluginFolder]| {
+        let is_new = !plugins.iter().any(|plugin| plugin.folder() == path)
+            && files.exists(&path.join(MANIFEST))
+            && !layout.packages.iter().any(|package| package.plugin.folder == path);
+        is_new.then(|| {
+            PluginFolder::read(
+                setting,
+                path.to_owned(),
+                Listing { marketplace, found_in, ..Listing::default() },
+            )
+        })
     };
-    if !plugins.iter().any(|(path, _)| path == folder)
-        && !is_known(folder)
-        && files.exists(&folder.join(MANIFEST))
-    {
-        plugins.push((folder.to_owned(), Manifest::default()));
+    plugins.extend(unlisted(folder, &plugins));
+    // An entry belongs first to the nearest plugin, so an umbrella comes after those whose entries it lists.
+    let listed: Vec<PathBuf> = plugins.iter().flat_map(PluginFolder::folders_above_listed).collect();
+    listed.iter().for_each(|path| plugins.extend(unlisted(path, &plugins)));
+    let above: rustc_hash::FxHashSet<PathBuf> =
+        plugins.iter().flat_map(|plugin| plugin.folder().ancestors().skip(1).map(Path::to_owned)).collect();
+    plugins.sort_by_cached_key(|plugin| {
+        above.contains(plugin.folder()).then(|| Reverse(plugin.folder().components().count()))
+    });
+    for plugin in plugins {
+        let home = plugin.folder().to_owned();
+        let realm = layout.add_realm(Realm { host: Some(Host::Claude), home, ..Realm::default() });
+        plugin.add(setting, &Origin { realm, is_third_party: false, disabled_by: None }, layout);
     }
-    for (path, entry) in plugins {
-        let realm =
-            layout.add_realm(Realm { host: Some(Host::Claude), home: path.clone(), ..Realm::default() });
-        let mut package = Package::read(files, path, entry, catalog.name.as_deref(), &mut layout.unverified);
-        package.plugin.listed_in = Some(folder.to_owned());
-        package.roots(files, realm).into_iter().for_each(|root| layout.add_root(root));
-    }
+}
+
+type Source = (Option<PathBuf>, Option<crate::text::source::Location>);
+
+/// Checks the marketplace in `folder`, if any. For each entry, `sources` gets its folder and why it is refused.
+fn read_marketplace(
+    setting: Setting,
+    folder: &Path,
+    sources: &mut Vec<Source>,
+    layout: &mut Layout,
+) -> Option<Node> {
+    let path = Some(folder.join(MARKETPLACE)).filter(|path| setting.files.exists(path))?;
+    let owner = Owner { host: Some(Host::Claude), ..Owner::default() };
+    let file = HostFile::new(HostFileKind::Marketplace, &path, owner);
+    let (mut file, catalog) = read_json(setting.files, file, setting.places(), |reader, catalog| {
+        reader.marketplace(catalog);
+        let shared_refusal = reader.declared.refusal_from(0);
+        for entry in entries(catalog) {
+            let (source, before) =
+                (schema::local_source(catalog, entry, folder), reader.declared.defects.len());
+            reader.for_plugin(source.as_deref(), |reader| reader.entry(catalog, entry, folder));
+            sources.push((source, shared_refusal.clone().or_else(|| reader.declared.refusal_from(before))));
+        }
+    });
+    file.subject = catalog.as_ref().and_then(name_of).map_or_else(|| file_name(&path), str::to_owned);
+    layout.host_files.insert(path, file);
+    catalog
 }

@@ -16,6 +16,14 @@ use crate::model::upkeep::{Origin, RecordKind};
 #[serde(default)]
 struct Marketplace {
     plugins: Vec<Listing>,
+    metadata: Lenient<Metadata>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Metadata {
+    /// Where a source that is a bare name lies.
+    plugin_root: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -79,13 +87,16 @@ fn source_of(
     let listed_name = plugin.folder.parent().map(file_name).unwrap_or_default();
     let named =
         |name: &String| marketplace.plugins.iter().find(|listing| listing.name.0.as_ref() == Some(name));
-    Some(install_from(named(&listed_name).or_else(|| named(&plugin.name))?.source.0.as_ref()?, &clone))
+    let shelf = marketplace.metadata.0.as_ref().map_or("", |metadata| &metadata.plugin_root);
+    Some(install_from(named(&listed_name).or_else(|| named(&plugin.name))?.source.0.as_ref()?, &clone, shelf))
 }
 
-fn install_from(source: &Source, clone: &Path) -> Install {
+fn install_from(source: &Source, clone: &Path, shelf: &str) -> Install {
     match source {
         Source::Folder(relative) => {
-            let folder = Some(normalize(&clone.join(relative))).filter(|folder| folder.starts_with(clone));
+            let shelf = if relative.starts_with('.') { "" } else { shelf };
+            let folder =
+                Some(normalize(&clone.join(shelf).join(relative))).filter(|folder| folder.starts_with(clone));
             Install { upstreams: folder.into_iter().collect(), ..Install::default() }
         }
         Source::Repository { repo, url, branch, sha, path } => {

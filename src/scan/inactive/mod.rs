@@ -207,7 +207,6 @@ impl<'a> Judge<'a> {
     }
 
     /// For a file that is no entry, such as a manifest.
-    #[expect(dead_code, reason = "host files are not read yet")]
     pub fn of_file(&self, file: &Path) -> Option<Inactive> {
         let top = self.top(file)?;
         let way = file.ancestors().skip(1).take_while(|folder| folder.starts_with(top) && *folder != top);

@@ -1,0 +1,62 @@
+//! MCP servers, by name.
+
+use super::Reader;
+use crate::base::phrase::code;
+use crate::model::host_file::{Action, McpServer, Topic};
+use crate::text::yaml::{Field, Node};
+
+impl Reader<'_> {
+    /// Only a plugin may leave out the `mcpServers` key.
+    pub(super) fn servers_file(&mut self, root: &Node) {
+        if let Some(servers) = root.member("mcpServers") {
+            return self.servers(servers);
+        }
+        self.servers(root);
+        if self.places.plugin.is_none() && !self.declared.servers.is_empty() {
+            let message = "`.mcp.json` has no `mcpServers` key, so none of its servers start".to_owned();
+            let fix = "Put the servers inside `{\"mcpServers\": {…}}`";
+            self.declared.defects.clear();
+            self.defect(Topic::Manifest, root.span, "mcpServers", message, fix);
+        }
+    }
+
+    pub fn servers(&mut self, servers: &Node) {
+        servers
+            .fields()
+            .iter()
+            .filter(|server| server.node.is_object())
+            .for_each(|server| self.server(server));
+    }
+
+    fn server(&mut self, Field { key: name, key_span, node }: &Field) {
+        let field = |key| node.member(key).and_then(|value| self.text(value));
+        let (command, url, kind, arguments) =
+            (field("command"), field("url"), field("type"), node.member("args"));
+        let no_arguments = Node { span: node.span, value: crate::text::yaml::Value::List(Vec::new()) };
+        let action = match (command, url) {
+            (Some(program), _) => {
+                Some(Action::Command(self.command(program, arguments.or(Some(&no_arguments)))))
+            }
+            (None, url) => url.map(|url| Action::Url(url.to_owned())),
+        };
+        let fault = match (command, url, kind) {
+            (None, Some(_), None) => Some(("has a `url` and no `type`", "Add `\"type\": \"http\"`")),
+            (None, None, None | Some("stdio" | "http" | "sse")) => {
+                Some(("has no `command` or `url`", "Give a `command`, or a `type` and a `url`"))
+            }
+            _ if arguments.is_some_and(|arguments| arguments.array().is_none()) => {
+                Some(("has `args` that are not a list", "Write each argument as an item of a list"))
+            }
+            _ => None,
+        };
+        if let Some((cause, fix)) = fault {
+            let message = format!("The MCP server {} {cause}, so it is dropped", code(name));
+            self.defect(Topic::Manifest, *key_span, name, message, fix).location.excerpt = None;
+        }
+        if let Some(action) = action {
+            let mut location = self.locate(node.member("command").map_or(*key_span, |command| command.span));
+            location.excerpt = None;
+            self.declared.servers.push(McpServer { name: name.clone(), action, location });
+        }
+    }
+}
