@@ -56,3 +56,8 @@ fn omissions(project: &Project, plan: &Plan, most_names: usize) -> Vec<String> {
         })
         .collect()
 }
+
+/// How many findings have a fix. Nothing is rehearsed, so the patch may leave some of them out.
+pub fn mendable(audit: &Audit) -> usize {
+    fix::all(audit, &fix::Wanted::of(audit)).len()
+}

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::clusters::{self, Cluster};
 use super::{Report, convention_note, issues, names, recommendations, tally};
-use crate::base::phrase::{code, count, list, some_of, thousands};
+use crate::base::phrase::{code, code_span, count, list, some_of, thousands};
 use crate::model::{Host, Kind};
 use crate::reports::View;
 use crate::reports::page::{Page, Section, Text, Tone};
@@ -19,6 +20,9 @@ struct AuditData {
     scanned: Scanned,
     third_party: Vec<ThirdParty>,
     recommendations: Vec<String>,
+    clusters: Vec<Cluster>,
+    /// How many findings `patch` has a fix for.
+    mendable: usize,
 }
 
 #[derive(Serialize)]
@@ -72,6 +76,8 @@ pub fn build<'a>(view: &'a View) -> Report<'a> {
         scanned: scanned(view),
         third_party: third_parties(view, &foreign),
         recommendations: recommendations::choose(view, &own),
+        clusters: clusters::find(view, &own),
+        mendable: crate::patch::mendable(&view.audit),
     };
 
     let mut page = Page::default();
@@ -86,13 +92,16 @@ pub fn build<'a>(view: &'a View) -> Report<'a> {
             .toned(Tone::Warning),
         );
     }
-    add_summary(&mut page, &data.summary);
-    page.paragraph(convention_note(view));
+    add_summary(&mut page, view, &data.summary);
     page.section(Section::Issues, 3, "Issues Found");
+    if let Some(sentence) = clusters::sentence(&data.clusters, data.summary.high + data.summary.medium) {
+        page.paragraph(sentence);
+    }
     issues::add_table(&mut page, view, "Skill", &own);
     add_third_parties(&mut page, view, &data.third_party, &foreign);
     page.section(Section::Actions, 3, "Recommendations");
     page.numbered(&data.recommendations);
+    add_patch_note(&mut page, view, data.mendable);
     Report::new(view, page, &data)
 }
 
@@ -114,26 +123,54 @@ fn summarise(view: &View, findings: &[&Finding]) -> Summary {
     }
 }
 
-fn add_summary(page: &mut Page, summary: &Summary) {
+fn add_summary(page: &mut Page, view: &View, summary: &Summary) {
     let other_type = match summary.other_type {
         0 => String::new(),
         number => format!(" ({number} with another kind of `type`)"),
     };
-    page.heading(3, "Summary");
-    page.bullets([
-        format!("Total skills: {}", summary.total_skills),
+    let total = format!("Total skills: {}", summary.total_skills);
+    let roles = [
         format!("Orchestrators: {}", summary.orchestrators),
         format!("Executors: {}", summary.executors),
         format!("Utilities: {}", summary.utilities),
         format!("Skills missing type metadata: {}{other_type}", summary.missing_type),
         format!("Orphaned skills: {}", summary.orphaned),
-        format!(
-            "Findings: {} High, {} Medium, {} Low",
-            thousands(summary.high),
-            thousands(summary.medium),
-            thousands(summary.low)
-        ),
-    ]);
+    ];
+    let [high, medium, low] = [summary.high, summary.medium, summary.low].map(thousands);
+    let findings = format!("Findings: {high} High, {medium} Medium, {low} Low");
+    page.heading(3, "Summary");
+    if has_hierarchy(view) {
+        page.bullets([total].iter().chain(&roles).chain([&findings]));
+        return page.paragraph(convention_note(view));
+    }
+    page.bullets([total, findings]);
+    if summary.total_skills > 0 {
+        page.paragraph(convention_note(view).then(format!(" {}.", roles.join(". "))));
+    }
+}
+
+fn has_hierarchy(view: &View) -> bool {
+    view.skills().any(|skill| view.hierarchy.role(skill.id).follows_convention)
+}
+
+fn add_patch_note(page: &mut Page, view: &View, mendable: usize) {
+    if mendable == 0 {
+        return;
+    }
+    let roots = &view.options.roots;
+    let paths = roots.iter().filter(|_| !view.audit.config.chose_roots).map(|root| view.display(root));
+    let words: Vec<_> = ["skills-audit patch".to_owned()].into_iter().chain(paths.map(shell_word)).collect();
+    page.paragraph(format!(
+        "{} can mend {}; it prints a diff, and changes nothing.",
+        code_span(&words.join(" ")),
+        count(mendable, "finding")
+    ));
+}
+
+/// A path as it has to be typed. A leading `~/` stays outside the quotes, for the shell to expand.
+fn shell_word(path: String) -> String {
+    let (home, rest) = path.strip_prefix("~/").map_or(("", path.as_str()), |rest| ("~/", rest));
+    shlex::try_quote(rest).map_or_else(|_| path.clone(), |quoted| format!("{home}{quoted}"))
 }
 
 fn scanned(view: &View) -> Scanned {
@@ -151,7 +188,6 @@ fn scanned(view: &View) -> Scanned {
         }
     };
     let of_kind = |kind| view.audited().filter(|entry| entry.kind == kind).count();
-    let has_hierarchy = view.skills().any(|skill| view.hierarchy.role(skill.id).follows_convention);
     let has_pai = view.skills().any(|skill| crate::resolve::pai::applies(view, skill));
     Scanned {
         skills: of_kind(Kind::Skill),
@@ -159,7 +195,7 @@ fn scanned(view: &View) -> Scanned {
         commands: of_kind(Kind::Command),
         supporting_files: view.audited().map(|entry| entry.bundle.files.len()).sum(),
         roots: by_root.into_iter().map(root).collect(),
-        conventions: [(has_hierarchy, "hierarchy"), (has_pai, "pai")]
+        conventions: [(has_hierarchy(view), "hierarchy"), (has_pai, "pai")]
             .into_iter()
             .filter_map(|(applies, name)| applies.then_some(name))
             .collect(),

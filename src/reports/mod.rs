@@ -3,7 +3,9 @@
 pub mod agents;
 pub mod audit;
 pub mod budget;
+mod causes;
 pub mod changes;
+mod clusters;
 pub mod health;
 pub mod hierarchy;
 pub mod inactive;
@@ -198,9 +200,30 @@ pub fn place(view: &View, finding: &Finding) -> String {
 
 /// Its place and the lines that repeat it, as code.
 fn places(view: &View, finding: &Finding) -> String {
+    first_places(view, finding, view.limit(MOST_PLACES))
+}
+
+fn first_places(view: &View, finding: &Finding, most: usize) -> String {
     let all = [&finding.fault.location].into_iter().chain(&finding.fault.repeats);
     let places: Vec<_> = all.map(|location| place_within(view, finding, location)).collect();
-    some_places(&places, view.limit(MOST_PLACES))
+    some_places(&places, most)
+}
+
+/// The places of findings in several skills, each from the skill's folder down, as code.
+fn places_among(view: &View, findings: &[&Finding], most: usize) -> String {
+    let with_folder = |finding: &&Finding| match finding.entry.map(|id| view.entry(id)) {
+        Some(entry)
+            if entry.is_skill()
+                && entry.inactive.is_none()
+                && finding.fault.location.path.starts_with(entry.folder()) =>
+        {
+            format!("{}/{}", crate::base::paths::file_name(entry.folder()), place(view, finding))
+        }
+        _ => place(view, finding),
+    };
+    let mut places: Vec<_> = findings.iter().map(with_folder).collect();
+    places.dedup();
+    some_places(&places, most)
 }
 
 /// Several `file:line` places, with a file given once for a run of its lines.
@@ -214,7 +237,9 @@ fn some_places(places: &[String], most: usize) -> String {
 }
 
 fn place_within(view: &View, finding: &Finding, location: &Location) -> String {
-    let folder = finding.entry.map(|id| view.entry(id).folder());
+    // No name leads to an inactive entry, so its whole path is given.
+    let entry = finding.entry.map(|id| view.entry(id)).filter(|entry| entry.inactive.is_none());
+    let folder = entry.map(Entry::folder);
     let path = folder
         .and_then(|folder| location.path.strip_prefix(folder).ok())
         .map_or_else(|| view.display(&location.path), crate::base::paths::slashed);
@@ -226,7 +251,7 @@ pub fn subject(view: &View, finding: &Finding) -> String {
     finding.entry.map_or_else(|| finding.subject.clone(), |id| view.label(view.entry(id)))
 }
 
-/// The line that says how to enforce the hierarchy convention, where no skill has adopted it.
+/// The line that says which conventions apply, and how to enforce the hierarchy on the other skills.
 fn convention_note(view: &View) -> Text {
     let (following, all) = (
         view.skills().filter(|skill| view.hierarchy.role(skill.id).follows_convention).count(),
@@ -241,7 +266,11 @@ fn convention_note(view: &View) -> Text {
             "The hierarchy convention (`type`, `parent`) is not in use; `--convention hierarchy` enforces it."
                 .to_owned()
         }
-        _ => format!("The hierarchy convention applies to {}.", share(following)),
+        _ if following == all => "The hierarchy convention applies to every skill.".to_owned(),
+        _ => format!(
+            "The hierarchy convention applies to {}; `--convention hierarchy` enforces it on all.",
+            share(following)
+        ),
     };
     if pai == 0 {
         hierarchy.into()

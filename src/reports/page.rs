@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::base::severity::Severity;
+use crate::text::printable;
 use crate::text::source::Excerpt;
 
 #[derive(Debug, Default)]
@@ -123,6 +124,44 @@ impl Text {
 
     pub fn toned(self, tone: Tone) -> Self {
         Self { tone: Some(tone), ..self }
+    }
+
+    /// About the most characters that it takes in Markdown.
+    pub fn length(&self) -> usize {
+        self.pieces.iter().map(Piece::length).sum()
+    }
+
+    /// No longer than `limit`. It is cut between words, and never inside code.
+    pub fn shortened(&self, limit: usize) -> Self {
+        if self.length() <= limit {
+            return self.clone();
+        }
+        let words = self.pieces.iter().flat_map(|piece| match piece {
+            Piece::Plain(plain) => printable::line(plain)
+                .split_inclusive(' ')
+                .map(|word| Piece::Plain(word.to_owned()))
+                .collect(),
+            _ => vec![piece.clone()],
+        });
+        let mut length = 0;
+        let fitting = words.take_while(|word| {
+            length += word.length();
+            length < limit
+        });
+        Self { pieces: fitting.collect(), tone: self.tone }.then("…")
+    }
+}
+
+impl Piece {
+    fn length(&self) -> usize {
+        let (text, marks) = match self {
+            Self::Plain(text) => (text, 0),
+            Self::Code(text) => (text, 2),
+            Self::Strong(text) => (text, 4),
+        };
+        // Punctuation may need a backslash.
+        let width = |c: char| 1 + usize::from(c.is_ascii_punctuation() && !"-,/()".contains(c));
+        marks + printable::line(text).chars().map(width).sum::<usize>()
     }
 }
 

@@ -1,9 +1,9 @@
 //! SARIF, GitHub annotations, the HTML page, diagrams, the pre-commit hook, completions and the man page.
 
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 
+use pulldown_cmark::{Event, Tag};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -40,7 +40,7 @@ fn with_broken_link(folder: &str, body: &str) -> Sandbox {
 }
 
 /// A skill whose every part tries to be markup, a command or a leak.
-fn with_hostile_skill() -> Sandbox {
+pub fn with_hostile_skill() -> Sandbox {
     let sandbox = Sandbox::new();
     let name = format!("{SCRIPT}\\r::stop-commands::x, ##[error]%0A\\e[2J [a](b) {{0}}");
     let description = format!("{SCRIPT}<img src=x onerror=alert(1)> {}", github_token());
@@ -163,6 +163,27 @@ fn a_skills_text_stays_text() {
 }
 
 #[test]
+fn no_value_becomes_an_obsidian_query() {
+    let sandbox = Sandbox::new();
+    sandbox.add_skill("sow", "", "Read [a](<=this.file.md>).\n\nRead [b](<= date.md>).");
+    sandbox.write("home/.claude/skills/odd/SKILL.md", skill("\"$=dv.pages()\"", "", "Run `/sow`."));
+    for command in ["audit", "lint", "hierarchy", "health"] {
+        let report = sandbox.run(&[command]).stdout;
+        assert!(report.contains("dv.pages()"), "{report}");
+        let mut is_in_block = false;
+        for event in pulldown_cmark::Parser::new(&report) {
+            let code = match &event {
+                Event::Code(code) => code.trim_start(),
+                Event::Text(code) if is_in_block => code.trim_start(),
+                _ => "",
+            };
+            assert!(!code.starts_with('=') && !code.starts_with("$="), "{report}");
+            is_in_block = matches!(event, Event::Start(Tag::CodeBlock(_)));
+        }
+    }
+}
+
+#[test]
 fn the_page_is_self_contained_and_repeatable() {
     let sandbox = Sandbox::with_fixtures();
     let page = sandbox.run(&["audit", "fixtures", "--format", "html"]).stdout;
@@ -180,6 +201,17 @@ fn the_page_is_self_contained_and_repeatable() {
 }
 
 #[test]
+fn the_page_opens_with_a_listing_that_is_over_its_limit() {
+    let mut sandbox = Sandbox::new();
+    sandbox.add_skill("sow", "", "Dig.");
+    let is_told =
+        |sandbox: &Sandbox| sandbox.run(&["health", "--format", "html"]).stdout.contains("Over budget:");
+    assert!(!is_told(&sandbox));
+    sandbox.set_variable("SLASH_COMMAND_TOOL_CHAR_BUDGET", "10");
+    assert!(is_told(&sandbox));
+}
+
+#[test]
 fn the_page_shows_what_changed_since_a_snapshot() {
     let sandbox = with_broken_link("skills", "");
     sandbox.run(&["audit", ".", "--record", "--today", "2026-12-18"]);
@@ -194,71 +226,6 @@ fn another_commands_page_opens_with_its_own_report() {
     let page =
         Sandbox::with_fixtures().run(&["lint", "cfo", "--root", "fixtures", "--format", "html"]).stdout;
     assert!(page.find("<li class=\"check\">").unwrap() < page.find("id=\"health\"").unwrap());
-}
-
-fn on_path(program: &str) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| folder.join(program))
-        .find(|path| path.is_file())
-}
-
-#[cfg(unix)]
-fn is_root(sandbox: &Sandbox) -> bool {
-    std::os::unix::fs::MetadataExt::uid(&fs::metadata(&sandbox.top).unwrap()) == 0
-}
-
-/// Frames the page, under its own policy, and uses it as a reader would.
-const READER: &str = r##"<!doctype html><iframe src="page.html"></iframe><output></output><script>
-onload = () => {
-  const page = frames[0].document, one = (selector) => page.querySelector(selector);
-  const shown = () => [...page.querySelectorAll("#findings tbody tr:not([hidden])")].map((row) => row.dataset.rule);
-  const press = (key) => page.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-  const background = () => frames[0].getComputedStyle(page.body).backgroundColor;
-  const seen = { title: page.title, scripts: page.scripts.length, images: page.images.length };
-  one(".node").dispatchEvent(new MouseEvent("click", { bubbles: true }));
-  seen.hostile_is_text = one("#detail p").textContent.startsWith("<script>");
-  press("ArrowRight");
-  press("Enter");
-  seen.chosen = one("#detail h3").textContent;
-  seen.findings = page.querySelectorAll("#detail .finding").length;
-  seen.dependant_is_text = one("#detail .jump").textContent.startsWith("<script>");
-  one("#filter").value = "GUIDE.md";
-  one("#filter").dispatchEvent(new Event("input", { bubbles: true }));
-  seen.filtered = shown();
-  one("#findings input[value=high]").click();
-  seen.without_high = shown();
-  const light = background();
-  one("#theme").click();
-  seen.theme_changes = background() !== light;
-  document.querySelector("output").textContent = JSON.stringify(seen);
-};</script>"##;
-
-#[test]
-#[cfg(unix)]
-#[expect(clippy::print_stderr, reason = "a skipped test says so")]
-fn the_page_works_in_a_browser() {
-    let Some(chromium) = on_path("chromium").or_else(|| on_path("chromium-browser")) else {
-        return eprintln!("skipped: no chromium on PATH");
-    };
-    let sandbox = with_hostile_skill();
-    sandbox.write("page.html", sandbox.run(&["audit", ".", "--format", "html"]).stdout);
-    sandbox.write("reader.html", READER);
-    let mut command = Command::new(chromium);
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-        --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom";
-    command.args(flags.split(' ')).args(is_root(&sandbox).then_some("--no-sandbox"));
-    command.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
-    command.arg(sandbox.path("reader.html")).env("HOME", sandbox.path("home"));
-    let run = Run::of(command);
-    let seen = run.stdout.split_once("<output>").and_then(|(_, rest)| rest.split_once("</output>"));
-    let seen: Value =
-        seen.and_then(|(seen, _)| serde_json::from_str(seen).ok()).unwrap_or_else(|| panic!("{run:?}"));
-    let expected = json!({
-        "title": "skills-audit audit, 2026-12-25", "scripts": 1, "images": 0, "hostile_is_text": true,
-        "chosen": "sow", "findings": 1, "dependant_is_text": true,
-        "filtered": ["file-missing"], "without_high": [], "theme_changes": true,
-    });
-    assert_eq!(seen, expected);
 }
 
 #[test]

@@ -3,6 +3,8 @@
 #![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
 mod agents;
+#[cfg(unix)]
+mod browser;
 mod cases;
 mod config;
 mod delivery;
@@ -12,6 +14,8 @@ mod history;
 mod inactive;
 mod inventory;
 mod overlap;
+#[cfg(unix)]
+mod page;
 mod patch;
 mod plugins;
 #[cfg(unix)]
@@ -21,3 +25,4 @@ mod reports;
 mod sandbox;
 mod scores;
 mod secrets;
+mod tables;

@@ -1,8 +1,9 @@
 //! The four main reports, as a user sees them.
 
+use std::fs;
 use std::process::Stdio;
 
-use crate::sandbox::{Run, Sandbox, skill};
+use crate::sandbox::{Run, Sandbox, checkout, skill};
 
 #[test]
 fn the_example_collection() {
@@ -30,28 +31,11 @@ fn the_threshold_sets_the_exit_status() {
     assert_eq!(status(&["health", "--fail-on", "high"]), 1);
 }
 
-fn in_terminal(columns: &str, colour: (&str, &str), arguments: &[&str]) -> Run {
+pub fn in_terminal(columns: &str, colour: (&str, &str), arguments: &[&str]) -> Run {
     let mut sandbox = Sandbox::with_fixtures();
     sandbox.set_variable("COLUMNS", columns);
     sandbox.set_variable(colour.0, colour.1);
     sandbox.run(&[arguments, &["--root", "fixtures", "--format", "terminal"]].concat())
-}
-
-#[test]
-fn only_a_narrow_window_wraps_tables() {
-    let [narrow, wide] = ["80", "240"].map(|columns| in_terminal(columns, ("NO_COLOR", "1"), &["audit"]));
-    let rows = |run: &Run| {
-        run.stdout
-            .lines()
-            .filter(|line| line.starts_with('|'))
-            .map(|line| line.chars().count())
-            .collect::<Vec<_>>()
-    };
-    assert!(rows(&narrow).iter().all(|&width| width <= 80));
-    assert!(rows(&narrow).len() > rows(&wide).len());
-    assert!(narrow.stderr.contains("--format markdown"));
-    assert_eq!(wide.stderr, "");
-    assert!(!narrow.stdout.contains('\u{1b}'));
 }
 
 #[test]
@@ -60,7 +44,20 @@ fn the_terminal_shows_colour_and_the_source_line() {
     insta::assert_snapshot!(in_terminal("100", ("NO_COLOR", "1"), &["lint", "cap-table"]).stdout);
 }
 
-fn two_hundred_skills() -> Sandbox {
+#[test]
+fn the_picture_in_the_readme_is_current() {
+    let report = in_terminal("110", ("CLICOLOR_FORCE", "1"), &["audit"]).stdout;
+    let picture = anstyle_svg::Term::new().palette(anstyle_svg::WIN10_CONSOLE).render_svg(&report);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(checkout("docs/report.svg"), &picture).unwrap();
+    }
+    assert!(
+        fs::read_to_string(checkout("docs/report.svg")).unwrap() == picture,
+        "run `UPDATE_DOCS=1 cargo test`"
+    );
+}
+
+pub fn two_hundred_skills() -> Sandbox {
     let sandbox = Sandbox::new();
     for number in 0..200 {
         let fault = match number % 10 {
@@ -71,22 +68,6 @@ fn two_hundred_skills() -> Sandbox {
         sandbox.add_skill(&format!("crop-{number}"), "", &fault);
     }
     sandbox
-}
-
-#[test]
-fn a_large_audit_folds_without_hiding_a_high_finding() {
-    let sandbox = two_hundred_skills();
-    let folded = sandbox.run(&["audit"]).stdout;
-    assert!(folded.lines().count() < 50, "{folded}");
-    let high = folded.lines().find(|line| line.starts_with("| High")).unwrap();
-    assert!(
-        (0..200)
-            .step_by(10)
-            .all(|number| high.split([' ', ',']).any(|word| word == format!("crop-{number}")))
-    );
-    let unfolded = sandbox.run(&["audit", "--all"]).stdout;
-    assert_eq!(unfolded.matches("| High |").count(), 20);
-    assert_eq!(unfolded.matches("hardcoded-path)").count(), 60);
 }
 
 #[test]

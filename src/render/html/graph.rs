@@ -52,12 +52,16 @@ pub struct Node {
     pub x: usize,
     pub y: usize,
     pub label: Markup,
+    /// Told apart from its namesakes.
     pub name: Markup,
+    pub bare_name: Markup,
     pub description: Markup,
     pub path: Markup,
     /// The agents and commands that use it, which are not drawn.
     pub other_dependants: Markup,
     pub class: &'static str,
+    /// The severity of its worst finding, as a word.
+    pub worst: &'static str,
 }
 
 pub struct Line {
@@ -158,10 +162,12 @@ fn node(view: &View, skill: &Entry, spot: Spot, worst: Option<Severity>) -> Node
         y: spot.y,
         label: Markup::plain(&fitted(&skill.name, LABEL_WIDTH)),
         name: Markup::plain(&view.label(skill)),
+        bare_name: Markup::plain(&skill.name),
         description: Markup::plain(&shorten(&description, LONGEST_DESCRIPTION)),
         path: Markup::plain(&view.display(skill.path())),
         other_dependants: Markup::plain(&some_of(others, 40)),
         class: worst.map_or("clean", severity_class),
+        worst: worst.map_or("None", Severity::label),
     }
 }
 

@@ -5,8 +5,8 @@ mod graph;
 mod layout;
 mod markup;
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -17,7 +17,8 @@ use sha2::{Digest, Sha256};
 
 use super::Output;
 use crate::base::date::Date;
-use crate::base::phrase::{some_of, thousands};
+use crate::base::paths::file_name;
+use crate::base::phrase::{count, some_of, thousands};
 use crate::base::severity::Severity;
 use crate::reports::health::{Metric, Status};
 use crate::reports::page::Section;
@@ -46,8 +47,7 @@ struct Dashboard {
     tiles: Vec<Tile>,
     graph: Graph,
     charts: Vec<Chart>,
-    severities: [Tally; 3],
-    rules: BTreeMap<&'static str, usize>,
+    severities: [Level; 3],
     rows: Vec<Row>,
 }
 
@@ -59,10 +59,9 @@ struct Tile {
     status: Option<(&'static str, &'static str)>,
 }
 
-struct Tally {
+struct Level {
     class: &'static str,
     label: &'static str,
-    number: String,
 }
 
 struct Row {
@@ -111,23 +110,27 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn dashboard(view: &View, findings: &[&Finding]) -> Dashboard {
-    let roots = some_of(view.options.roots.iter().map(|root| view.display(root)), 4);
-    let tally = |severity: Severity| Tally {
-        class: severity_class(severity),
-        label: severity.label(),
-        number: thousands(findings.iter().filter(|finding| finding.severity() == severity).count()),
-    };
-    let mut rules = BTreeMap::new();
-    findings.iter().for_each(|finding| *rules.entry(finding.rule.id).or_default() += 1);
+    let level = |severity| Level { class: severity_class(severity), label: Severity::label(severity) };
     Dashboard {
-        scope: Markup::plain(if view.options.is_installed() { "Installed skills" } else { &roots }),
+        scope: Markup::plain(&scope(view)),
         tiles: health::metrics(view).iter().map(tile).collect(),
         graph: graph::draw(view, findings),
         charts: chart::all(view),
-        severities: Severity::DESCENDING.map(tally),
-        rules,
+        severities: Severity::DESCENDING.map(level),
         rows: findings.iter().map(|finding| row(view, finding)).collect(),
     }
+}
+
+/// What was audited. The page outlives the working folder, so `.` would say nothing.
+fn scope(view: &View) -> String {
+    let (options, skills) = (&view.options, count(view.skills().count(), "skill"));
+    if options.is_installed() {
+        return format!("{skills} installed");
+    }
+    let name = |root: &PathBuf| {
+        if *root == options.environment.working_folder { file_name(root) } else { view.display(root) }
+    };
+    format!("{skills} in {}", some_of(options.roots.iter().map(name), 4))
 }
 
 fn tile(metric: &Metric) -> Tile {
