@@ -28,9 +28,19 @@ pub struct Audit {
 }
 
 pub fn run(files: &Files, options: &Options, config: &Config) -> Result<Audit> {
+    run_amended(files, options, config, |_| {})
+}
+
+/// `amend` may change the findings before the config and the ignores have their say.
+pub fn run_amended(
+    files: &Files,
+    options: &Options,
+    config: &Config,
+    amend: impl Fn(&mut Audit),
+) -> Result<Audit> {
     let progress = Progress::start();
     let Some(unrestricted) = untrusted::unrestricted(files, options, config) else {
-        return Ok(read(files, options, &progress)?.judge(files, config, |_| {}));
+        return Ok(read(files, options, &progress)?.judge(files, config, amend));
     };
     let mut missed = Hazards::find(files, &unrestricted, &progress);
     let narrow = read(files, options, &progress);
@@ -38,12 +48,15 @@ pub fn run(files: &Files, options: &Options, config: &Config) -> Result<Audit> {
         missed.strike(files, reading.raised.iter().flatten());
     }
     if missed.is_empty() {
-        return Ok(narrow?.judge(files, config, |_| {}));
+        return Ok(narrow?.judge(files, config, amend));
     }
     drop(narrow);
     let mut wide = read(files, &unrestricted, &progress)?;
     untrusted::confine_collection(&mut wide.collection, options, &mut wide.raised);
-    Ok(wide.judge(files, config, |audit| untrusted::confine_findings(audit, options, &missed)))
+    Ok(wide.judge(files, config, |audit| {
+        amend(audit);
+        untrusted::confine_findings(audit, options, &missed)
+    }))
 }
 
 /// The collection, with what was noted in its files while their text was at hand.

@@ -29,6 +29,12 @@ impl Environment {
         Ok(environment)
     }
 
+    /// The same surroundings, in a copy of the repository.
+    pub fn relocated(&self, in_copy: impl Fn(&Path) -> PathBuf) -> Self {
+        let repository_root = self.repository_root().map(&in_copy);
+        Self { working_folder: in_copy(&self.working_folder), repository_root, ..self.clone() }
+    }
+
     /// An empty variable counts as unset.
     pub fn variable(&self, name: &str) -> Option<&str> {
         let value = self.variables.get(&OsString::from(name))?;

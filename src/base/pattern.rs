@@ -12,7 +12,7 @@ use crate::base::paths::{normalize, slashed};
 pub struct PathPattern {
     pub written: String,
     /// The config file's folder.
-    base: PathBuf,
+    pub base: PathBuf,
     globs: Vec<Glob>,
     set: GlobSet,
 }

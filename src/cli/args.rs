@@ -158,6 +158,12 @@ pub struct Flags {
     /// Fail only on findings that are not in this saved JSON report
     #[arg(long, global = true, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
+    /// Report only what is new, and what was fixed, since this git revision
+    #[arg(long, global = true, value_name = "REV", conflicts_with = "record")]
+    pub since: Option<String>,
+    /// For patch: the diff that renames a skill or agent everywhere
+    #[arg(long, global = true, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set)]
+    pub rename: Option<Vec<String>>,
     /// Use this config file instead of looking for skills-audit.toml
     #[arg(long, global = true, value_name = "FILE", conflicts_with = "no_config")]
     pub config: Option<PathBuf>,

@@ -13,6 +13,7 @@ const NARROW_FLAGS: &[(&str, &[&str])] = &[
     ("fetch", &["inventory"]),
     ("idle-days", &["inventory"]),
     ("rename", &["patch"]),
+    ("since", &["audit", "lint", "agents"]),
 ];
 /// The commands that audit nothing, with all their flags.
 const REFERENCE_COMMANDS: &[(&str, &[&str])] = &[
@@ -22,7 +23,7 @@ const REFERENCE_COMMANDS: &[(&str, &[&str])] = &[
     ("man", &["output"]),
 ];
 /// `patch` prints a diff, and never fails on findings.
-const NOT_FOR_PATCH: &[&str] = &["format", "fail-on", "baseline", "since"];
+const NOT_FOR_PATCH: &[&str] = &["format", "fail-on", "baseline"];
 
 /// The parser. A command's hidden copy of a flag takes the place of the one that it would inherit.
 pub fn parser() -> clap::Command {

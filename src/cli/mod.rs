@@ -21,7 +21,9 @@ use crate::audit::suppress;
 use crate::base::date::Date;
 use crate::disk::Files;
 use crate::history::baseline::Baseline;
+use crate::history::revision::Revision;
 use crate::render::{Format, Output};
+use crate::reports::unloadable::Failure;
 use crate::reports::{Report, View, changes, selection, suppressed};
 use crate::rules::finding::Finding;
 use crate::text::words::nearest;
@@ -58,6 +60,13 @@ fn execute(cli: Cli) -> Result<bool> {
     }
     if flags.baseline.is_some() && matches!(command, Command::Patch(_)) {
         bail!("`patch` never fails on findings; leave out --baseline");
+    }
+    if flags.since.is_some() && !matches!(command, Command::Audit(_) | Command::Lint(_) | Command::Agents(_))
+    {
+        bail!("only `audit`, `lint` and `agents` compare with a revision; leave out --since");
+    }
+    if flags.rename.is_some() && !matches!(command, Command::Patch(_)) {
+        bail!("only `patch` renames: skills-audit patch --rename OLD NEW");
     }
     match &command {
         Command::Completions { shell } => delivery.text(&completion_script(*shell))?,
@@ -106,17 +115,25 @@ fn audit_and_report(files: &Files, command: &Command, flags: &Flags, delivery: &
     let Settings { options, config } = Settings::resolve(files, command, flags)?;
     let open_baseline = |path| Baseline::open(files, &options.environment, path);
     let baseline = flags.baseline.as_deref().map(open_baseline).transpose()?;
+    let revision =
+        flags.since.as_deref().map(|name| Revision::audit(files, &options, &config, name)).transpose()?;
+    let raise_broken = |audit: &mut _| revision.iter().for_each(|revision| revision.raise_broken(audit));
     // The process is about to end, and freeing a large collection takes longer than printing it.
     let mut view = std::mem::ManuallyDrop::new(View {
-        audit: audit::run(files, &options, &config)?,
+        audit: audit::run_amended(files, &options, &config, raise_broken)?,
         lists_all: flags.all || (!flags.select.is_empty() && command.lists_findings()),
         shows_data: delivery.format == Format::Json,
     });
     let should_record = flags.record || config.should_record;
-    let history = command.keeps_history().then(|| History::open(&view, should_record)).flatten();
+    let history = (command.keeps_history() && revision.is_none())
+        .then(|| History::open(&view, should_record))
+        .flatten();
     suppress::apply_flags(&mut view.audit);
     if matches!(command, Command::Patch(_)) {
-        let (diff, remarks) = patch::build(&view.audit, view.limit(reports::MOST_NAMES))?;
+        let patch::Patch { diff, remarks } = match flags.rename.as_deref() {
+            Some([old, new]) => patch::rename::build(&view.audit, old, new)?,
+            _ => patch::build(&view.audit, view.limit(reports::MOST_NAMES))?,
+        };
         remarks.iter().for_each(|line| remark(line));
         return delivery.text(&diff).map(|()| false);
     }
@@ -125,6 +142,9 @@ fn audit_and_report(files: &Files, command: &Command, flags: &Flags, delivery: &
     if let Some(baseline) = &baseline {
         changes::add_since_baseline(&mut report, &view, baseline, command.name());
     }
+    if let Some(revision) = &revision {
+        changes::narrow_to_revision(&mut report, &view, revision);
+    }
     if let Some(history) = &history {
         history.add_changes(&mut report, &view);
     }
@@ -132,7 +152,7 @@ fn audit_and_report(files: &Files, command: &Command, flags: &Flags, delivery: &
     reports::inactive::add(&mut report, &view);
     suppressed::add(&mut report, &view, has_every_rule);
     report.add_not_verified(&view);
-    let is_overview = matches!(command, Command::Audit(_) | Command::Health(_));
+    let is_overview = matches!(command, Command::Audit(_) | Command::Health(_)) && revision.is_none();
     delivery.report(&Output {
         command: command.name(),
         is_overview,
@@ -159,9 +179,9 @@ fn has_failed(command: &Command, flags: &Flags, report: &Report) -> bool {
 fn build_report<'a>(command: &Command, view: &'a View) -> Result<Report<'a>> {
     let arguments = command.skills().unwrap_or_default();
     let failing_verdict = match command {
-        Command::Lint(_) => Some("Not a skill"),
-        Command::Score(_) => Some("Not Qualified"),
-        Command::Validate(_) => Some("NON-COMPLIANT"),
+        Command::Lint(_) => Some(Failure::NotASkill),
+        Command::Score(_) => Some(Failure::NotQualified),
+        Command::Validate(_) => Some(Failure::NonCompliant),
         _ => None,
     };
     if let Some(report) =

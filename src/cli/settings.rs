@@ -116,6 +116,9 @@ impl Trees {
         let named = [&given[..], &skills[..]].concat();
         let is_configured = given.is_empty() && !config.roots.is_empty();
         let mut roots = if is_configured { configured_roots(files, environment, config)? } else { given };
+        if roots.is_empty() && flags.since.is_some() {
+            roots.push(environment.repository_root().unwrap_or(&environment.working_folder).to_owned());
+        }
         if !roots.is_empty() || !are_installed(files, environment, flags, &skills) {
             // A skill that would not be read anyway is audited as a tree.
             skills.retain(|path| !roots.iter().any(|root| path.starts_with(root)));

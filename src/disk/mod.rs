@@ -7,6 +7,8 @@ pub mod ignored;
 mod mode;
 pub mod read;
 pub mod records;
+pub mod revision;
+mod search;
 pub mod walk;
 pub mod write;
 

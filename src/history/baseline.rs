@@ -11,7 +11,6 @@ use crate::base::environment::Environment;
 use crate::disk::Files;
 
 const NEWEST_SCHEMA: u32 = 1;
-const FAILING_VERDICTS: [&str; 2] = ["not_qualified", "non_compliant"];
 
 #[derive(Debug, Deserialize)]
 pub struct Baseline {
@@ -36,7 +35,15 @@ struct SavedReport {
 struct SavedRank {
     skill: String,
     #[serde(alias = "status")]
-    verdict: String,
+    verdict: SavedVerdict,
+}
+
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+enum SavedVerdict {
+    #[serde(rename = "not_qualified", alias = "non_compliant")]
+    Failing,
+    #[serde(other)]
+    Passing,
 }
 
 impl Baseline {
@@ -53,8 +60,7 @@ impl Baseline {
 
     /// Whether a skill's failing verdict is old news. Another command's report cannot say that it is not.
     pub fn may_have_failed(&self, skill: &str, command: &str) -> bool {
-        let has_failed =
-            |rank: &SavedRank| rank.skill == skill && FAILING_VERDICTS.contains(&rank.verdict.as_str());
+        let has_failed = |rank: &SavedRank| rank.skill == skill && rank.verdict == SavedVerdict::Failing;
         self.command != command || self.report.ranking.iter().any(has_failed)
     }
 }

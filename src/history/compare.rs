@@ -4,9 +4,9 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{SavedFinding, fingerprints};
+use super::fingerprint::Keys;
+use super::{SavedFinding, fingerprints, rematch};
 use crate::audit::Audit;
-use crate::base::phrase::code;
 use crate::base::severity::Severity;
 use crate::model::Entry;
 use crate::model::layout::UnverifiedSubject;
@@ -29,31 +29,30 @@ pub fn compare<'a>(
     saved: &'a [SavedFinding],
 ) -> Comparison<'a> {
     let project = &audit.project;
+    let mut existing: Vec<&Finding> = audit.findings.iter().collect();
+    let reported: FxHashSet<String> = fingerprints(project, &existing).into_iter().collect();
+    existing.extend(audit.suppression.hidden.iter().map(|(finding, _)| finding));
+    let identities = fingerprints(project, &existing);
+    let rematched = rematch::with_other_plugin(audit, &existing, &identities, saved);
+    let identity = |finding: &'a SavedFinding| {
+        rematched.get(finding.fingerprint.as_str()).copied().unwrap_or(&finding.fingerprint)
+    };
+
     let before: FxHashMap<&str, Severity> =
-        saved.iter().map(|finding| (finding.fingerprint.as_str(), finding.severity)).collect();
+        saved.iter().map(|finding| (identity(finding), finding.severity)).collect();
     let is_new = |(finding, fingerprint): (&&Finding, String)| {
         before.get(fingerprint.as_str()).is_none_or(|&severity| finding.severity() > severity)
     };
     let is_new = findings.iter().zip(fingerprints(project, findings)).map(is_new).collect();
 
-    let mut existing: Vec<&Finding> = audit.findings.iter().collect();
-    let reported: FxHashSet<String> = fingerprints(project, &existing).into_iter().collect();
-    existing.extend(audit.suppression.hidden.iter().map(|(finding, _)| finding));
-    let existing: FxHashSet<String> = fingerprints(project, &existing).into_iter().collect();
-    let coverage = Coverage::new(audit, chosen);
-    let is_gone = |finding: &&SavedFinding| {
-        !finding.third_party && !reported.contains(&finding.fingerprint) && coverage.would_show(finding)
+    let existing: FxHashSet<&str> = identities.iter().map(String::as_str).collect();
+    let (coverage, keys) = (Coverage::new(audit, chosen), Keys::new(project));
+    let is_gone = |finding: &&'a SavedFinding| {
+        !finding.third_party && !reported.contains(identity(finding)) && coverage.would_show(finding)
     };
-    // A known skill is never looked for, so its finding is not among the hidden ones.
-    let known = &project.options.known_skills;
-    let names_known_skill = |finding: &SavedFinding| {
-        finding.rule.ends_with("-missing")
-            && known.iter().any(|name| {
-                [code(name), code(format!("/{name}"))].iter().any(|name| finding.message.contains(name))
-            })
+    let is_suppressed = |finding: &&'a SavedFinding| {
+        existing.contains(identity(finding)) || rematch::is_about_known_skill(audit, &keys, finding)
     };
-    let is_suppressed =
-        |finding: &&SavedFinding| existing.contains(&finding.fingerprint) || names_known_skill(finding);
     let (suppressed, fixed): (Vec<_>, Vec<_>) = saved.iter().filter(is_gone).partition(is_suppressed);
     Comparison { is_new, fixed, suppressed: suppressed.len() }
 }

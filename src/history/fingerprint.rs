@@ -18,10 +18,9 @@ type Hash = [u8; 16];
 /// It leaves out the line, the severity, the message and every absolute path, so it survives edits
 /// elsewhere in the file, a moved checkout and another working folder.
 pub fn fingerprints(project: &Project, findings: &[&Finding]) -> Vec<String> {
-    let roots: FxHashSet<&Path> = project.layout.roots.iter().map(|root| root.path.as_path()).collect();
-    let mut keyed: Vec<(Hash, usize)> = (findings.par_iter().enumerate())
-        .map(|(index, finding)| (key(project, &roots, finding), index))
-        .collect();
+    let keys = Keys::new(project);
+    let mut keyed: Vec<(Hash, usize)> =
+        (findings.par_iter().enumerate()).map(|(index, finding)| (keys.of(finding).hash(), index)).collect();
     let place = |index: usize| {
         let finding = findings[index];
         (finding.entry, finding.fault.location.line, index)
@@ -31,29 +30,71 @@ pub fn fingerprints(project: &Project, findings: &[&Finding]) -> Vec<String> {
     let mut identities = vec![String::new(); findings.len()];
     for equals in keyed.chunk_by(|a, b| a.0 == b.0) {
         for (ordinal, &(key, index)) in equals.iter().enumerate() {
-            identities[index] = hexadecimal(if ordinal == 0 {
-                key
-            } else {
-                hash(&[&hexadecimal(key), &ordinal.to_string()])
-            });
+            identities[index] = numbered(key, ordinal);
         }
     }
     identities
 }
 
-fn key(project: &Project, roots: &FxHashSet<&Path>, finding: &Finding) -> Hash {
-    let entry = finding.entry.map(|id| project.entry(id));
-    let path = &*finding.fault.location.path;
-    let within = (entry.and_then(|entry| path.strip_prefix(entry.folder()).ok()))
-        .or_else(|| path.strip_prefix(path.ancestors().find(|folder| roots.contains(folder))?).ok())
-        .map_or_else(|| file_name(path), slashed);
-    hash(&[
-        finding.rule.id,
-        entry.map_or("", |entry| owner(project, entry)),
-        &finding.subject,
-        &within,
-        finding.fault.value.as_deref().unwrap_or_default(),
-    ])
+fn numbered(key: Hash, ordinal: usize) -> String {
+    hexadecimal(if ordinal == 0 { key } else { hash(&[&hexadecimal(key), &ordinal.to_string()]) })
+}
+
+/// All that goes into a fingerprint.
+pub(super) struct Key<'a> {
+    rule: &'a str,
+    owner: &'a str,
+    subject: &'a str,
+    /// The file's path within its skill, or else within its root.
+    within: String,
+    value: &'a str,
+}
+
+impl<'a> Key<'a> {
+    fn hash(&self) -> Hash {
+        hash(&[self.rule, self.owner, self.subject, &self.within, self.value])
+    }
+
+    pub fn with_owner(&self, owner: &'a str) -> Self {
+        Self { owner, within: self.within.clone(), ..*self }
+    }
+
+    /// Those of the first finding with this key, the second, and so on.
+    pub fn fingerprints(&self) -> impl Iterator<Item = String> + use<> {
+        let key = self.hash();
+        (0..).map(move |ordinal| numbered(key, ordinal))
+    }
+}
+
+pub(super) struct Keys<'a> {
+    project: &'a Project,
+    roots: FxHashSet<&'a Path>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self { project, roots: project.layout.roots.iter().map(|root| root.path.as_path()).collect() }
+    }
+
+    pub fn of(&self, finding: &'a Finding) -> Key<'a> {
+        let (entry, fault) = (finding.entry.map(|id| self.project.entry(id)), &finding.fault);
+        let value = fault.value.as_deref().unwrap_or_default();
+        self.new_key(finding.rule.id, entry, &finding.subject, &fault.location.path, value)
+    }
+
+    pub fn new_key(
+        &self,
+        rule: &'a str,
+        entry: Option<&Entry>,
+        subject: &'a str,
+        path: &Path,
+        value: &'a str,
+    ) -> Key<'a> {
+        let within = (entry.and_then(|entry| path.strip_prefix(entry.folder()).ok()))
+            .or_else(|| path.strip_prefix(path.ancestors().find(|folder| self.roots.contains(folder))?).ok())
+            .map_or_else(|| file_name(path), slashed);
+        Key { rule, owner: entry.map_or("", |entry| owner(self.project, entry)), subject, within, value }
+    }
 }
 
 /// The plugin or profile, which tells an entry from others of its name.

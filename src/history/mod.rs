@@ -3,6 +3,9 @@
 pub mod baseline;
 pub mod compare;
 mod fingerprint;
+mod references;
+mod rematch;
+pub mod revision;
 pub mod snapshot;
 pub mod store;
 
@@ -13,9 +16,12 @@ pub use fingerprint::fingerprints;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::base::paths::slashed;
 use crate::base::severity::Severity;
 use crate::disk::Files;
 use crate::disk::read::ReadError;
+use crate::rules::finding::Finding;
+use crate::text::secrets;
 
 /// A report on 10,000 skills takes tens of megabytes.
 const MAX_SAVED_BYTES: u64 = 512 * 1024 * 1024;
@@ -31,6 +37,21 @@ pub struct SavedFinding {
     pub message: String,
     #[serde(default, skip_serializing)]
     pub third_party: bool,
+}
+
+impl SavedFinding {
+    fn of(finding: &Finding, fingerprint: String) -> Self {
+        let masked = |text: &str| secrets::mask(text).into_owned();
+        Self {
+            fingerprint,
+            rule: finding.rule.id.to_owned(),
+            severity: finding.severity(),
+            subject: masked(&finding.subject),
+            path: masked(&slashed(&finding.fault.location.path)),
+            message: masked(&finding.fault.message),
+            third_party: false,
+        }
+    }
 }
 
 /// Why a snapshot or a baseline could not be opened.

@@ -7,7 +7,6 @@ use crate::audit::Audit;
 use crate::base::date::Date;
 use crate::base::paths::slashed;
 use crate::rules::finding::Finding;
-use crate::text::secrets;
 
 pub const FORMAT: u32 = 1;
 /// A year of weekly runs.
@@ -55,25 +54,12 @@ impl Snapshot {
             roots: options.roots.iter().map(|root| slashed(root)).collect(),
             latest: Point { date: options.today, metrics },
             earlier,
-            findings: own.map(|(finding, fingerprint)| saved(finding, fingerprint)).collect(),
+            findings: own.map(|(finding, fingerprint)| SavedFinding::of(finding, fingerprint)).collect(),
         }
     }
 
     /// Oldest first.
     pub fn points(&self) -> impl Iterator<Item = &Point> {
         self.earlier.iter().chain([&self.latest])
-    }
-}
-
-fn saved(finding: &Finding, fingerprint: String) -> SavedFinding {
-    let masked = |text: &str| secrets::mask(text).into_owned();
-    SavedFinding {
-        fingerprint,
-        rule: finding.rule.id.to_owned(),
-        severity: finding.severity(),
-        subject: masked(&finding.subject),
-        path: masked(&slashed(&finding.fault.location.path)),
-        message: masked(&finding.fault.message),
-        third_party: false,
     }
 }

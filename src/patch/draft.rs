@@ -6,9 +6,7 @@ use super::diff;
 use super::fix::{Fix, Obstacle};
 use super::splice::{self, Splice};
 use crate::audit::Audit;
-use crate::base::environment::Environment;
 use crate::disk::read;
-use crate::text::source::Source;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -23,13 +21,11 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// `decoded` is the text that the rules saw. The file must hold exactly that, but for its secrets.
-    pub fn open(audit: &Audit, path: &Path, decoded: &str) -> Result<Self, Obstacle> {
-        let (files, options) = (&audit.files, &audit.project.options);
+    /// Only in UTF-8 do the rules' spans count the file's own bytes.
+    pub fn open(audit: &Audit, path: &Path) -> Result<Self, Obstacle> {
+        let files = &audit.files;
         let real_path = files.real(path);
-        if !options.is_installed()
-            && !options.roots.iter().any(|root| real_path.starts_with(files.real(root)))
-        {
+        if !is_audited(audit, &real_path) {
             return Err(Obstacle::LinksElsewhere);
         }
         if !diff::can_name(&real_path) {
@@ -38,9 +34,6 @@ impl Draft {
         let bytes = files.bytes_within(path, read::MAX_TEXT_BYTES).map_err(|_| Obstacle::NotPlainText)?;
         let on_disk = String::from_utf8(bytes).map_err(|_| Obstacle::NotPlainText)?;
         let text = on_disk.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&on_disk).to_owned();
-        if Source::new(path.into(), text.clone()).text != decoded {
-            return Err(Obstacle::NotPlainText);
-        }
         let has_mark = on_disk.starts_with(BYTE_ORDER_MARK);
         Ok(Self { real_path, on_disk, has_mark, text })
     }
@@ -55,6 +48,10 @@ impl Draft {
         draft
     }
 
+    pub fn is_changed(&self) -> bool {
+        self.on_disk != self.content()
+    }
+
     pub fn hunks(&self) -> Option<String> {
         diff::hunks(&self.on_disk, &self.content())
     }
@@ -64,11 +61,8 @@ impl Draft {
     }
 }
 
-/// Where to apply the patch, unless that is the working folder. Neither tool accepts a path that climbs.
-pub fn other_base<'a>(environment: &Environment, drafts: &[&'a Draft]) -> Option<&'a Path> {
-    let holds_all = |folder: &Path| drafts.iter().all(|draft| draft.real_path.starts_with(folder));
-    if holds_all(&environment.working_folder) {
-        return None;
-    }
-    drafts.first()?.real_path.ancestors().skip(1).find(|folder| holds_all(folder))
+/// Whether a real path is one that the user asked about. Installed skills may lie anywhere.
+pub fn is_audited(audit: &Audit, real_path: &Path) -> bool {
+    let options = &audit.project.options;
+    options.is_installed() || options.roots.iter().any(|root| real_path.starts_with(audit.files.real(root)))
 }

@@ -1,47 +1,76 @@
 //! `patch`: a unified diff of the fixes that have one right answer. It writes no file.
 
+mod base;
 mod diff;
 mod draft;
 mod fix;
 mod plan;
 mod rehearsal;
+pub mod rename;
 mod splice;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::Result;
-use draft::Draft;
+use diff::Change;
 use plan::Plan;
 
 use crate::audit::Audit;
 use crate::base::phrase::{code, count, some_of};
+use crate::model::Entry;
 use crate::resolve::Project;
+use crate::rules::finding::Edit;
 use crate::text::printable;
 
-/// The diff, and remarks for standard error, where they are seen even when the diff is piped or empty.
-pub fn build(audit: &Audit, most_names: usize) -> Result<(String, Vec<String>)> {
-    let project = &audit.project;
-    let environment = &project.options.environment;
-    let plan = plan::make(audit)?;
-    let mut drafts: Vec<&Draft> = plan.drafts.values().collect();
-    drafts.sort_by_key(|draft| &draft.real_path);
-    let other_base = draft::other_base(environment, &drafts);
+pub struct Patch {
+    pub diff: String,
+    /// For standard error, where they are seen even when the diff is piped or empty.
+    pub remarks: Vec<String>,
+}
 
-    let (mut text, mut remarks) = (String::new(), omissions(project, &plan, most_names));
-    if let Some(base) = other_base {
-        let direction = format!("Apply this patch in {}", project.display(base));
-        text.push_str(&format!("# {}\n", printable::line(&direction)));
-        remarks.push(direction);
+impl Patch {
+    fn new(audit: &Audit, base: PathBuf, changes: &[Change]) -> Self {
+        let (mut diff, mut remarks) = (String::new(), Vec::new());
+        if base != audit.project.options.environment.working_folder {
+            let direction = format!("Apply this patch in {}", audit.project.display(&base));
+            diff.push_str(&format!("# {}\n", printable::line(&direction)));
+            remarks.push(direction);
+        }
+        diff.extend(changes.iter().map(|change| change.text(&base)));
+        Self { diff, remarks }
     }
-    if drafts.is_empty() {
-        remarks.push(format!("Nothing to patch among {}.", count(audit.findings.len(), "finding")));
+}
+
+pub fn build(audit: &Audit, most_names: usize) -> Result<Patch> {
+    let plan = plan::make(audit)?;
+    let mut drafts: Vec<_> = plan.drafts.values().collect();
+    drafts.sort_by_key(|draft| &draft.real_path);
+    let edit =
+        |draft: &draft::Draft| Some(Change::Edit { path: draft.real_path.clone(), hunks: draft.hunks()? });
+    let changes: Vec<Change> = drafts.into_iter().filter_map(edit).collect();
+
+    let mut patch = Patch::new(audit, base::of(audit, changes.iter().flat_map(Change::paths)), &changes);
+    patch.remarks.splice(..0, omissions(&audit.project, &plan, most_names));
+    if changes.is_empty() {
+        patch.remarks.push(format!("Nothing to patch among {}.", count(audit.findings.len(), "finding")));
     }
-    let base = other_base.unwrap_or(&environment.working_folder);
-    for draft in drafts {
-        text.push_str(&diff::header(draft.real_path.strip_prefix(base).unwrap_or(&draft.real_path)));
-        text.extend(draft.hunks());
-    }
-    Ok((text, remarks))
+    Ok(patch)
+}
+
+/// How many findings `patch` has a change for. It rehearses nothing, so the patch may leave some out.
+pub fn mendable(audit: &Audit) -> usize {
+    audit
+        .findings
+        .iter()
+        .filter(|finding| fix::is_wanted(audit, finding) && !finding.fault.edits.is_empty())
+        .count()
+}
+
+/// An entry's text after these edits, placed as `patch` would place them.
+#[allow(dead_code)]
+pub fn edited(entry: &Entry, edits: &[Edit]) -> String {
+    splice::apply(entry.text(), &splice::of(edits, Some(&entry.parsed)))
 }
 
 fn omissions(project: &Project, plan: &Plan, most_names: usize) -> Vec<String> {

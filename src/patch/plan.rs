@@ -26,7 +26,7 @@ pub struct Plan {
 
 pub fn make(audit: &Audit) -> Result<Plan> {
     let mut plan = Plan::default();
-    if audit.findings.iter().all(|finding| finding.fault.edits.is_empty()) {
+    if super::mendable(audit) == 0 {
         return Ok(plan);
     }
     let wanted = Wanted::of(audit);
@@ -90,7 +90,7 @@ impl Plan {
         for (path, wanted) in by_file {
             let start = match drafts.get(path) {
                 Some(draft) => draft.clone(),
-                None => match Draft::open(now, path, wanted[0].parsed.text()) {
+                None => match Draft::open(now, path) {
                     Ok(draft) if real_paths.insert(draft.real_path.clone()) => draft,
                     // One file under two names is patched under the first.
                     Ok(_) => continue,

@@ -31,8 +31,11 @@ pub fn judge(fixes: &[Fix], before: &Audit, after: &Audit) -> Vec<Option<Obstacl
     let (earlier, later) = (tally(before, identity), tally(after, identity));
     let stays = |fix: &Fix| later.get(&identity(fix.finding)) >= earlier.get(&identity(fix.finding));
     let mut obstacles: Vec<_> = fixes.iter().map(|fix| stays(fix).then_some(Obstacle::Ineffective)).collect();
-    let mut by_entry = FxHashMap::<EntryId, Vec<usize>>::default();
-    fixes.iter().enumerate().for_each(|(index, fix)| by_entry.entry(fix.entry.id).or_default().push(index));
+    let mut by_entry = FxHashMap::<Option<EntryId>, Vec<usize>>::default();
+    fixes
+        .iter()
+        .enumerate()
+        .for_each(|(index, fix)| by_entry.entry(fix.finding.entry).or_default().push(index));
 
     let mut unexplained = None;
     for finding in new_findings(before, after) {
@@ -85,18 +88,18 @@ fn new_findings<'a>(before: &Audit, after: &'a Audit) -> Vec<&'a Finding> {
 fn suspects(
     finding: &Finding,
     fixes: &[Fix],
-    by_entry: &FxHashMap<EntryId, Vec<usize>>,
+    by_entry: &FxHashMap<Option<EntryId>, Vec<usize>>,
     rehearsals: [&Audit; 2],
 ) -> Vec<usize> {
-    let Some(id) = finding.entry else { return Vec::new() };
-    if let Some(own) = by_entry.get(&id) {
+    if let Some(own) = by_entry.get(&finding.entry) {
         let is_on_line =
             |&index: &usize| fixes[index].finding.fault.location.line == finding.fault.location.line;
         let on_line: Vec<usize> = own.iter().copied().filter(is_on_line).collect();
         return if on_line.is_empty() { own.clone() } else { on_line };
     }
+    let Some(id) = finding.entry else { return Vec::new() };
     let graphs = rehearsals.iter().map(|rehearsal| &rehearsal.project.graph);
     let edges = graphs.flat_map(|graph| graph.from(id).iter().chain(graph.to(id)));
     let neighbours: FxHashSet<EntryId> = edges.flat_map(|edge| [edge.from, edge.to]).collect();
-    neighbours.iter().filter_map(|neighbour| by_entry.get(neighbour)).flatten().copied().collect()
+    neighbours.iter().filter_map(|&neighbour| by_entry.get(&Some(neighbour))).flatten().copied().collect()
 }

@@ -4,7 +4,7 @@ use crate::base::span::Span;
 use crate::resolve::hierarchy::CONVENTION_KEYS;
 use crate::rules::finding::Edit;
 use crate::text::Parsed;
-use crate::text::frontmatter::{bare_key, scalar};
+use crate::text::frontmatter::{State, bare_key, scalar};
 use crate::text::source::next_line;
 use crate::text::yaml::Field;
 
@@ -16,18 +16,40 @@ pub struct Splice {
 }
 
 impl Splice {
-    /// `None` for a mend that does not change the decoded text.
-    pub fn of(edit: &Edit, parsed: &Parsed) -> Option<Self> {
-        match edit {
-            Edit::Replace { span, text } => Some(Self { span: *span, text: text.clone() }),
-            Edit::AddField { key, value } => Some(add_field(parsed, key, value)),
-            Edit::RemoveByteOrderMark => None,
-        }
-    }
-
     pub fn overlaps(&self, other: &Self) -> bool {
         self.span.start() < other.span.end() && other.span.start() < self.span.end()
     }
+}
+
+/// One finding's edits, in order and apart. `parsed` is their file, if that is an entry's own.
+pub fn of(edits: &[Edit], parsed: Option<&Parsed>) -> Vec<Splice> {
+    let (mut splices, mut fields) = (Vec::new(), Vec::new());
+    for edit in edits {
+        match edit {
+            Edit::Replace { span, text } => splices.push(Splice { span: *span, text: text.clone() }),
+            Edit::AddField { key, value } => {
+                fields.extend(parsed.map(|parsed| add_field(parsed, key, value)))
+            }
+            Edit::RemoveByteOrderMark => {}
+        }
+    }
+    match parsed.filter(|parsed| parsed.frontmatter.state == State::Missing && !fields.is_empty()) {
+        Some(parsed) => splices.push(new_frontmatter(parsed.text(), &fields)),
+        None => splices.extend(fields),
+    }
+    splices.sort_by_key(|splice| splice.span);
+    splices.dedup_by(|later, earlier| later == earlier || later.overlaps(earlier));
+    splices
+}
+
+fn new_frontmatter(text: &str, fields: &[Splice]) -> Splice {
+    let fields: String = fields.iter().map(|field| field.text.as_str()).collect();
+    let end = line_end(text);
+    Splice { span: Span::default(), text: format!("---{end}{fields}---{end}{end}") }
+}
+
+fn line_end(text: &str) -> &'static str {
+    if text[..next_line(text, 0)].ends_with("\r\n") { "\r\n" } else { "\n" }
 }
 
 /// The text after edits that are in order and do not overlap.
@@ -63,6 +85,5 @@ fn add_field(parsed: &Parsed, key: &str, value: &str) -> Splice {
         .map_or("", |field| parsed.source.before(field.key_span.start()));
     // A version is the convention's one number, except under `metadata`, where every value is text.
     let value = if key == "version" && nested.is_none() { value.to_owned() } else { scalar(value) };
-    let line_end = if Span::new(0, at).of(text).ends_with("\r\n") { "\r\n" } else { "\n" };
-    Splice { span: Span::new(at, at), text: format!("{indent}{key}: {value}{line_end}") }
+    Splice { span: Span::new(at, at), text: format!("{indent}{key}: {value}{}", line_end(text)) }
 }

@@ -9,6 +9,9 @@ use crate::base::severity::Severity;
 use crate::rules::finding::Finding;
 use crate::text::printable;
 
+/// How many annotations of each level GitHub shows for one step.
+const MOST_SHOWN: usize = 10;
+
 pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
     let Some(view) = output.view else {
         return Err(io::Error::other(format!("`{}` has no findings to annotate", output.command)));
@@ -32,17 +35,25 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
             output.command
         )?;
     }
+    let is_cut =
+        |shown: &&str| findings.iter().filter(|finding| level(finding) == *shown).count() > MOST_SHOWN;
+    if ["error", "warning", "notice"].iter().any(is_cut) {
+        writeln!(out, "GitHub shows only ten annotations of each level; this log has them all.")?;
+    }
     writeln!(out, "skills-audit {}: {}", output.command, count(findings.len(), "finding"))
 }
 
-fn annotate(repository: &Repository, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
-    let fault = &finding.fault;
-    let level = match fault.severity {
+fn level(finding: &Finding) -> &'static str {
+    match finding.severity() {
         _ if !finding.affects_exit_status() => "notice",
         Severity::High => "error",
         Severity::Medium => "warning",
         Severity::Low => "notice",
-    };
+    }
+}
+
+fn annotate(repository: &Repository, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
+    let (fault, level) = (&finding.fault, level(finding));
     let file = repository.path(&fault.location.path);
     let line = fault.location.line.unwrap_or(1);
     let columns = fault.location.extent.and_then(|extent| extent.columns);

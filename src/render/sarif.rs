@@ -97,8 +97,18 @@ struct Outcome {
     locations: [Location; 1],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     related_locations: Vec<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline_state: Option<BaselineState>,
     partial_fingerprints: Fingerprints,
     properties: Details,
+}
+
+/// A fixed finding is not listed as `absent`, since code scanning would show it as an alert.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum BaselineState {
+    New,
+    Unchanged,
 }
 
 #[derive(Serialize)]
@@ -167,7 +177,13 @@ pub fn write(output: &Output, out: &mut dyn Write) -> io::Result<()> {
         let repository = Repository::around(&view.options.environment);
         let findings = &output.report.findings;
         let identified = findings.iter().zip(history::fingerprints(view, findings));
-        results = Some(identified.map(|(finding, id)| outcome(&repository, finding, id)).collect());
+        let state = |index: usize| {
+            let is_new = output.report.is_new.as_ref()?[index];
+            Some(if is_new { BaselineState::New } else { BaselineState::Unchanged })
+        };
+        let of =
+            |(index, (finding, id)): (_, (&&Finding, _))| outcome(&repository, finding, id, state(index));
+        results = Some(identified.enumerate().map(of).collect());
         notifications =
             output.report.not_verified.iter().map(|item| notification(&repository, item)).collect();
     }
@@ -197,7 +213,12 @@ fn descriptor(rule: &Rule) -> Descriptor {
     }
 }
 
-fn outcome(repository: &Repository, finding: &Finding, fingerprint: String) -> Outcome {
+fn outcome(
+    repository: &Repository,
+    finding: &Finding,
+    fingerprint: String,
+    baseline_state: Option<BaselineState>,
+) -> Outcome {
     let fault = &finding.fault;
     let related = fault
         .related
@@ -216,6 +237,7 @@ fn outcome(repository: &Repository, finding: &Finding, fingerprint: String) -> O
         message: message(&format!("{}: {}. Fix: {}", finding.subject, fault.message, fault.fix)),
         locations: [location(repository, &fault.location)],
         related_locations: related.collect(),
+        baseline_state,
         partial_fingerprints: Fingerprints { first: fingerprint },
         properties: Details {
             subject: printable::line(&finding.subject).into_owned(),

@@ -3,15 +3,15 @@
 use serde::Serialize;
 
 use super::{Report, health, issues};
-use crate::base::date::Date;
 use crate::base::phrase::{code, count, thousands};
 use crate::base::severity::Severity;
 use crate::history::SavedFinding;
 use crate::history::baseline::Baseline;
 use crate::history::compare::{Comparison, compare};
+use crate::history::revision::Revision;
 use crate::history::snapshot::{Measure, Snapshot};
 use crate::reports::View;
-use crate::reports::page::{Page, Section, Text, Tone};
+use crate::reports::page::{Block, Page, Section, Text, Tone};
 use crate::rules;
 use crate::rules::finding::Finding;
 
@@ -20,7 +20,8 @@ const MOST_EARLIER_VALUES: usize = 5;
 
 #[derive(Serialize)]
 struct ChangesData<'a> {
-    since: Date,
+    /// A date, or a commit.
+    since: String,
     new: Vec<Change<'a>>,
     fixed: Vec<Change<'a>>,
     unchanged: usize,
@@ -93,11 +94,9 @@ pub fn add_since_snapshot(report: &mut Report, view: &View, snapshot: &Snapshot,
     report.insert_section(section, "changes", &data);
 }
 
-/// Also marks the report's findings as new or known, for the exit status.
+/// Leads the report with what is new. Also marks the report's findings as new or known, for the exit status.
 pub fn add_since_baseline(report: &mut Report, view: &View, baseline: &Baseline, command: &str) {
-    let chosen: Option<Vec<_>> =
-        report.chosen.as_ref().map(|ids| ids.iter().map(|&id| view.entry(id)).collect());
-    let mut comparison = compare(&view.audit, &report.findings, chosen.as_deref(), &baseline.findings);
+    let mut comparison = compare_report(report, view, &baseline.findings);
     if baseline.command != command {
         // The other command may have gathered evidence that this one does not.
         let has_evidence = |id: &str| rules::named(id).is_ok_and(|rule| rule.has_evidence(&view.options));
@@ -110,25 +109,51 @@ pub fn add_since_baseline(report: &mut Report, view: &View, baseline: &Baseline,
     let file = code(view.display(&baseline.path));
     section.paragraph(format!("{} The findings in {file} do not fail the run.", tally(&data)));
     add_findings(&mut section, level + 1, view, &new, &data.fixed);
-    report.insert_section(section, "baseline", &data);
+    let blocks = &mut report.page.blocks;
+    let first_section = (1..blocks.len()).find(|&at| matches!(blocks[at], Block::Heading { .. }));
+    let position = first_section.unwrap_or(blocks.len());
+    blocks.splice(position..position, section.blocks);
+    report.add_data("baseline", &data);
     if new.is_empty() {
         report.failing.retain(|skill| !baseline.may_have_failed(skill, command));
     }
     report.is_new = Some(comparison.is_new);
 }
 
+/// Leaves of the report only what is new since the revision, and not in a baseline either, and what was fixed.
+pub fn narrow_to_revision(report: &mut Report, view: &View, revision: &Revision) {
+    let mut comparison = compare_report(report, view, &revision.findings);
+    for (is_new, is_outside_baseline) in comparison.is_new.iter_mut().zip(report.is_new.iter().flatten()) {
+        *is_new &= is_outside_baseline;
+    }
+    let (data, new) = describe(view, &report.findings, &comparison, &revision.commit, Vec::new());
+    report.page = Page::default();
+    report.page.heading(1, format!("Changes since {}", code(&revision.name)));
+    report.page.paragraph(tally(&data));
+    add_findings(&mut report.page, 2, view, &new, &data.fixed);
+    report.data = serde_json::json!({ "since": data });
+    report.is_new = Some(vec![true; new.len()]);
+    report.findings = new;
+}
+
+fn compare_report<'a>(report: &Report, view: &View, saved: &'a [SavedFinding]) -> Comparison<'a> {
+    let chosen: Option<Vec<_>> =
+        report.chosen.as_ref().map(|ids| ids.iter().map(|&id| view.entry(id)).collect());
+    compare(&view.audit, &report.findings, chosen.as_deref(), saved)
+}
+
 /// The section's data, and the new findings.
-fn describe<'a>(
+fn describe<'a, 'f: 'a>(
     view: &View,
-    findings: &[&'a Finding],
+    findings: &[&'f Finding],
     comparison: &Comparison<'a>,
-    since: Date,
+    since: impl ToString,
     trends: Vec<Trend<'a>>,
-) -> (ChangesData<'a>, Vec<&'a Finding>) {
+) -> (ChangesData<'a>, Vec<&'f Finding>) {
     let environment = &view.options.environment;
     let own = || findings.iter().zip(&comparison.is_new).filter(|(finding, _)| finding.affects_exit_status());
     let new: Vec<&Finding> = own().filter(|(_, is_new)| **is_new).map(|(finding, _)| *finding).collect();
-    let of_new = |finding: &&'a Finding| Change {
+    let of_new = |finding: &&'f Finding| Change {
         rule: finding.rule.id,
         severity: finding.severity(),
         subject: &finding.subject,
@@ -143,7 +168,7 @@ fn describe<'a>(
         message: &finding.message,
     };
     let data = ChangesData {
-        since,
+        since: since.to_string(),
         new: new.iter().map(of_new).collect(),
         fixed: comparison.fixed.iter().map(of_fixed).collect(),
         unchanged: own().count() - new.len(),

@@ -7,6 +7,24 @@ use crate::base::phrase::code;
 use crate::reports::View;
 use crate::reports::page::{Page, Text};
 
+/// The failing verdict of each of those commands.
+#[derive(Clone, Copy)]
+pub enum Failure {
+    NotASkill,
+    NotQualified,
+    NonCompliant,
+}
+
+impl Failure {
+    fn label(self) -> &'static str {
+        match self {
+            Self::NotASkill => "Not a skill",
+            Self::NotQualified => "Not Qualified",
+            Self::NonCompliant => "NON-COMPLIANT",
+        }
+    }
+}
+
 #[derive(Serialize)]
 struct UnloadableData<'a> {
     unloadable: &'a str,
@@ -14,8 +32,8 @@ struct UnloadableData<'a> {
 }
 
 /// `None` unless the one argument names such a folder, and no skill.
-pub fn build<'a>(view: &'a View, arguments: &[String], verdict: &'static str) -> Option<Report<'a>> {
-    let (view, [argument]) = (view, arguments) else { return None };
+pub fn build<'a>(view: &'a View, arguments: &[String], failure: Failure) -> Option<Report<'a>> {
+    let (verdict, [argument]) = (failure.label(), arguments) else { return None };
     let strays = selection::strays(view, argument);
     if strays.is_empty() || !selection::matching(view, argument).is_empty() {
         return None;

@@ -135,6 +135,9 @@ fn thin(mut raised: Vec<Raised>) -> Vec<Raised> {
         let value = fault.value.clone().map(|value| (rule.id, value));
         if let Some(&index) = value.as_ref().and_then(|value| values.get(value)) {
             let ((_, first), _) = &mut kept[index];
+            if fault.location.path == first.location.path {
+                first.edits.extend(fault.edits);
+            }
             [fault.location].into_iter().chain(fault.repeats).for_each(|place| first.add_repeat(place));
             continue;
         }

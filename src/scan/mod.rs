@@ -10,6 +10,7 @@ mod load;
 mod stranded;
 mod tree;
 pub mod upkeep;
+pub mod uses;
 
 use std::path::{Path, PathBuf};
 

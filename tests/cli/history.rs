@@ -1,5 +1,7 @@
 //! Fingerprints, `--record` and `--baseline`.
 
+mod since;
+
 use std::fs;
 use std::path::PathBuf;
 
@@ -307,4 +309,26 @@ proptest! {
         prop_assert_eq!(before.len(), 4);
         prop_assert_eq!(before, after);
     }
+}
+
+#[test]
+fn a_finding_that_passes_to_another_plugin_is_the_same_and_a_namesake_s_is_not() {
+    let sandbox = Sandbox::new();
+    let plugin = |folder: &str, name: &str, body: &str| {
+        sandbox.write(
+            &format!("project/{folder}/.claude-plugin/plugin.json"),
+            json!({"name": name}).to_string(),
+        );
+        sandbox.write(&format!("project/{folder}/skills/sow/SKILL.md"), skill("sow", "", body));
+    };
+    let changes = || tally(&sandbox.json(&["audit", ".", "--baseline", "baseline.json"]).report["baseline"]);
+    plugin("farm", "farm", &link("one"));
+    plugin("park", "park", "Sow.");
+    let before = sandbox.json(&["audit", "."]).findings.len();
+    save_baseline(&sandbox, &["audit", "."]);
+    plugin("farm", "estate", &link("one"));
+    assert_eq!(changes(), [0, 0, before]);
+    plugin("farm", "farm", "Sow.");
+    plugin("park", "park", &link("one"));
+    assert_eq!(changes(), [1, 1, before - 1]);
 }

@@ -1,5 +1,7 @@
 //! `patch`, applied with both `git apply` and `patch -p1`.
 
+mod rename;
+
 use std::fs;
 use std::process::Command;
 
@@ -237,10 +239,7 @@ fn skips_files_that_it_could_not_reproduce() {
     write_skill(&sandbox, "mac", "---\rdescription: Takes orders.\r---\rOrder.\r");
     let run = sandbox.run(&["patch", "."]);
     assert_eq!(run.stdout, "");
-    assert!(
-        run.stderr.contains("latin/SKILL.md`, `.claude/skills/mac/SKILL.md`: the file is not UTF-8"),
-        "{run:?}"
-    );
+    assert!(run.stderr.contains("latin/SKILL.md`: the file is not UTF-8"), "{run:?}");
 }
 
 #[test]
@@ -270,6 +269,13 @@ fn patches_installed_skills_where_their_links_lead() {
         assert!(run.stderr.starts_with("Apply this patch in ~"), "{run:?}");
         assert_eq!(apply(&sandbox, &[], "home", tool), ["field-misspelled"; 2]);
     }
+}
+
+#[test]
+fn one_installed_skill_is_patched_from_its_root_as_many_are() {
+    let sandbox = Sandbox::new();
+    sandbox.add_skill("sow", "user_invocable: false\n", "Sow.");
+    assert_eq!(apply(&sandbox, &[], "home/.claude/skills", TOOLS[1]), ["field-misspelled"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What a skill needs, and what needs it.
 
 use std::collections::VecDeque;
+use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -48,11 +49,11 @@ impl Tie {
     }
 }
 
-/// A skill, command, agent or job that depends on the target.
+/// A skill, command, agent, job or other file that depends on the target.
 #[derive(Serialize)]
 pub struct Link {
     #[serde(skip)]
-    id: Option<EntryId>,
+    pub id: Option<EntryId>,
     pub name: String,
     pub kind: String,
     pub tie: Tie,
@@ -87,7 +88,7 @@ fn sum_up(view: &View, mut namings: Vec<Naming>) -> Option<(Tie, Vec<String>)> {
     Some((namings.first()?.0, places.map(|(_, location)| place(view, location)).collect()))
 }
 
-fn place(view: &View, location: &Location) -> String {
+pub fn place(view: &View, location: &Location) -> String {
     let path = view.display(&location.path);
     location.line.map_or_else(|| path.clone(), |line| format!("{path}:{line}"))
 }
@@ -95,8 +96,27 @@ fn place(view: &View, location: &Location) -> String {
 impl Link {
     fn of_entry(view: &View, entry: &Entry, namings: Vec<Naming>) -> Option<Self> {
         let (tie, places) = sum_up(view, namings)?;
-        let kind = format!("{}{}", if entry.is_disabled() { "disabled " } else { "" }, entry.kind.noun());
-        Some(Self { id: Some(entry.id), name: view.label(entry), kind, tie, through: None, steps: 1, places })
+        Some(Self { tie, places, ..Self::naming(view, Some(entry), entry.path()) })
+    }
+
+    /// A file that names the target, under its entry if it has one. It has no places yet.
+    pub fn naming(view: &View, entry: Option<&Entry>, file: &Path) -> Self {
+        let (name, kind) = match entry {
+            Some(entry) if entry.is_disabled() => {
+                (view.label(entry), format!("disabled {}", entry.kind.noun()))
+            }
+            Some(entry) => (view.label(entry), entry.kind.noun().to_owned()),
+            None => (view.display(file), "file".to_owned()),
+        };
+        Self {
+            id: entry.map(|entry| entry.id),
+            name,
+            kind,
+            tie: Tie::Names,
+            through: None,
+            steps: 1,
+            places: Vec::new(),
+        }
     }
 
     fn of_job(view: &View, job: &Job, is_meant: impl Fn(&JobSkill) -> bool) -> Option<Self> {

@@ -4,11 +4,13 @@ mod links;
 mod loading;
 mod sections;
 mod target;
+mod uses;
 
 use links::{Link, Need};
 use loading::{Cost, Verdict};
 use serde::Serialize;
 use target::Target;
+use uses::PossibleUses;
 
 use super::Report;
 use crate::base::date::Date;
@@ -32,6 +34,7 @@ struct WhyData {
     needs: Vec<Need>,
     direct_dependants: Vec<Link>,
     indirect_dependants: Vec<Link>,
+    possible_uses: Vec<PossibleUses>,
 }
 
 #[derive(Serialize)]
@@ -46,7 +49,8 @@ struct Usage {
 
 pub fn build<'a>(view: &'a View, argument: &str) -> anyhow::Result<Report<'a>> {
     let target = Target::find(view, argument)?;
-    let direct = links::direct(view, &target);
+    let mut direct = links::direct(view, &target);
+    let possible_uses = uses::add(view, &target, &mut direct)?;
     let is_absent = target.copies.is_empty() && target.strays.is_empty() && target.archived.is_empty();
     if is_absent && direct.is_empty() {
         anyhow::bail!(super::selection::unknown(view, argument));
@@ -61,6 +65,7 @@ pub fn build<'a>(view: &'a View, argument: &str) -> anyhow::Result<Report<'a>> {
         needs: links::needs(view, &target.copies),
         indirect_dependants: links::indirect(view, &target, &direct),
         direct_dependants: direct,
+        possible_uses,
     };
     let findings: Vec<_> = view.audit.findings.iter().filter(|finding| concerns(finding, &target)).collect();
     let page = sections::write(view, &data, &findings);

@@ -2,6 +2,7 @@
 
 use super::links::{Link, Need, Tie};
 use super::loading::{Cost, Verdict};
+use super::uses::PossibleUses;
 use super::{Usage, WhyData};
 use crate::base::phrase::{code, code_span, count, list, thousands};
 use crate::measure::context_size::with_tokens;
@@ -10,10 +11,9 @@ use crate::reports::{MOST_PLACES, View, issues, some_places};
 use crate::rules::finding::Finding;
 
 /// Without `--all`, each table stops here.
-const MOST_DIRECT: usize = 40;
+const MOST_VERDICTS: usize = 40;
 const MOST_ROWS: usize = 15;
-/// Indirect dependants are counted by distance, for this many distances.
-const MOST_RINGS: usize = 4;
+const MOST_POSSIBLE: usize = 8;
 
 pub fn write(view: &View, data: &WhyData, findings: &[&Finding]) -> Page {
     let mut writer = Writer { page: Page::default(), view };
@@ -21,7 +21,7 @@ pub fn write(view: &View, data: &WhyData, findings: &[&Finding]) -> Page {
     writer.page.paragraph(headline(data));
     if data.exists {
         writer.page.heading(2, "Loading");
-        writer.table(["Host", "Loads", "Copy", "Reason"], &data.hosts, MOST_DIRECT, verdict_row);
+        writer.table(["Host", "Loads", "Copy", "Reason"], &data.hosts, MOST_VERDICTS, verdict_row);
         writer.add_cost(data);
         writer.page.heading(2, "Needs");
         let places = writer.most_places();
@@ -91,26 +91,27 @@ impl Writer<'_> {
     }
 
     fn add_dependants(&mut self, data: &WhyData) {
-        let most = self.most_places();
         self.page.heading(2, if data.exists { "If It Is Renamed or Removed" } else { "Broken Without It" });
         self.page.heading(3, "Direct Dependants");
-        let headers = ["Dependant", "Kind", "How", "Where"];
-        self.table(headers, &data.direct_dependants, MOST_DIRECT, |link| link_row(link, "it", most));
+        let rows = data.direct_dependants.iter().map(|link| link_row(link, "it"));
+        self.page.table(["Dependant", "Kind", "How", "Where"], rows);
 
-        self.page.heading(3, "Indirect Dependants");
-        let indirect = &data.indirect_dependants;
-        if indirect.len() > MOST_ROWS {
-            let rings = indirect.chunk_by(|a, b| a.steps == b.steps);
-            let rings = rings.map(|ring| format!("{} at {} steps", thousands(ring.len()), ring[0].steps));
-            let shown = list(rings.take(MOST_RINGS));
-            self.page.paragraph(format!(
-                "Nearest first: {shown}. The further away, the less likely to be affected."
-            ));
+        if !data.possible_uses.is_empty() {
+            let most = self.view.limit(MOST_POSSIBLE);
+            let row = |uses: &PossibleUses| [uses.doubt.reason().into(), places(&uses.places, most)];
+            self.page.heading(3, "Possible Uses");
+            self.page.table(["In Doubt Because", "Where"], data.possible_uses.iter().map(row));
         }
-        let most = self.view.limit(1);
+
+        let indirect = &data.indirect_dependants;
+        self.page.heading(3, "Indirect Dependants");
+        if !self.view.lists_all && !indirect.is_empty() {
+            let number = thousands(indirect.len());
+            return self.page.paragraph(format!("{number} more through those. `--all` lists them."));
+        }
         self.table(["Dependant", "Kind", "How", "Where", "Steps"], indirect, MOST_ROWS, |link| {
-            let through = code(link.through.as_deref().unwrap_or_default());
-            let [name, kind, how, places] = link_row(link, &through, most);
+            let [name, kind, how, places] =
+                link_row(link, &code(link.through.as_deref().unwrap_or_default()));
             [name, kind, how, places, link.steps.to_string().into()]
         });
     }
@@ -152,12 +153,12 @@ fn need_row(need: &Need, most_places: usize) -> [Text; 4] {
     [Text::verbatim(&need.name), kind, how(need.tie, "it").into(), places(&need.places, most_places)]
 }
 
-fn link_row(link: &Link, object: &str, most_places: usize) -> [Text; 4] {
+fn link_row(link: &Link, object: &str) -> [Text; 4] {
     [
         Text::verbatim(&link.name),
         (&link.kind).into(),
         how(link.tie, object).into(),
-        places(&link.places, most_places),
+        places(&link.places, usize::MAX),
     ]
 }
 

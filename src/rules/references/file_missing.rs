@@ -101,9 +101,9 @@ fn wrong_case(parsed: &Parsed, link: &FileLink, correct: &str) -> Option<Fault> 
     if link.form == PathForm::Bare && !Wording::is_told_to_read(parsed, link) {
         return None;
     }
-    let at = link.span.of(parsed.text()).rfind(&*link.path);
+    let at = link.span.of(parsed.text()).to_ascii_lowercase().rfind(&correct.to_ascii_lowercase());
     let edit = at.map(|at| Edit::Replace {
-        span: Span::at(link.span.start() + at, &link.path),
+        span: Span::at(link.span.start() + at, correct),
         text: correct.to_owned(),
     });
     let message = format!("{} differs from the file in letter case, which fails on Linux", code(&link.path));

@@ -107,7 +107,7 @@ fn jobs_and_usage_are_shown() {
     sandbox.write("home/.hermes/cron/jobs.json", jobs);
     let usage = r#"{"soil-care": {"use_count": 3, "last_used_at": "2026-12-01T12:00:00+00:00"}}"#;
     sandbox.write("home/.hermes/skills/.usage.json", usage);
-    let shown = sandbox.run(&["why", "soil-care"]).stdout;
+    let shown = sandbox.run(&["why", "soil-care", "--all"]).stdout;
     for expected in [
         "| dawn | scheduled job | loads it | `~/.hermes/cron/jobs.json:2` |",
         "| weekly | paused scheduled job | loads `bed-plan` | `~/.hermes/cron/jobs.json:3` | 2 |",
