@@ -68,7 +68,6 @@ pub fn mendable(audit: &Audit) -> usize {
 }
 
 /// An entry's text after these edits, placed as `patch` would place them.
-#[allow(dead_code)]
 pub fn edited(entry: &Entry, edits: &[Edit]) -> String {
     splice::apply(entry.text(), &splice::of(edits, Some(&entry.parsed)))
 }
@@ -84,9 +83,4 @@ fn omissions(project: &Project, plan: &Plan, most_names: usize) -> Vec<String> {
             format!("Left out `{rule}` in {}: {obstacle}.", some_of(paths, most_names))
         })
         .collect()
-}
-
-/// How many findings have a fix. Nothing is rehearsed, so the patch may leave some of them out.
-pub fn mendable(audit: &Audit) -> usize {
-    fix::all(audit, &fix::Wanted::of(audit)).len()
 }

@@ -3,7 +3,7 @@
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// A code span or a path up to this wide is kept in one piece.
-const SHORT: usize = 32;
+const SHORT: usize = 40;
 
 /// What stands between spaces, where a short code span counts as one word.
 fn words(text: &str) -> Vec<&str> {

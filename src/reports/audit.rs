@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::clusters::{self, Cluster};
 use super::{Report, convention_note, issues, names, recommendations, tally};
-use crate::base::phrase::{code, code_span, count, list, some_of, thousands};
+use crate::base::phrase::{code, count, list, some_of, thousands};
 use crate::model::{Host, Kind};
 use crate::reports::View;
 use crate::reports::page::{Page, Section, Text, Tone};
@@ -101,7 +101,12 @@ pub fn build<'a>(view: &'a View) -> Report<'a> {
     add_third_parties(&mut page, view, &data.third_party, &foreign);
     page.section(Section::Actions, 3, "Recommendations");
     page.numbered(&data.recommendations);
-    add_patch_note(&mut page, view, data.mendable);
+    if data.mendable > 0 {
+        let findings = count(data.mendable, "finding");
+        page.paragraph(format!(
+            "With the same arguments, `skills-audit patch` prints a diff that can mend {findings}."
+        ));
+    }
     Report::new(view, page, &data)
 }
 
@@ -151,26 +156,6 @@ fn add_summary(page: &mut Page, view: &View, summary: &Summary) {
 
 fn has_hierarchy(view: &View) -> bool {
     view.skills().any(|skill| view.hierarchy.role(skill.id).follows_convention)
-}
-
-fn add_patch_note(page: &mut Page, view: &View, mendable: usize) {
-    if mendable == 0 {
-        return;
-    }
-    let roots = &view.options.roots;
-    let paths = roots.iter().filter(|_| !view.audit.config.chose_roots).map(|root| view.display(root));
-    let words: Vec<_> = ["skills-audit patch".to_owned()].into_iter().chain(paths.map(shell_word)).collect();
-    page.paragraph(format!(
-        "{} can mend {}; it prints a diff, and changes nothing.",
-        code_span(&words.join(" ")),
-        count(mendable, "finding")
-    ));
-}
-
-/// A path as it has to be typed. A leading `~/` stays outside the quotes, for the shell to expand.
-fn shell_word(path: String) -> String {
-    let (home, rest) = path.strip_prefix("~/").map_or(("", path.as_str()), |rest| ("~/", rest));
-    shlex::try_quote(rest).map_or_else(|_| path.clone(), |quoted| format!("{home}{quoted}"))
 }
 
 fn scanned(view: &View) -> Scanned {

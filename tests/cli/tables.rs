@@ -98,14 +98,12 @@ fn the_report_says_where_findings_gather_and_where_to_start() {
 fn audit_counts_what_patch_mends() {
     let sandbox = Sandbox::new();
     for name in ["sow", "reap"] {
-        sandbox.write(
-            &format!("project/my skills/{name}/SKILL.md"),
-            "---\ndescription: Use to dig.\n---\nDig.\n",
-        );
+        sandbox
+            .write(&format!("project/skills/{name}/SKILL.md"), "---\ndescription: Use to dig.\n---\nDig.\n");
     }
-    let report = sandbox.run(&["audit", "my skills"]).stdout;
-    assert!(report.contains("`skills-audit patch 'my skills'` can mend 2 findings"), "{report}");
-    assert_eq!(sandbox.run(&["patch", "my skills"]).stdout.matches("\n+name: ").count(), 2);
+    let report = sandbox.run(&["audit", "skills"]).stdout;
+    assert!(report.contains("`skills-audit patch` prints a diff that can mend 2 findings"), "{report}");
+    assert_eq!(sandbox.run(&["patch", "skills"]).stdout.matches("\n+name: ").count(), 2);
 }
 
 #[test]
@@ -113,7 +111,7 @@ fn a_narrow_window_cuts_no_word() {
     for arguments in [&["audit"][..], &["health"], &["lint", "cfo"], &["agents"], &["inventory"]] {
         let [narrow, wide] = ["80", "2000"].map(|columns| in_terminal(columns, ("NO_COLOR", "1"), arguments));
         assert!(narrow.stdout.lines().all(|line| line.chars().count() <= 80), "{}", narrow.stdout);
-        let words = wide.stdout.split_whitespace().filter(|word| word.len() <= 32 && !word.starts_with("|-"));
+        let words = wide.stdout.split_whitespace().filter(|word| word.len() <= 40 && !word.starts_with("|-"));
         words.for_each(|word| assert!(narrow.stdout.contains(word), "{word} in {}", narrow.stdout));
         assert_eq!(wide.stderr, "");
     }
