@@ -59,6 +59,13 @@ impl<'a> Key<'a> {
         Self { owner, within: self.within.clone(), ..*self }
     }
 
+    /// An agent's file is named after it.
+    pub fn with_subject(&self, subject: &'a str) -> Self {
+        let is_own_file = self.within.strip_suffix(".md") == Some(self.subject);
+        let within = if is_own_file { format!("{subject}.md") } else { self.within.clone() };
+        Self { subject, within, ..*self }
+    }
+
     /// Those of the first finding with this key, the second, and so on.
     pub fn fingerprints(&self) -> impl Iterator<Item = String> + use<> {
         let key = self.hash();

@@ -5,6 +5,7 @@ pub mod compare;
 mod fingerprint;
 mod references;
 mod rematch;
+mod renames;
 pub mod revision;
 pub mod snapshot;
 pub mod store;

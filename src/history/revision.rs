@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::references::Resolved;
+use super::renames::Bodies;
 use super::{SavedFinding, fingerprints};
 use crate::audit::{self, Audit};
 use crate::base::paths::slashed;
@@ -14,12 +15,14 @@ use crate::disk::{Files, revision};
 use crate::model::options::Options;
 
 /// What is kept of the earlier audit. Its paths are those of the work tree.
+#[derive(Default)]
 pub struct Revision {
     /// As the user wrote it.
     pub name: String,
     pub commit: String,
-    pub findings: Vec<SavedFinding>,
+    findings: Vec<SavedFinding>,
     resolved: Resolved,
+    bodies: Bodies,
 }
 
 /// Turns paths below one folder into the same paths below another.
@@ -41,14 +44,22 @@ impl Revision {
         let top = repository(files, options)?;
         let export = revision::export(top, name)?;
         let (options, config) = relocate(files, options, config, &Relocation { from: top, to: &export.top })?;
-        let (mut findings, mut resolved) = (Vec::new(), Resolved::default());
+        let mut revision = Self { name: name.to_owned(), commit: export.commit.clone(), ..Self::default() };
         // The audit fails only for want of anything to audit, and then all of today's is new.
         if let Some(Ok(earlier)) = (!options.roots.is_empty()).then(|| audit::run(files, &options, &config)) {
             let back = Relocation { from: &export.top, to: top };
-            findings = saved(&earlier, &back);
-            resolved = Resolved::of(&earlier, &back);
+            revision.findings = saved(&earlier, &back);
+            revision.resolved = Resolved::of(&earlier, &back);
+            revision.bodies = Bodies::of(&earlier.project);
         }
-        Ok(Self { name: name.to_owned(), commit: export.commit, findings, resolved })
+        Ok(revision)
+    }
+
+    /// Its findings, ready to be compared with those of `today`.
+    pub fn findings(&self, today: &Audit) -> Vec<SavedFinding> {
+        let mut findings = self.findings.clone();
+        self.bodies.follow(today, &mut findings);
+        findings
     }
 
     /// Makes High each of today's references that resolved then and does not now.

@@ -122,7 +122,8 @@ pub fn add_since_baseline(report: &mut Report, view: &View, baseline: &Baseline,
 
 /// Leaves of the report only what is new since the revision, and not in a baseline either, and what was fixed.
 pub fn narrow_to_revision(report: &mut Report, view: &View, revision: &Revision) {
-    let mut comparison = compare_report(report, view, &revision.findings);
+    let earlier = revision.findings(&view.audit);
+    let mut comparison = compare_report(report, view, &earlier);
     for (is_new, is_outside_baseline) in comparison.is_new.iter_mut().zip(report.is_new.iter().flatten()) {
         *is_new &= is_outside_baseline;
     }

@@ -17,6 +17,8 @@ pub struct WrittenPath<'a> {
     step: &'a str,
     /// From the separator that follows the name.
     after: &'a str,
+    /// As in `./name --help`.
+    is_run: bool,
 }
 
 impl<'a> WrittenPath<'a> {
@@ -25,6 +27,7 @@ impl<'a> WrittenPath<'a> {
         let is_part = |c: char| is_name_character(c) || "./\\~${}:@+".contains(c);
         let line = source.before(span.start());
         let before = &line[line.trim_end_matches(is_part).len()..];
+        let is_run = before == "./" && source.after(span.end()).starts_with(' ');
         let rest = source.after(span.start());
         let length = rest.find(|c| !is_part(c) || c == ':').unwrap_or(rest.len());
         // A backslash at the end escapes a quote, in JSON.
@@ -32,7 +35,12 @@ impl<'a> WrittenPath<'a> {
         let (step, after) = rest.split_at(rest.find(SEPARATORS).unwrap_or(rest.len()));
         let before = if before.ends_with(SEPARATORS) { before } else { "" };
         let has_extension = step.get(span.range().len()..).is_some_and(|end| end.starts_with('.'));
-        (!before.is_empty() || !after.is_empty() || has_extension).then_some(Self { before, step, after })
+        (!before.is_empty() || !after.is_empty() || has_extension).then_some(Self {
+            before,
+            step,
+            after,
+            is_run,
+        })
     }
 
     /// `file` is where it is written.
@@ -47,7 +55,7 @@ impl<'a> WrittenPath<'a> {
             return Shape::Doubtful(Doubt::Address);
         }
         // `name/other` is as likely to be a package, or the first of two words.
-        if self.before.is_empty() && self.after.len() > 1 && !leads_into_it() {
+        if self.is_run || (self.before.is_empty() && self.after.len() > 1 && !leads_into_it()) {
             return sure_if(false);
         }
         let steps = self.plain_steps();

@@ -65,6 +65,17 @@ fn a_reference_that_resolved_then_is_high_in_a_file_that_did_not_change() {
 }
 
 #[test]
+fn a_renamed_skill_s_old_findings_are_not_new() {
+    let sandbox = project();
+    commit(&sandbox);
+    fs::remove_dir_all(sandbox.path("project/skills/beta")).unwrap();
+    add(&sandbox, "gamma", &link("two"));
+    assert_eq!(changes(&sandbox, &["audit", "."]), [0, 0, 3]);
+    add(&sandbox, "gamma", &format!("Do something else. {}", link("two")));
+    assert_eq!(changes(&sandbox, &["audit", "."]), [1, 1, 2]);
+}
+
+#[test]
 fn today_s_config_judges_both_sides() {
     let sandbox = project();
     commit(&sandbox);

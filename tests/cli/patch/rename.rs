@@ -74,7 +74,7 @@ const PLAIN_WORD: [&str; 14] = [
     "Good review skills help.",
     "Call GET /review for it.",
     "State is kept in `.review/state.json`.",
-    "Install `@review/core`.",
+    "Install `@review/core`, then run `./review --all`.",
     "Run `npm run test:review`.",
     "Close the </review> tag.",
     "See docs/review/index.md, /review-all and /pre-review.",
