@@ -1,5 +1,6 @@
 //! The one way from files to findings. Every command is a view of its result.
 
+pub mod download;
 pub mod suppress;
 
 use anyhow::Result;

@@ -101,6 +101,12 @@ pub enum Command {
         after_help = "Examples:\n  skills-audit patch . | git apply\n  skills-audit patch . | patch -p1"
     )]
     Patch(Trees),
+    /// Before installing: what a skill or plugin runs, contacts, reads and pre-approves
+    #[command(after_help = "Example:\n  skills-audit vet ~/Downloads/photo-resize")]
+    Vet {
+        /// The folder that was downloaded
+        path: PathBuf,
+    },
     /// Print a SKILL.md that makes /skills-audit work inside an agent
     #[command(
         after_help = "Example:\n  mkdir -p ~/.claude/skills/skills-audit\n  skills-audit skill --output ~/.claude/skills/skills-audit/SKILL.md"
@@ -140,7 +146,7 @@ pub struct Flags {
     /// Also put the Markdown on the clipboard
     #[arg(long, global = true)]
     pub copy: bool,
-    /// Exit with 1 at this severity [default: high for audit, lint, agents and inventory, else never]
+    /// Exit with 1 at this severity [default: high for audit, lint, agents, inventory and vet, else never]
     #[arg(long, global = true, value_name = "SEVERITY")]
     pub fail_on: Option<Threshold>,
     /// List everything, without folding repeats
@@ -223,6 +229,7 @@ impl Command {
             Self::Why { .. } => "why",
             Self::Budget(_) => "budget",
             Self::Patch(_) => "patch",
+            Self::Vet { .. } => "vet",
             Self::Skill => "skill",
             Self::Rules { .. } => "rules",
             Self::Completions { .. } => "completions",
@@ -254,7 +261,10 @@ impl Command {
 
     /// Whether findings are its point, as against a view of the collection.
     pub fn lists_findings(&self) -> bool {
-        matches!(self, Self::Audit(_) | Self::Lint(_) | Self::Agents(_) | Self::Inventory(_))
+        matches!(
+            self,
+            Self::Audit(_) | Self::Lint(_) | Self::Agents(_) | Self::Inventory(_) | Self::Vet { .. }
+        )
     }
 
     pub fn keeps_history(&self) -> bool {

@@ -7,7 +7,7 @@ use super::args::Cli;
 /// The flags that bear on some commands only. Any other is listed for every command that audits.
 const NARROW_FLAGS: &[(&str, &[&str])] = &[
     ("record", &["audit", "health", "inventory"]),
-    ("context-window", &["audit", "health", "agents", "inventory", "why", "budget"]),
+    ("context-window", &["audit", "health", "agents", "inventory", "why", "budget", "vet"]),
     ("convention", &["audit", "lint", "hierarchy", "health", "inventory", "score", "why", "patch"]),
     ("upstream", &["inventory"]),
     ("fetch", &["inventory"]),

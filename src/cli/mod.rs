@@ -128,6 +128,7 @@ fn audit_and_report(files: &Files, command: &Command, flags: &Flags, delivery: &
     let history = (command.keeps_history() && revision.is_none())
         .then(|| History::open(&view, should_record))
         .flatten();
+    let download = matches!(command, Command::Vet { .. }).then(|| audit::download::examine(&mut view.audit));
     suppress::apply_flags(&mut view.audit);
     if matches!(command, Command::Patch(_)) {
         let patch::Patch { diff, remarks } = match flags.rename.as_deref() {
@@ -138,7 +139,10 @@ fn audit_and_report(files: &Files, command: &Command, flags: &Flags, delivery: &
         return delivery.text(&diff).map(|()| false);
     }
 
-    let mut report = build_report(command, &view)?;
+    let mut report = match &download {
+        Some(download) => reports::vet::build(&view, download),
+        None => build_report(command, &view)?,
+    };
     if let Some(baseline) = &baseline {
         changes::add_since_baseline(&mut report, &view, baseline, command.name());
     }

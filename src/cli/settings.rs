@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::args::{Command, Flags};
+use crate::audit::download;
 use crate::base::date::Date;
 use crate::base::environment::Environment;
 use crate::base::pattern::Excludes;
@@ -22,7 +23,7 @@ pub struct Settings {
 impl Settings {
     pub fn resolve(files: &Files, command: &Command, flags: &Flags) -> Result<Self> {
         let environment = Environment::from_process(|folder| files.is_repository(folder))?;
-        let mut config = config(files, &environment, flags)?;
+        let mut config = config(files, &environment, command, flags)?;
         let trees = Trees::choose(files, &environment, command, flags, &config)?;
         let own_trees = if trees.is_configured { &[] } else { &trees.roots[..] };
         config.chose_roots = trees.is_configured;
@@ -40,7 +41,7 @@ impl Settings {
         let options = Options {
             roots: trees.roots,
             named: trees.named,
-            includes_inactive: flags.include_inactive,
+            includes_inactive: flags.include_inactive || matches!(command, Command::Vet { .. }),
             excludes: Excludes::new(excludes)?,
             host: flags.host,
             convention: match command {
@@ -58,10 +59,11 @@ impl Settings {
     }
 }
 
-fn config(files: &Files, environment: &Environment, flags: &Flags) -> Result<Config> {
+fn config(files: &Files, environment: &Environment, command: &Command, flags: &Flags) -> Result<Config> {
     let file = match &flags.config {
         Some(path) => Some(ConfigFile { path: environment.absolute(path), origin: Origin::Flag }),
-        None if flags.no_config => None,
+        // The nearest config may be the download's own.
+        None if flags.no_config || matches!(command, Command::Vet { .. }) => None,
         None => ConfigFile::find(files, environment),
     };
     file.map_or_else(|| Ok(Config::default()), |file| Config::load(files, environment, file))
@@ -110,6 +112,11 @@ impl Trees {
         flags: &Flags,
         config: &Config,
     ) -> Result<Self> {
+        if let Command::Vet { path } = command {
+            ensure!(flags.roots.is_empty(), "`vet` reads one folder; leave out --root");
+            let roots = vec![download::folder(files, environment, path)?];
+            return Ok(Self { named: roots.clone(), roots, is_configured: false });
+        }
         let given: Vec<_> =
             command.paths().iter().chain(&flags.roots).map(|path| environment.absolute(path)).collect();
         let mut skills = skill_paths(files, environment, command, given.is_empty());

@@ -8,6 +8,7 @@ pub mod listing;
 pub mod precedence;
 pub mod records;
 pub mod spec;
+pub mod unasked;
 
 use std::sync::LazyLock;
 

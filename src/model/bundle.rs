@@ -33,6 +33,8 @@ pub struct BundledFile {
     pub bytes: u64,
     /// Whether `SKILL.md` leads to it, however indirectly.
     pub is_reachable: bool,
+    /// In a shell script, the first line that runs a download.
+    pub download_run_at: Option<u32>,
     pub links: Vec<FileLink>,
     pub mentions: Vec<FileMention>,
     /// Kept for workflows and for files with a broken link. Other supporting text is dropped once scanned.
@@ -41,7 +43,15 @@ pub struct BundledFile {
 
 impl BundledFile {
     pub fn new(path: String) -> Self {
-        Self { path, bytes: 0, is_reachable: false, links: Vec::new(), mentions: Vec::new(), parsed: None }
+        Self {
+            path,
+            bytes: 0,
+            is_reachable: false,
+            download_run_at: None,
+            links: Vec::new(),
+            mentions: Vec::new(),
+            parsed: None,
+        }
     }
 
     /// A PAI workflow: any Markdown file under `workflows/`, in either letter case.

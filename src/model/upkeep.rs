@@ -37,8 +37,8 @@ pub struct Upkeep {
 
 /// Skills that do the same job.
 #[derive(Debug)]
-pub struct Cluster {
-    pub members: Vec<EntryId>,
+pub struct Cluster<Member = EntryId> {
+    pub members: Vec<Member>,
     /// Most of their text is the same.
     pub is_near_copy: bool,
     /// What they share, quoted; backticks mark code.

@@ -20,6 +20,7 @@ pub mod selection;
 pub mod suppressed;
 pub mod unloadable;
 pub mod validate;
+pub mod vet;
 pub mod why;
 
 use std::ops::Deref;

@@ -251,6 +251,7 @@ impl<T> Loader<'_, T> {
                 return;
             }
             self.inspect(FileText { source: &source, parsed: None, is_main: false });
+            bundle.files[index].download_run_at = crate::text::pipelines::first_download_run(&source);
             if is_sidecar(&bundle.files[index].path) {
                 bundle.sidecar = Some(source.text.as_str().into());
             }

@@ -1,5 +1,6 @@
 //! Turns bytes into facts with byte ranges. Nothing here touches the disk, and every pass is linear.
 
+pub mod access;
 pub mod data_paths;
 pub mod decode;
 pub mod frontmatter;
@@ -9,12 +10,14 @@ mod markdown;
 pub mod mentions;
 pub mod outline;
 pub mod paths;
+pub mod pipelines;
 pub mod printable;
 #[cfg(test)]
 mod properties;
 pub mod prose;
 pub mod references;
 pub mod related;
+mod scripts;
 pub mod secrets;
 pub mod shell;
 pub mod source;

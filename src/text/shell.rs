@@ -37,6 +37,8 @@ pub fn commands(line: &str) -> Vec<Vec<Word>> {
         match character {
             ';' | '&' | '|' | '(' | ')' | '\n' => {
                 characters.next();
+                // In `<(…)`, what follows is a command and no file.
+                is_redirected = false;
                 commands.extend((!words.is_empty()).then(|| std::mem::take(&mut words)));
             }
             '<' | '>' => {

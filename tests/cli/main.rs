@@ -26,3 +26,4 @@ mod sandbox;
 mod scores;
 mod secrets;
 mod tables;
+mod vet;

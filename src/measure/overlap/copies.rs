@@ -43,10 +43,10 @@ impl<'a> Family<'a> {
         self.members[0]
     }
 
-    pub fn cluster(&self, passages: &Passages) -> Option<Cluster> {
+    pub fn cluster(&self, passages: &Passages) -> Option<Cluster<&'a Entry>> {
         let (other, share) = self.edited.or(self.members.get(1).map(|&twin| (twin, 1.0)))?;
         Some(Cluster {
-            members: self.members.iter().map(|member| member.id).collect(),
+            members: self.members.clone(),
             is_near_copy: true,
             evidence: quote::copy(self.head(), other, share, passages),
         })

@@ -20,24 +20,41 @@ use crate::model::upkeep::Cluster;
 use crate::model::{Entry, EntryId};
 use crate::resolve::Project;
 
+/// Whether one of two skills names the other.
+type Acquaintance<'a> = &'a (dyn Fn(&Entry, &Entry) -> bool + Sync);
+
 /// Near-copies come first.
 pub fn clusters(project: &Project) -> &[Cluster] {
     project.upkeep.clusters.get_or_init(|| {
+        let graph = &project.graph;
+        let are_acquainted = |a: &Entry, b: &Entry| graph.connects(a.id, b.id) || graph.connects(b.id, a.id);
+        let rivalry = project.options.evidence.inventory.then_some(&are_acquainted as Acquaintance);
         let audiences = audience::all(project);
-        without_repeats(audiences.par_iter().flat_map_iter(|skills| among(project, skills)).collect())
+        let found = audiences.par_iter().flat_map_iter(|skills| among(skills, rivalry));
+        let by_id = found.map(|Cluster { members, is_near_copy, evidence }| Cluster {
+            members: members.iter().map(|member| member.id).collect(),
+            is_near_copy,
+            evidence,
+        });
+        without_repeats(by_id.collect())
     })
 }
 
-fn among(project: &Project, skills: &[&Entry]) -> Vec<Cluster> {
+/// Overlap of both kinds among skills that need not be of one collection.
+pub fn among_strangers<'a>(skills: &[&'a Entry]) -> Vec<Cluster<&'a Entry>> {
+    among(skills, Some(&|_, _| false))
+}
+
+/// With no `rivalry`, only near-copies are looked for.
+fn among<'a>(skills: &[&'a Entry], rivalry: Option<Acquaintance>) -> Vec<Cluster<&'a Entry>> {
     let twins = copies::identical(skills);
     let distinct: Vec<&Entry> = twins.iter().map(|group| group[0]).collect();
     let passages = Passages::index(&distinct);
     let families = copies::families(twins, &passages);
-    let mut clusters: Vec<Cluster> =
-        families.par_iter().filter_map(|family| family.cluster(&passages)).collect();
-    if project.options.evidence.inventory {
+    let mut clusters: Vec<_> = families.par_iter().filter_map(|family| family.cluster(&passages)).collect();
+    if let Some(are_acquainted) = rivalry {
         let heads: Vec<&Entry> = families.iter().map(copies::Family::head).collect();
-        clusters.extend(rivals::clusters(project, &heads, &passages));
+        clusters.extend(rivals::clusters(&heads, &passages, are_acquainted));
     }
     clusters
 }

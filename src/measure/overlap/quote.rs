@@ -10,7 +10,6 @@ use super::{purpose, terms};
 use crate::base::phrase::{code, list, shorten};
 use crate::base::span::Span;
 use crate::model::Entry;
-use crate::resolve::Project;
 use crate::text::secrets;
 use crate::text::words::slug;
 
@@ -38,11 +37,11 @@ pub fn copy(a: &Entry, b: &Entry, share: f32, passages: &Passages) -> String {
 }
 
 /// Quotes the first two members, which are the closest.
-pub fn rivalry(project: &Project, members: &[&Entry], passages: &Passages) -> String {
+pub fn rivalry(members: &[&Entry], passages: &Passages) -> String {
     let (a, b) = (members[0], members[1]);
     let whose = match members.len() {
         2 => String::new(),
-        _ => format!(" of {} and {}", code(project.label(a)), code(project.label(b))),
+        _ => format!(" of {} and {}", code(&a.name), code(&b.name)),
     };
     let triggers = format!("the descriptions{whose} share {}", list(shared_phrases(a, b)));
     match closest_lines(a, b, passages) {

@@ -6,9 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::index::{Index, Key, Posting};
 use super::passages::Passages;
 use super::profile::Profile;
-use super::{Cluster, copies, purpose, quote, terms};
+use super::{Acquaintance, Cluster, copies, purpose, quote, terms};
 use crate::model::Entry;
-use crate::resolve::Project;
 
 /// The least likeness of two descriptions, and of two bodies.
 const LEAST_EACH: f32 = 0.2;
@@ -29,15 +28,19 @@ struct Link {
 }
 
 struct Comparison<'a> {
-    project: &'a Project,
+    are_acquainted: Acquaintance<'a>,
     skills: &'a [&'a Entry],
     triggers: Vec<Profile>,
     steps: Vec<Profile>,
 }
 
-pub fn clusters(project: &Project, skills: &[&Entry], passages: &Passages) -> Vec<Cluster> {
+pub fn clusters<'a>(
+    skills: &[&'a Entry],
+    passages: &Passages,
+    are_acquainted: Acquaintance,
+) -> Vec<Cluster<&'a Entry>> {
     let comparison = &Comparison {
-        project,
+        are_acquainted,
         skills,
         triggers: Profile::of_each(purpose::triggers(skills).into_par_iter()),
         steps: Profile::of_each(skills.par_iter().map(|skill| step_terms(skill, passages))),
@@ -50,9 +53,7 @@ pub fn clusters(project: &Project, skills: &[&Entry], passages: &Passages) -> Ve
         partners.filter_map(move |(other, _)| comparison.link(other, skill))
     };
     let links = (0..skills.len()).into_par_iter().flat_map_iter(links_of).collect();
-    let cluster = |group: Vec<usize>| {
-        describe(project, &group.iter().map(|&skill| skills[skill]).collect::<Vec<_>>(), passages)
-    };
+    let cluster = |group: Vec<usize>| describe(group.iter().map(|&skill| skills[skill]).collect(), passages);
     gather(links).into_par_iter().map(cluster).collect()
 }
 
@@ -65,8 +66,7 @@ impl Comparison<'_> {
         }
         let done = self.steps[a].likeness(&self.steps[b]);
         let strength = asked.cosine + done.cosine;
-        let graph = &self.project.graph;
-        let are_acquainted = graph.connects(first.id, second.id) || graph.connects(second.id, first.id);
+        let are_acquainted = (self.are_acquainted)(first, second);
         let needed = if are_acquainted { LEAST_IF_ACQUAINTED } else { LEAST_TOGETHER };
         let is_alike = (strength >= needed && done.reaches(LEAST_EACH, FEWEST_SHARED_STEPS))
             || asked.reaches(SAME_TRIGGERS, FEWEST_SAME_TRIGGERS)
@@ -75,19 +75,15 @@ impl Comparison<'_> {
     }
 }
 
-fn describe(project: &Project, members: &[&Entry], passages: &Passages) -> Cluster {
+fn describe<'a>(members: Vec<&'a Entry>, passages: &Passages) -> Cluster<&'a Entry> {
     let (a, b) = (members[0], members[1]);
     // A copy that was rewrapped shares no whole line, and so is first noticed here.
     let copied = if members.len() == 2 { copies::copied_share(a, b, passages) } else { None };
     let evidence = match copied {
         Some(share) => quote::copy(a, b, share, passages),
-        None => quote::rivalry(project, members, passages),
+        None => quote::rivalry(&members, passages),
     };
-    Cluster {
-        members: members.iter().map(|member| member.id).collect(),
-        is_near_copy: copied.is_some(),
-        evidence,
-    }
+    Cluster { members, is_near_copy: copied.is_some(), evidence }
 }
 
 fn step_terms(skill: &Entry, passages: &Passages) -> Vec<Key> {

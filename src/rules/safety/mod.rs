@@ -2,6 +2,8 @@
 
 pub mod hidden_text;
 pub mod prompt_injection;
+mod remote_code;
 pub mod secret;
 
-pub static RULES: &[&super::Rule] = &[&secret::RULE, &hidden_text::RULE, &prompt_injection::RULE];
+pub static RULES: &[&super::Rule] =
+    &[&secret::RULE, &hidden_text::RULE, &prompt_injection::RULE, &remote_code::RULE];
