@@ -16,6 +16,7 @@ pub mod page;
 mod recommendations;
 pub mod rules;
 pub mod score;
+mod scorecard;
 pub mod selection;
 pub mod suppressed;
 pub mod unloadable;

@@ -6,6 +6,8 @@ use super::{Report, issues, selection};
 use crate::base::phrase::code;
 use crate::reports::View;
 use crate::reports::page::{Page, Text};
+use crate::reports::scorecard::Verdict;
+use crate::score::{pai, rubric};
 
 /// The failing verdict of each of those commands.
 #[derive(Clone, Copy)]
@@ -19,8 +21,8 @@ impl Failure {
     fn label(self) -> &'static str {
         match self {
             Self::NotASkill => "Not a skill",
-            Self::NotQualified => "Not Qualified",
-            Self::NonCompliant => "NON-COMPLIANT",
+            Self::NotQualified => rubric::Verdict::FAILING.label(),
+            Self::NonCompliant => pai::Status::FAILING.label(),
         }
     }
 }

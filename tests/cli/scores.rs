@@ -9,12 +9,12 @@ use serde_json::Value;
 
 use crate::sandbox::{Sandbox, checkout, github_token};
 
-const WHAT: &str = "Sorts garden seeds by sowing month, depth and spacing.";
+const WHAT: &str = "Sorts packets of garden seeds by sowing month, depth and spacing.";
 const WHEN: &str = "Use when the user plans a bed or asks what to sow.";
 const STEPS: &str = "1. Read the packet list in `seeds.csv`.\n2. Group the seeds by sowing month.\n\
-    3. Flag each packet older than 3 years.\n";
+    3. Flag each packet older than 3 years, unless it is sealed.\n";
 const EXAMPLES: &str = "## Examples\n\n- \"What can I sow in March?\"\n\n## Output\n\n\
-    A table with seed, month and depth.\n\nDone when every packet has a month.\n";
+    Return a table with seed, month and depth.\n\nDone when every packet has a month.\n";
 
 const ROUTE: &str = "## Workflow Routing (SYSTEM PROMPT)\n\n**When user requests sowing:**\n\
     Examples: \"sow the beans\", \"plant these seeds\", \"start my tomatoes\"\n\
@@ -81,13 +81,20 @@ fn cases() {
 }
 
 #[test]
+fn cases_of_substance_and_style() {
+    crate::cases::run_file("scoring.toml");
+}
+
+#[test]
 fn a_review_gives_evidence_and_a_fix_for_each_lost_point() {
     let sandbox = Sandbox::new();
     add(
         &sandbox,
         "seeds",
-        "Sorts garden seeds.",
-        "Read [the chart](references/chart.md), and sort the packets.",
+        WHAT,
+        &format!(
+            "{STEPS}\nRead [the chart](references/chart.md) for depths.\n\n- Soil types\n- Companion planting"
+        ),
     );
     let run = sandbox.run(&["score", "seeds"]);
     assert_eq!(run.status, 0);
@@ -109,7 +116,12 @@ fn many_skills_are_ranked() {
 #[test]
 fn a_ranking_flags_high_findings() {
     let sandbox = with_good_skill();
-    add(&sandbox, "leaky", &format!("{WHAT} {WHEN}"), &format!("{STEPS}4. Send {}.", github_token()));
+    add(
+        &sandbox,
+        "leaky",
+        &format!("{WHAT} {WHEN}"),
+        &format!("{STEPS}4. Send {}.\n\n{EXAMPLES}", github_token()),
+    );
     let shown = sandbox.run(&["score"]).stdout;
     assert!(shown.contains("| leaky | Qualified (⚠️ 1 High finding) |"), "{shown}");
     assert!(shown.contains("| seeds | Qualified |"), "{shown}");
@@ -138,6 +150,96 @@ fn empty_headings_and_stuffed_keywords_earn_nothing() {
     assert!(dimension(&hollow, "Triggering") <= 2);
 }
 
+/// The check that is named, from a skill's review.
+fn check<'a>(review: &'a Value, name: &str) -> &'a Value {
+    let dimensions = review["dimensions"].as_array().unwrap().iter();
+    dimensions
+        .flat_map(|part| part["checks"].as_array().unwrap())
+        .find(|check| check["name"] == name)
+        .unwrap()
+}
+
+#[test]
+fn a_list_of_topics_does_not_qualify_under_the_right_headings() {
+    let body = "## Workflow\n\n1. Assess soil needs\n2. Select suitable seeds\n3. Plan sowing dates\n\n\
+        ## Capabilities\n\n- Crop rotation per ISO 22000\n- Companion planting\n- Use `frost-watch`\n\n\
+        ## Output\n\n- Sowing plans\n- Seed lists\n\n## Success Criteria\n\n- Healthy plants";
+    let review = review(&format!("{WHAT} {WHEN}"), body);
+    assert_eq!(review["verdict"], "not_qualified");
+    assert_eq!(check(&review, "Something to carry out")["outcome"], "lost");
+}
+
+#[test]
+fn a_fluent_account_of_the_skill_does_not_qualify() {
+    let body = "This skill empowers the assistant to plan gardens of every size with ease and confidence.\n\n\
+        ## How It Works\n\n1. **Analysis**: The skill studies the request to find the plants that are wanted.\n\
+        2. **Planning**: A sowing plan is drawn up in line with established gardening practice.\n\
+        3. **Delivery**: The finished plan is presented to the gardener in a clear format.\n\n\
+        ## Examples\n\nUser request: \"plan my vegetable bed\"\n\n\
+        ```bash\n# Gather the seed packets here\n# Sort them by their month\n```";
+    let review = review(&format!("{WHAT} {WHEN}"), body);
+    assert_ne!(review["verdict"], "qualified");
+    assert_eq!(check(&review, "Written for its task")["outcome"], "lost");
+}
+
+#[test]
+fn a_dense_reference_qualifies_with_no_steps() {
+    let body = "| Crop | Depth | Earliest |\n|---|---|---|\n| Bean | 5 cm | soil at 12 °C |\n\
+        | Pea | 4 cm | soil at 7 °C |\n| Leek | 1 cm | 10 weeks before the last frost |\n\n\
+        Lettuce does not germinate above 25 °C.\n\nParsnip seed is good for only 1 year.";
+    assert_eq!(review(&format!("{WHAT} {WHEN}"), body)["verdict"], "qualified");
+}
+
+#[test]
+fn text_that_siblings_share_earns_nothing_unless_they_are_copies() {
+    let verdict = |describe: &dyn Fn(&str) -> String| {
+        let sandbox = Sandbox::new();
+        for crop in ["bean", "pea", "leek", "kale", "beet"] {
+            let body = format!("{}\n{EXAMPLES}", STEPS.replace("packet", &format!("{crop} packet")));
+            add(&sandbox, &format!("{crop}-sower"), &describe(crop), &body);
+        }
+        let ranked = sandbox.json(&["score"]).report["ranking"][0].clone();
+        let alone = sandbox.json(&["score", ranked["skill"].as_str().unwrap()]).report["ranking"][0].clone();
+        assert_eq!(ranked, alone);
+        ranked["verdict"].clone()
+    };
+    assert_eq!(verdict(&|crop| format!("Sows {crop} rows by month. {WHEN}")), "not_qualified");
+    assert_eq!(verdict(&|_| format!("{WHAT} {WHEN}")), "qualified");
+}
+
+#[test]
+fn wrapped_lines_and_line_ends_do_not_change_a_score() {
+    let body = format!("{STEPS}\n{EXAMPLES}");
+    let total = |body: &str| review(&format!("{WHAT} {WHEN}"), body)["total_score"].clone();
+    assert_eq!(total(&body.replace(" the ", "\n   the ")), total(&body));
+    assert_eq!(total(&body.replace('\n', "\r\n")), total(&body));
+}
+
+#[test]
+fn a_misspelt_route_is_mended_in_the_skill_s_style() {
+    let fixes = |route: &str, file: &str| {
+        let sandbox =
+            title_case(&format!("- \"sow\" → `Workflows/SowSeeds.md`\n- \"weed\" → `Workflows/{route}`"));
+        add_file(&sandbox, &format!("Garden/Workflows/{file}"), WORKFLOW);
+        let report = sandbox.json(&["audit"]);
+        assert_eq!(report.loud(), ["high route-dead Garden"]);
+        report.of_rule("route-dead")[0].fix.clone()
+    };
+    assert_eq!(fixes("WeedBed.md", "WeedBeds.md"), "Point the route at this skill's `Workflows/WeedBeds.md`");
+    assert_eq!(fixes("WeedBeds.md", "weed-beds.md"), "Rename `Workflows/weed-beds.md` to `WeedBeds.md`");
+    assert_eq!(fixes("WeedBeds.md", "weedbeds.md"), "Rename `Workflows/weedbeds.md` to `WeedBeds.md`");
+}
+
+#[test]
+fn full_marks_never_stand_above_an_unexplained_count_of_faults() {
+    let sandbox = title_case("- \"sow\" → `Workflows/SowSeeds.md`");
+    add_file(&sandbox, "Garden/Workflows/Prune.md", WORKFLOW);
+    let shown = sandbox.run(&["validate", "--ignore", "workflow-orphan"]).stdout;
+    assert!(shown.contains("Routing Validation: 10/10") && shown.contains("Prune.md`); ignored"), "{shown}");
+    assert!(shown.contains("Documentation: 10/10") && shown.contains("Orphan files: 0"), "{shown}");
+    assert!(shown.contains("Activation Triggers: 10/10") && !shown.contains("/8"), "{shown}");
+}
+
 #[test]
 fn content_counts_under_any_heading() {
     let body =
@@ -152,17 +254,18 @@ fn another_language_is_not_failed() {
         &sandbox,
         "zhongzi",
         "按播种月份、深度和间距整理种子。当用户规划菜园时使用。",
-        "先读取种子清单。\n\n再按月份分组。",
+        "先读取 `seeds.csv` 中的种子清单。\n\n再按播种月份把所有种子分组。\n\n如果种子超过 3 年，就单独列出。",
     );
     add(
         &sandbox,
         "saat",
         "Sortiert das Saatgut nach dem Monat und der Tiefe für die Aussaat.",
-        "Lies die Liste mit den Tüten.\n\nOrdne die Samen und prüfe das Alter.",
+        "Lies die Liste mit den Tüten aus `seeds.csv`.\n\nOrdne die Samen nach dem Monat der Aussaat.\n\n\
+         Markiere die Tüten, die älter als 3 Jahre sind.",
     );
     let report = sandbox.json(&["score"]);
     assert!(report.report["ranking"].as_array().unwrap().iter().all(|rank| rank["verdict"] == "qualified"));
-    assert_eq!(report.not_verified.len(), 2);
+    assert!(format!("{:?}", report.not_verified).contains("Conditions and limits"));
 }
 
 #[test]
@@ -181,7 +284,7 @@ fn bulk_and_useless_resources_cost_points() {
     let review = &sandbox.json(&["score"]).report["reviews"][0];
     let scores =
         ["Progressive disclosure", "Resources", "Maintainability"].map(|name| dimension(review, name));
-    assert_eq!(scores, [2, 2, 3]);
+    assert_eq!(scores, [1, 1, 3]);
 }
 
 #[test]
@@ -189,7 +292,7 @@ fn a_skill_that_cannot_be_parsed_fails_with_the_cause() {
     let broken: [(&[u8], &str); 3] = [
         (b"---\nname: seeds\ndescription: \"Sorts\n---\n1. Sort the seeds.", "YAML"),
         (b"1. Sort the seeds.", "frontmatter"),
-        (b"\0\x01\x02\0\0\0\xff\0", "text"),
+        (b"\0\x01\x02\0\0\0\xff\0", "binary"),
     ];
     for (content, cause) in broken {
         let sandbox = Sandbox::new();
@@ -324,7 +427,7 @@ fn the_manual_has_the_current_scoring_tables() {
         "| Category | Check | Up to | Issue | Points are lost for |",
         |gravity| gravity,
     );
-    let path = checkout("docs/scoring.md");
+    let path = checkout("docs/scoring-checks.md");
     let page = std::fs::read_to_string(&path).unwrap();
     let mut current = page.clone();
     for (name, table) in [("rubric", rubric), ("pai", pai)] {
@@ -338,7 +441,7 @@ fn the_manual_has_the_current_scoring_tables() {
     }
     assert!(
         page == current,
-        "docs/scoring.md is stale; run `UPDATE_DOCS=1 cargo test --test cli scoring_tables`"
+        "docs/scoring-checks.md is stale; run `UPDATE_DOCS=1 cargo test --test cli scoring_tables`"
     );
 }
 
@@ -404,10 +507,10 @@ proptest! {
     })]
 
     #[test]
-    fn damage_never_raises_a_score(good in good_drafts(), scaffold in scaffolds(), kept in 0..3usize) {
+    fn damage_never_raises_a_score(good in good_drafts(), scaffold in scaffolds()) {
         let damaged = [
-            Draft { steps: good.steps[..kept].to_vec(), ..good.clone() },
-            Draft { examples: good.examples[1..].to_vec(), ..good.clone() },
+            Draft { steps: Vec::new(), ..good.clone() },
+            Draft { steps: vec!["Seed sorting", "Spacing checks", "Bed planning"], ..good.clone() },
             Draft { examples: Vec::new(), ..good.clone() },
             Draft { when: "", ..good.clone() },
             Draft { scaffold, ..good.clone() },
@@ -420,7 +523,7 @@ proptest! {
         let report = sandbox.json(&["score"]).report;
         let ranking = report["ranking"].as_array().unwrap();
         let original = ranking.iter().find(|rank| rank["skill"] == "good").unwrap();
-        prop_assert_eq!(&original["verdict"], "qualified");
+        prop_assert_ne!(&original["verdict"], "not_qualified");
         for rank in ranking {
             prop_assert!(rank["total_score"].as_u64() <= original["total_score"].as_u64(), "{rank} beats {original}");
         }

@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+use crate::base::phrase::code;
 use crate::model::Entry;
-use crate::resolve::pai;
 use crate::resolve::pai::{Style, is_title_case};
+use crate::resolve::{Project, pai};
+use crate::text::split::words;
 use crate::text::words::Words;
 
 /// Root documents whose names other conventions fix.
@@ -85,14 +87,31 @@ pub fn forbidden_folders(skill: &Entry) -> Vec<&str> {
     workflow_subfolders(skill).chain(banned).collect()
 }
 
-/// Each name that breaks the style, with what it should be.
-pub fn misnamed(skill: &Entry, style: Style) -> Vec<(String, String)> {
-    let respell = |name: &str| match style {
+/// The name in the style, if it is not so already.
+pub fn respelt(name: &str, style: Style) -> Option<String> {
+    match style {
         Style::Classic => (!is_kebab_case(name)).then(|| words_of(name).join("-")),
         Style::TitleCase => {
             (!is_title_case(name)).then(|| words_of(name).iter().map(|word| capitalised(word)).collect())
         }
-    };
+    }
+}
+
+/// How to make a TitleCase skill's name and folder agree, since the advice for other skills would break its style.
+pub fn title_case_fix(project: &Project, skill: &Entry) -> Option<String> {
+    if !pai::applies(project, skill) || pai::style(project, skill) != Style::TitleCase {
+        return None;
+    }
+    Some(match respelt(&skill.folder_name, Style::TitleCase) {
+        None => format!("Set {}", code(format!("name: {}", skill.folder_name))),
+        Some(_) if is_title_case(&skill.name) => format!("Rename the folder to {}", code(&skill.name)),
+        Some(better) => format!("Rename the skill and its folder to {}", code(better)),
+    })
+}
+
+/// Each name that breaks the style, with what it should be.
+pub fn misnamed(skill: &Entry, style: Style) -> Vec<(String, String)> {
+    let respell = |name: &str| respelt(name, style);
     let mut renames = Vec::new();
     if !pai::is_core(skill) {
         renames.extend(
@@ -136,9 +155,5 @@ pub fn words_of(name: &str) -> Vec<String> {
         }
         spaced.push(character);
     }
-    spaced
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
+    words(&spaced).map(str::to_lowercase).collect()
 }

@@ -1,23 +1,19 @@
 //! `score`: the seven-dimension rubric, as a review of each skill or a ranking of many.
 
-pub mod ranking;
 mod review;
-
-use std::cmp::Reverse;
 
 use review::SkillReview;
 use serde::Serialize;
 
-use super::Report;
-use crate::base::phrase::{count, list, thousands};
+use super::page::{Page, Text, Tone};
+use super::scorecard::{self, Scorecard, Verdict as _};
+use super::{Report, View};
+use crate::base::phrase::count;
 use crate::base::severity::Severity;
 use crate::model::Entry;
-use crate::model::layout::Unverified;
-use crate::reports::View;
-use crate::reports::page::{Page, Text, Tone};
-use crate::score::rubric;
-use crate::score::rubric::scorecard::{Found, losses};
-use crate::score::rubric::{TOTAL_POINTS, Verdict};
+use crate::score::rubric::template::SharedLines;
+use crate::score::rubric::{self, Review, TOTAL_POINTS, Verdict};
+use crate::score::scorecard::{Found, Part, losses};
 
 #[derive(Serialize)]
 struct ScoreData {
@@ -40,85 +36,131 @@ struct Rank {
     high_findings: usize,
 }
 
+struct Rubric(SharedLines);
+
 pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
-    let keeps_reviews = ranking::shows_reviews(view, skills.len());
-    let mut judged = ranking::judge_each(view, skills, |found| judge(view, found, keeps_reviews));
-    judged.sort_by_key(|(rank, ..)| Reverse((rank.verdict, rank.total_score)));
-    let mut data = ScoreData { out_of: TOTAL_POINTS, ranking: Vec::new(), reviews: Vec::new() };
-    let mut unverified = Vec::new();
-    for (rank, review, unjudged) in judged {
-        data.ranking.push(rank);
-        data.reviews.extend(review.map(|review| *review));
-        unverified.extend(unjudged);
-    }
-
-    let mut page = Page::default();
-    if skills.len() > 1 {
-        add_ranking(&mut page, view, &data.ranking);
-    }
-    for review in &data.reviews {
-        review.add_to(&mut page, view, if skills.len() > 1 { 2 } else { 1 });
-    }
-    let mut report = Report::new(view, page, &data).about(skills);
-    report.not_verified.extend(unverified);
-    let failing = data.ranking.iter().filter(|rank| rank.verdict == Verdict::NotQualified);
-    report.failing = failing.map(|rank| rank.skill.clone()).collect();
-    Ok(report)
+    Ok(scorecard::build(&Rubric(SharedLines::around(view, skills)), view, skills))
 }
 
-fn judge(view: &View, found: Found, keeps_review: bool) -> (Rank, Option<Box<SkillReview>>, Vec<Unverified>) {
-    let review = rubric::review(view, found);
-    let worst = losses(&review.dimensions).first().and_then(|(_, check)| check.shortfalls().first());
-    let rank = Rank {
-        skill: view.label(found.skill),
-        verdict: review.verdict,
-        total_score: review.total_score,
-        scores: review.dimensions.each_ref().map(|dimension| dimension.score),
-        main_weakness: worst.map(|shortfall| shortfall.evidence.clone()),
-        high_findings: found.findings.iter().filter(|finding| finding.severity() == Severity::High).count(),
-    };
-    let unverified = ranking::unverified(&rank.skill, &review.dimensions);
-    (rank, keeps_review.then(|| Box::new(SkillReview::new(view, found.skill, review))), unverified)
+impl Scorecard for Rubric {
+    type Judgement = Review;
+    type Rank = Rank;
+    type Detail = SkillReview;
+    const COMMAND: &str = "score";
+
+    fn judge(&self, view: &View, found: Found) -> Review {
+        rubric::review(view, &self.0, found)
+    }
+
+    fn parts(review: &Review) -> &[Part] {
+        &review.dimensions
+    }
+
+    fn rank(view: &View, found: Found, review: &Review) -> Rank {
+        let worst = losses(&review.dimensions).first().and_then(|(_, check)| check.shortfalls().first());
+        Rank {
+            skill: view.label(found.skill),
+            verdict: review.verdict,
+            total_score: review.total_score,
+            scores: review.dimensions.each_ref().map(|dimension| dimension.score),
+            main_weakness: worst.map(|shortfall| shortfall.evidence.clone()),
+            high_findings: found
+                .findings
+                .iter()
+                .filter(|finding| finding.severity() == Severity::High)
+                .count(),
+        }
+    }
+
+    fn detail(view: &View, skill: &Entry, review: Review) -> SkillReview {
+        SkillReview::new(view, skill, review)
+    }
+
+    fn add_detail(page: &mut Page, view: &View, review: &SkillReview, level: usize) {
+        review.add_to(page, view, level);
+    }
+
+    fn finish<'a>(view: &'a View, page: Page, ranking: Vec<Rank>, reviews: Vec<SkillReview>) -> Report<'a> {
+        Report::new(view, page, &ScoreData { out_of: TOTAL_POINTS, ranking, reviews })
+    }
 }
 
-fn add_ranking(page: &mut Page, view: &View, ranks: &[Rank]) {
-    page.heading(1, format!("Skill Scores - {}", view.options.today));
-    let tally = ranks.chunk_by(|a, b| a.verdict == b.verdict);
-    let tally = tally.map(|same| format!("{} {}", thousands(same.len()), same[0].verdict.label()));
-    page.paragraph(format!("{}: {}.", count(ranks.len(), "skill"), list(tally)));
-    page.heading(2, "Ranking");
-    page.paragraph(
-        "Dimensions, each out of 5: structure, triggering, workflow, progressive disclosure, resources, \
-         examples and outputs, maintainability.",
-    );
-    page.table(
-        ["#", "Skill", "Verdict", "Total", "Dimensions", "Main weakness"],
-        ranking::shown(view, ranks).into_iter().map(|(place, rank)| {
+impl scorecard::Rank for Rank {
+    type Verdict = Verdict;
+    const TITLE: &str = "Skill Scores";
+
+    fn skill(&self) -> &str {
+        &self.skill
+    }
+
+    fn standing(&self) -> (Verdict, u8) {
+        (self.verdict, self.total_score)
+    }
+
+    fn add_table(page: &mut Page, ranks: &[&Self]) {
+        page.table(
             [
-                place.to_string().into(),
-                Text::verbatim(&rank.skill),
-                flagged_verdict(rank),
-                format!("{}/{TOTAL_POINTS}", rank.total_score).into(),
-                rank.scores.map(|score| score.to_string()).join(" ").into(),
-                rank.main_weakness.as_deref().unwrap_or("-").into(),
-            ]
-        }),
-    );
-    ranking::add_note(page, view, "score", ranks.len());
+                "Skill",
+                "Verdict",
+                "Total",
+                "Str",
+                "Trig",
+                "Work",
+                "Disc",
+                "Res",
+                "Ex",
+                "Maint",
+                "Main weakness",
+            ],
+            ranks.iter().map(|rank| {
+                let [structure, triggering, workflow, disclosure, resources, examples, maintainability] =
+                    rank.scores.map(|score| Text::from(score.to_string()));
+                [
+                    Text::verbatim(&rank.skill),
+                    flagged_verdict(rank),
+                    format!("{}/{TOTAL_POINTS}", rank.total_score).into(),
+                    structure,
+                    triggering,
+                    workflow,
+                    disclosure,
+                    resources,
+                    examples,
+                    maintainability,
+                    rank.main_weakness.as_deref().unwrap_or("-").into(),
+                ]
+            }),
+        );
+        page.paragraph(
+            "Each out of 5: Str is structure, Trig triggering, Work workflow, Disc progressive disclosure, \
+             Res resources, Ex examples and outputs, Maint maintainability.",
+        );
+    }
 }
 
 fn flagged_verdict(rank: &Rank) -> Text {
     match rank.high_findings {
-        0 => shown_verdict(rank.verdict),
+        0 => scorecard::shown(rank.verdict),
         number => Text::from(format!("{} (⚠️ {})", rank.verdict.label(), count(number, "High finding")))
             .toned(Tone::Bad),
     }
 }
 
-fn shown_verdict(verdict: Verdict) -> Text {
-    Text::from(verdict.label()).toned(match verdict {
-        Verdict::Qualified => Tone::Good,
-        Verdict::Borderline => Tone::Warning,
-        Verdict::NotQualified => Tone::Bad,
-    })
+impl scorecard::Verdict for Verdict {
+    const FAILING: Self = Self::NotQualified;
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::NotQualified => "Not Qualified",
+            Self::Borderline => "Borderline",
+            Self::Qualified => "Qualified",
+        }
+    }
+
+    fn tone(self) -> Tone {
+        match self {
+            Self::NotQualified => Tone::Bad,
+            Self::Borderline => Tone::Warning,
+            Self::Qualified => Tone::Good,
+        }
+    }
 }

@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::ranking::capped;
 use crate::base::phrase::{code, count, list};
 use crate::model::Entry;
 use crate::reports::View;
 use crate::reports::page::{Page, Text};
-use crate::score::rubric::scorecard::{Outcome, Part, losses};
+use crate::reports::scorecard::{Verdict, capped};
 use crate::score::rubric::{QUALIFYING_TOTAL, Review, TOTAL_POINTS};
+use crate::score::scorecard::{Outcome, Part, losses};
 
 /// What each score from 0 to 5 means.
 const RATINGS: [&str; 6] = ["missing or broken", "very weak", "poor", "mixed", "solid", "excellent"];
@@ -56,9 +56,7 @@ impl SkillReview {
         page.paragraph(code(&self.path));
         page.heading(level + 1, "Verdict");
         let total = format!(": {}/{TOTAL_POINTS}{}", review.total_score, self.reason());
-        let verdict =
-            Text { tone: super::shown_verdict(review.verdict).tone, ..Text::strong(review.verdict.label()) };
-        page.paragraph(verdict.then(total));
+        page.paragraph(Text::strong(review.verdict.label()).toned(review.verdict.tone()).then(total));
         if !review.critical_blockers.is_empty() {
             page.heading(level + 1, "Critical Blockers");
             page.bullets(capped(

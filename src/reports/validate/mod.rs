@@ -3,22 +3,16 @@
 mod results;
 mod skill_report;
 
-use std::cmp::Reverse;
-
 use serde::Serialize;
 use skill_report::SkillReport;
 
-use super::Report;
-use super::score::ranking;
-use crate::base::phrase::{count, list, thousands};
+use super::page::{Page, Text, Tone};
+use super::scorecard::{self, Scorecard, Verdict};
+use super::{Report, View};
 use crate::model::Entry;
-use crate::model::layout::Unverified;
-use crate::reports::View;
-use crate::reports::page::{Page, Text, Tone};
 use crate::resolve::pai::Style;
-use crate::score::pai;
-use crate::score::pai::{NOT_SCORED, SHOWN_POINTS, Status, Validation};
-use crate::score::rubric::scorecard::{Found, Gravity};
+use crate::score::pai::{self, NOT_SCORED, SHOWN_POINTS, Status, Validation};
+use crate::score::scorecard::{Found, Gravity, Part};
 
 #[derive(Serialize)]
 struct ValidateData {
@@ -42,84 +36,109 @@ struct Rank {
     main_issue: Option<String>,
 }
 
-pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
-    let keeps_reports = ranking::shows_reviews(view, skills.len());
-    let mut judged = ranking::judge_each(view, skills, |found| judge(view, found, keeps_reports));
-    judged.sort_by_key(|(rank, ..)| Reverse((rank.status, rank.score)));
-    let mut data = ValidateData {
-        out_of: SHOWN_POINTS,
-        ranking: Vec::new(),
-        validations: Vec::new(),
-        not_scored: NOT_SCORED,
-    };
-    let mut unverified = Vec::new();
-    for (rank, report, unjudged) in judged {
-        data.ranking.push(rank);
-        data.validations.extend(report.map(|report| *report));
-        unverified.extend(unjudged);
-    }
+struct Pai;
 
-    let mut page = Page::default();
-    if skills.len() > 1 {
-        add_ranking(&mut page, view, &data.ranking);
-    }
-    for validation in &data.validations {
-        validation.add_to(&mut page, view, if skills.len() > 1 { 2 } else { 1 });
-    }
-    page.heading(2, "Not Scored");
-    page.paragraph("These checks need a person:");
-    page.bullets(data.not_scored);
-    let mut report = Report::new(view, page, &data).about(skills);
-    report.not_verified.extend(unverified);
-    let failing = data.ranking.iter().filter(|rank| rank.status == Status::NonCompliant);
-    report.failing = failing.map(|rank| rank.skill.clone()).collect();
-    Ok(report)
+pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
+    Ok(scorecard::build(&Pai, view, skills))
 }
 
-fn judge(view: &View, found: Found, keeps_report: bool) -> (Rank, Option<Box<SkillReport>>, Vec<Unverified>) {
-    let validation = pai::validate(view, found);
-    let rank = Rank {
-        skill: view.label(found.skill),
-        status: validation.status,
-        style: validation.style,
-        score: validation.score,
-        critical_issues: issues_of(&validation, Gravity::Critical),
-        major_issues: issues_of(&validation, Gravity::Major),
-        minor_issues: issues_of(&validation, Gravity::Minor),
-        main_issue: validation.issues.first().map(|issue| issue.shortfall.evidence.clone()),
-    };
-    let unverified = ranking::unverified(&rank.skill, &validation.categories);
-    (rank, keeps_report.then(|| Box::new(SkillReport::new(view, found.skill, validation))), unverified)
+impl Scorecard for Pai {
+    type Judgement = Validation;
+    type Rank = Rank;
+    type Detail = SkillReport;
+    const COMMAND: &str = "validate";
+
+    fn judge(&self, view: &View, found: Found) -> Validation {
+        pai::validate(view, found)
+    }
+
+    fn parts(validation: &Validation) -> &[Part] {
+        &validation.categories
+    }
+
+    fn rank(view: &View, found: Found, validation: &Validation) -> Rank {
+        Rank {
+            skill: view.label(found.skill),
+            status: validation.status,
+            style: validation.style,
+            score: validation.score,
+            critical_issues: issues_of(validation, Gravity::Critical),
+            major_issues: issues_of(validation, Gravity::Major),
+            minor_issues: issues_of(validation, Gravity::Minor),
+            main_issue: validation.issues.first().map(|issue| issue.shortfall.evidence.clone()),
+        }
+    }
+
+    fn detail(view: &View, skill: &Entry, validation: Validation) -> SkillReport {
+        SkillReport::new(view, skill, validation)
+    }
+
+    fn add_detail(page: &mut Page, view: &View, report: &SkillReport, level: usize) {
+        report.add_to(page, view, level);
+    }
+
+    fn finish<'a>(
+        view: &'a View,
+        mut page: Page,
+        ranking: Vec<Rank>,
+        validations: Vec<SkillReport>,
+    ) -> Report<'a> {
+        page.heading(2, "Not Scored");
+        page.paragraph("These checks need a person:");
+        page.bullets(NOT_SCORED);
+        Report::new(
+            view,
+            page,
+            &ValidateData { out_of: SHOWN_POINTS, ranking, validations, not_scored: NOT_SCORED },
+        )
+    }
 }
 
 fn issues_of(validation: &Validation, gravity: Gravity) -> usize {
     validation.issues.iter().filter(|issue| issue.gravity == gravity).count()
 }
 
-fn add_ranking(page: &mut Page, view: &View, ranks: &[Rank]) {
-    page.heading(1, format!("Skill Validation Report - {}", view.options.today));
-    let tally = ranks.chunk_by(|a, b| a.status == b.status);
-    let tally = tally.map(|same| format!("{} {}", thousands(same.len()), Wording::of(same[0].status).label));
-    page.paragraph(format!("{}: {}.", count(ranks.len(), "skill"), list(tally)));
-    page.heading(2, "Ranking");
-    page.table(
-        ["#", "Skill", "Style", "Status", "Score", "Critical", "Major", "Minor", "Main issue"],
-        ranking::shown(view, ranks).into_iter().map(|(place, rank)| {
-            let wording = Wording::of(rank.status);
-            [
-                place.to_string().into(),
-                Text::verbatim(&rank.skill),
-                rank.style.label().into(),
-                Text::from(wording.label).toned(wording.tone),
-                format!("{}/{SHOWN_POINTS}", rank.score).into(),
-                rank.critical_issues.to_string().into(),
-                rank.major_issues.to_string().into(),
-                rank.minor_issues.to_string().into(),
-                rank.main_issue.as_deref().unwrap_or("-").into(),
-            ]
-        }),
-    );
-    ranking::add_note(page, view, "validate", ranks.len());
+impl scorecard::Rank for Rank {
+    type Verdict = Status;
+    const TITLE: &str = "Skill Validation Report";
+
+    fn skill(&self) -> &str {
+        &self.skill
+    }
+
+    fn standing(&self) -> (Status, u8) {
+        (self.status, self.score)
+    }
+
+    fn add_table(page: &mut Page, ranks: &[&Self]) {
+        page.table(
+            ["Skill", "Style", "Status", "Score", "Critical", "Major", "Minor", "Main issue"],
+            ranks.iter().map(|rank| {
+                [
+                    Text::verbatim(&rank.skill),
+                    rank.style.label().into(),
+                    scorecard::shown(rank.status),
+                    format!("{}/{SHOWN_POINTS}", rank.score).into(),
+                    rank.critical_issues.to_string().into(),
+                    rank.major_issues.to_string().into(),
+                    rank.minor_issues.to_string().into(),
+                    rank.main_issue.as_deref().unwrap_or("-").into(),
+                ]
+            }),
+        );
+    }
+}
+
+impl Verdict for Status {
+    const FAILING: Self = Self::NonCompliant;
+
+    fn label(self) -> &'static str {
+        Wording::of(self).label
+    }
+
+    fn tone(self) -> Tone {
+        Wording::of(self).tone
+    }
 }
 
 /// The ways in which PAI's report words one status.

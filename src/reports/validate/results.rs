@@ -3,12 +3,14 @@
 use crate::base::phrase::{code, count, list};
 use crate::measure::pai::layout::Shape;
 use crate::measure::pai::route_quality::JudgedRoute;
+use crate::measure::pai::triggers::FEWEST_CATEGORIES;
 use crate::reports::page::{Page, Text};
-use crate::reports::score::ranking::capped;
+use crate::reports::scorecard::capped;
 use crate::reports::{View, names};
+use crate::resolve::pai::Style;
 use crate::resolve::pai::routing::Position;
-use crate::score::pai::{Coverage, RoutingSummary, Validation};
-use crate::score::rubric::scorecard::{Check, Gravity, Outcome, Part};
+use crate::score::pai::{Coverage, Validation};
+use crate::score::scorecard::{Check, Gravity, Outcome, Part};
 
 pub fn add_to(page: &mut Page, view: &View, validation: &Validation, level: usize) {
     let [structure, routing, triggers, documentation, integration, quality] = &validation.categories;
@@ -22,15 +24,15 @@ pub fn add_to(page: &mut Page, view: &View, validation: &Validation, level: usiz
         }
     };
     add(1, structure, &|page| validation.archetype.iter().for_each(|shape| add_archetype(page, shape)));
-    add(2, routing, &|page| add_routing(page, view, &validation.routing));
-    add(3, triggers, &|page| add_coverage(page, &validation.triggers));
+    add(2, routing, &|page| add_routing(page, view, validation, routing));
+    add(3, triggers, &|page| add_coverage(page, validation));
     add(4, documentation, &|page| {
         let linkage = &validation.linkage;
         page.paragraph(Text::strong("File Linkage:"));
         page.bullets([
             format!("Total files: {}", linkage.total_files),
             format!("Linked files: {}", linkage.linked_files),
-            format!("Orphan files: {}", counted(view, &linkage.orphan_files)),
+            format!("Orphan files: {}", counted(view, &linkage.orphan_files, documentation)),
             format!("Broken links: {}", linkage.broken_links),
         ]);
     });
@@ -64,9 +66,13 @@ fn add_archetype(page: &mut Page, shape: &Shape) {
     ]);
 }
 
-fn add_routing(page: &mut Page, view: &View, routing: &RoutingSummary) {
+fn add_routing(page: &mut Page, view: &View, validation: &Validation, part: &Part) {
+    let routing = &validation.routing;
     let location = match routing.location {
         Position::First => "First",
+        Position::Middle | Position::End if validation.style == Style::TitleCase => {
+            "Not first, as this style allows"
+        }
         Position::Middle => "Middle",
         Position::End => "End",
         Position::Missing if routing.total_workflows == 0 => "Missing, and not needed with no workflows",
@@ -81,8 +87,8 @@ fn add_routing(page: &mut Page, view: &View, routing: &RoutingSummary) {
     page.bullets([
         format!("Total workflows: {}", routing.total_workflows),
         format!("Routed workflows: {}", routing.routed_workflows),
-        format!("Orphan workflows: {}", counted(view, &routing.orphan_workflows)),
-        format!("Dead routes: {}", counted(view, &routing.dead_routes)),
+        format!("Orphan workflows: {}", counted(view, &routing.orphan_workflows, part)),
+        format!("Dead routes: {}", counted(view, &routing.dead_routes, part)),
     ]);
     if !routing.routes.is_empty() {
         page.paragraph(Text::strong("Routing Quality:"));
@@ -101,20 +107,27 @@ fn route_line(route: &JudgedRoute) -> String {
     }
 }
 
-fn add_coverage(page: &mut Page, coverage: &[Coverage]) {
+fn add_coverage(page: &mut Page, validation: &Validation) {
+    if validation.style == Style::TitleCase {
+        return page
+            .paragraph(Text::labelled("8-Category Pattern Coverage", "not required in the TitleCase style"));
+    }
+    let coverage = &validation.triggers;
     let covered = coverage.iter().filter(|category| category.phrase.is_some()).count();
-    page.paragraph(Text::strong(format!("8-Category Pattern Coverage: {covered}/8")));
+    let figure = Text::strong(format!("8-Category Pattern Coverage: {covered}/8"));
+    page.paragraph(figure.then(format!(", where PAI asks for {FEWEST_CATEGORIES}")));
     page.numbered(coverage.iter().map(|Coverage { category, phrase, applies }| match phrase {
         Some(phrase) => format!("{}: ✅ {}", category.label(), code(phrase)),
         None => format!("{}: {}", category.label(), if *applies { "❌" } else { "N/A" }),
     }));
 }
 
-/// How many paths there are, and which.
-fn counted(view: &View, paths: &[String]) -> String {
+/// How many paths are at fault, and which. If the part lost nothing for them, it says why.
+fn counted(view: &View, paths: &[String], part: &Part) -> String {
+    let excuse = if part.score == part.out_of { "; ignored, so no point is taken" } else { "" };
     match paths.len() {
         0 => "0".to_owned(),
-        number => format!("{number} ({})", names(view, paths.iter().map(code))),
+        number => format!("{number} ({}){excuse}", names(view, paths.iter().map(code))),
     }
 }
 

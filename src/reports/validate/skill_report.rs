@@ -7,9 +7,9 @@ use crate::base::phrase::{code, count};
 use crate::model::Entry;
 use crate::reports::View;
 use crate::reports::page::{Page, Text};
-use crate::reports::score::ranking::capped;
+use crate::reports::scorecard::capped;
 use crate::score::pai::{PASS_MARK, RAW_POINTS, SHOWN_POINTS, Status, Validation};
-use crate::score::rubric::scorecard::{Gravity, Shortfall};
+use crate::score::scorecard::{Gravity, Shortfall};
 
 /// Each gravity, with the headings over its issues and over their fixes.
 const TIERS: [(Gravity, &str, &str); 3] = [
@@ -91,8 +91,14 @@ impl SkillReport {
             Text::labelled("Major Issues", issues(Gravity::Major)),
             Text::labelled("Minor Issues", issues(Gravity::Minor)),
         ]);
+        let overruled = match validation.status {
+            _ if validation.score < PASS_MARK => "",
+            Status::NonCompliant => " A critical issue fails the skill, whatever its score.",
+            Status::PartiallyCompliant => " A broken requirement keeps it from passing, whatever its score.",
+            Status::Compliant => "",
+        };
         page.paragraph(format!(
-            "The six categories come to {} of {RAW_POINTS} points, scaled to PAI's {SHOWN_POINTS}.",
+            "The six categories come to {} of {RAW_POINTS} points, scaled to PAI's {SHOWN_POINTS}.{overruled}",
             validation.raw_score
         ));
     }

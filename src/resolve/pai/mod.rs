@@ -50,8 +50,9 @@ pub(super) fn detect(project: &Project, skill: &Entry) -> bool {
         && match project.options.convention {
             Some(convention) => convention == Convention::Pai,
             None => {
-                (shows_adoption(skill) || installed_style(project, skill).is_some())
-                    && !project.is_imported(skill)
+                let is_bound_by_place =
+                    || installed_style(project, skill).is_some() && !has_own_licence(skill);
+                (shows_adoption(skill) || is_bound_by_place()) && !project.is_imported(skill)
             }
         }
 }
@@ -123,6 +124,15 @@ fn shows_adoption(skill: &Entry) -> bool {
         (true, false) | (false, true) => has_folder || is_named,
         (false, false) => is_named && has_title_case_workflows(skill),
     }
+}
+
+/// A skill that was copied in leaves no record of its origin, but brings its author's licence.
+fn has_own_licence(skill: &Entry) -> bool {
+    let is_licence = |file: &BundledFile| {
+        !file.path.contains('/')
+            && ["license", "licence"].iter().any(|name| stem(file).eq_ignore_ascii_case(name))
+    };
+    skill.frontmatter().get("license").is_some() || skill.bundle.files.iter().any(is_licence)
 }
 
 fn names_pai_dir(skill: &Entry) -> bool {

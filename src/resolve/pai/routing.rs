@@ -10,7 +10,11 @@ use crate::resolve::Project;
 use crate::text::outline::Heading;
 use crate::text::paths::{PathForm, is_pattern};
 use crate::text::source::lines;
-use crate::text::words::Cues;
+use crate::text::split::words;
+use crate::text::words::{Cues, nearest};
+
+/// How many unrouted workflows are searched for the one that a dead route meant.
+const MOST_CANDIDATES: usize = 50;
 
 static POINTERS: Cues = Cues::new("read|route to|routes to|file|load|follow|workflow");
 static TRIGGER_COLUMNS: Cues = Cues::new("trigger|triggers");
@@ -55,6 +59,8 @@ pub enum Destination<'a> {
         correct: &'a str,
         file: usize,
     },
+    /// No file has that name, and this workflow, which no other route leads to, has nearly that.
+    Misspelt(usize),
     Nowhere,
 }
 
@@ -82,6 +88,7 @@ impl<'a> Routing<'a> {
             routes.extend(by_name(project, skill, &areas));
             routes.retain(|route| !is_illustration(skill, route.span.start()));
             routes.sort_by_key(|route| route.span);
+            match_misspelt(skill, &mut routes);
         }
         let routed: FxHashSet<usize> = routes.iter().filter_map(Route::file).collect();
         let unrouted = super::workflows(skill).filter(|(index, _)| !routed.contains(index));
@@ -99,8 +106,10 @@ impl<'a> Routing<'a> {
     pub fn dead(&self) -> impl Iterator<Item = &Route<'a>> {
         let mut seen = FxHashSet::default();
         self.routes.iter().filter(move |route| {
-            matches!(route.destination, Destination::Nowhere | Destination::WrongCase { .. })
-                && seen.insert(route.path)
+            matches!(
+                route.destination,
+                Destination::Nowhere | Destination::Misspelt(_) | Destination::WrongCase { .. }
+            ) && seen.insert(route.path)
         })
     }
 }
@@ -108,8 +117,28 @@ impl<'a> Routing<'a> {
 impl Route<'_> {
     fn file(&self) -> Option<usize> {
         match self.destination {
-            Destination::Workflow(file) | Destination::WrongCase { file, .. } => Some(file),
+            Destination::Workflow(file)
+            | Destination::Misspelt(file)
+            | Destination::WrongCase { file, .. } => Some(file),
             Destination::Elsewhere | Destination::Nowhere => None,
+        }
+    }
+}
+
+/// Pairs each route that leads nowhere with the unrouted workflow that it meant, so that the two are one fault.
+fn match_misspelt(skill: &Entry, routes: &mut [Route]) {
+    let letters = |path: &str| {
+        let name = path.rsplit('/').next().unwrap_or_default();
+        words(name.strip_suffix(".md").unwrap_or(name)).collect::<String>().to_lowercase()
+    };
+    let routed: FxHashSet<usize> = routes.iter().filter_map(Route::file).collect();
+    let unrouted = super::workflows(skill).filter(|(index, _)| !routed.contains(index));
+    let candidates: Vec<_> =
+        unrouted.take(MOST_CANDIDATES).map(|(index, file)| (index, letters(&file.path))).collect();
+    for route in routes.iter_mut().filter(|route| route.destination == Destination::Nowhere) {
+        let meant = nearest(&letters(route.path), candidates.iter().map(|(_, name)| name.as_str()));
+        if let Some((index, _)) = candidates.iter().find(|(_, name)| Some(name.as_str()) == meant) {
+            route.destination = Destination::Misspelt(*index);
         }
     }
 }

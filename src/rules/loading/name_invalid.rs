@@ -1,4 +1,5 @@
 use crate::hosts::{Reaction, claude, spec};
+use crate::measure::pai::layout::title_case_fix;
 use crate::model::Host;
 use crate::rules::prelude::*;
 use crate::text::words::slug;
@@ -45,6 +46,7 @@ fn check(case: &Case) -> Option<Fault> {
             Some(better) => format!("Rename the skill and its folder to {}", code(better)),
             None => "Choose a name of up to 64 lower-case letters, digits and hyphens".to_owned(),
         };
+        let fix = title_case_fix(case.project, entry).filter(|_| !is_pai_style(name)).unwrap_or(fix);
         Fault::fact(severity, entry.locate(field.node.span), message, fix)
     };
     if entry.kind == Kind::Agent {

@@ -1,5 +1,6 @@
 use crate::hosts::spec::{normalized, refuses_name};
 use crate::hosts::{Flaw, Identity};
+use crate::measure::pai::layout::title_case_fix;
 use crate::model::{Host, LoadState, Placement};
 use crate::resolve::pai;
 use crate::rules::prelude::*;
@@ -65,6 +66,7 @@ fn check(case: &Case) -> Option<Fault> {
     } else {
         format!("Set {}, or rename the folder", code(format!("name: {folder}")))
     };
+    let fix = title_case_fix(project, entry).unwrap_or(fix);
     let matters = case.is_conventional || pai::applies(project, entry) || is_called_by_folder(case);
     let severity = if matters { verdict.severity.max(Medium) } else { verdict.severity };
     Some(Fault::fact(severity, entry.locate(field.node.span), message, fix).fixed_by(edit))

@@ -1,11 +1,8 @@
 use super::garden;
-use crate::model::bundle::BundledFile;
+use crate::measure::pai::layout::respelt;
 use crate::resolve::pai::routing::{Destination, Route};
+use crate::resolve::pai::{Style, stem};
 use crate::rules::prelude::*;
-use crate::text::words::nearest;
-
-/// How many unrouted workflows are searched for the one that a dead route meant.
-const MOST_CANDIDATES: usize = 50;
 
 pub static RULE: Rule = Rule {
     id: "route-dead",
@@ -15,7 +12,7 @@ pub static RULE: Rule = Rule {
     advice: "Add each workflow, or remove its route",
     explanation: "The request matches, and the model then fails to read the workflow. Letter case counts. A \
         route may lead to another skill or to a CORE document. Placeholders and the files that a \
-        workflow writes are not reported.",
+        workflow writes are not reported. The workflow that a misspelt route meant is no orphan.",
     example: Example::new(
         garden!("## Workflow Routing\n- \"sow\" → `Workflows/Sow.md`\n- \"weed\" → `Workflows/Weed.md`"),
         garden!("## Workflow Routing\n- \"sow\" → `Workflows/Sow.md`"),
@@ -24,31 +21,47 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Vec<Fault> {
-    let Some((_, routing)) = super::routing(case) else { return Vec::new() };
-    routing.dead().map(|route| fault(case.entry, route, &routing.orphans).about(route.path)).collect()
+    let Some((style, routing)) = super::routing(case) else { return Vec::new() };
+    routing.dead().map(|route| fault(case.entry, style, route).about(route.path)).collect()
 }
 
-fn fault(skill: &Entry, route: &Route, orphans: &[&BundledFile]) -> Fault {
-    let location = skill.locate(route.span);
-    if let Destination::WrongCase { correct, .. } = route.destination {
-        let at = route.span.of(skill.text()).rfind(route.path);
-        let edit = at.map(|at| Edit::Replace {
-            span: Span::at(route.span.start() + at, route.path),
-            text: correct.to_owned(),
-        });
-        let message = format!(
-            "The route to {} differs from the file in letter case, which fails on Linux",
-            code(route.path)
-        );
-        return Fault::fact(High, location, message, format!("Write {}", code(correct))).fixed_by(edit);
+fn fault(skill: &Entry, style: Style, route: &Route) -> Fault {
+    let fault = |problem: &str, fix: String| {
+        Fault::fact(
+            High,
+            skill.locate(route.span),
+            format!("The route to {} {problem}", code(route.path)),
+            fix,
+        )
+    };
+    match route.destination {
+        Destination::WrongCase { correct, file } => {
+            let problem = "differs from the file in letter case, which fails on Linux";
+            if let Some(fix) = rename_to_route(skill, style, route, file) {
+                return fault(problem, fix);
+            }
+            let at = route.span.of(skill.text()).rfind(route.path);
+            let edit = at.map(|at| Edit::Replace {
+                span: Span::at(route.span.start() + at, route.path),
+                text: correct.to_owned(),
+            });
+            fault(problem, format!("Write {}", code(correct))).fixed_by(edit)
+        }
+        Destination::Misspelt(file) => {
+            let repoint =
+                || format!("Point the route at this skill's {}", code(&skill.bundle.files[file].path));
+            fault("leads to no file", rename_to_route(skill, style, route, file).unwrap_or_else(repoint))
+        }
+        _ => fault("leads to no file", "Add the file, or remove the route".to_owned()),
     }
-    let orphans = || orphans.iter().take(MOST_CANDIDATES);
-    let name = route.path.rsplit('/').next().unwrap_or_default();
-    let meant = nearest(name, orphans().map(|file| file.name()))
-        .and_then(|name| orphans().find(|file| file.name() == name));
-    let fix = meant.map_or_else(
-        || "Add the file, or remove the route".to_owned(),
-        |file| format!("Point the route at this skill's {}", code(&file.path)),
-    );
-    Fault::fact(High, location, format!("The route to {} leads to no file", code(route.path)), fix)
+}
+
+/// Where the route spells the name in the skill's style and the file does not, the file is what changes.
+fn rename_to_route(skill: &Entry, style: Style, route: &Route, file: usize) -> Option<String> {
+    let file = &skill.bundle.files[file];
+    respelt(stem(file), style)?;
+    let (folder, name) = (file.path.strip_suffix(file.name())?, route.path.rsplit('/').next()?);
+    let is_right = respelt(name.strip_suffix(".md")?, style).is_none()
+        && route.path.ends_with(&format!("{folder}{name}"));
+    is_right.then(|| format!("Rename {} to {}", code(&file.path), code(name)))
 }

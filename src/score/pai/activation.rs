@@ -5,7 +5,7 @@ use crate::base::phrase::count;
 use crate::measure::pai::triggers::FEWEST_CATEGORIES;
 use crate::resolve::pai;
 use crate::rules::pai::triggers_incomplete::section_fault;
-use crate::score::rubric::scorecard::{Check, OTHER_LANGUAGE, Outcome};
+use crate::score::scorecard::{Check, OTHER_LANGUAGE, Outcome};
 use crate::text::prose::cite;
 use crate::text::split::words;
 
@@ -66,10 +66,7 @@ pub fn checks(facts: &Facts) -> Vec<Check> {
             "TitleCase: no trigger in the description or the routes",
             match triggers.phrases.len() {
                 0 => none,
-                number => Outcome::met(format!(
-                    "{}; this style does not score the categories",
-                    count(number, "trigger")
-                )),
+                number => Outcome::met(count(number, "trigger")),
             }
             .only_if(!facts.is_classic()),
         )

@@ -15,10 +15,10 @@ use crate::rules::loading::{name_mismatch, placeholder_left, skill_file_case};
 use crate::rules::pai::{archetype_mismatch, core_duplicated, file_naming};
 use crate::rules::references::file_unlinked::unlinked_documents;
 use crate::rules::references::{file_missing, file_unlinked, reference_missing};
-use crate::score::rubric::body::{Form, Topic, is_empty};
-use crate::score::rubric::examples::request_in;
-use crate::score::rubric::scorecard::{Check, Found, Outcome};
+use crate::score::body::is_empty;
+use crate::score::line::{Form, Line, Topic};
 use crate::score::rubric::structure::{READABLE, readable, required_fields};
+use crate::score::scorecard::{Check, Found, Outcome};
 use crate::text::outline::list_item;
 use crate::text::prose::cite;
 use crate::text::split::words;
@@ -44,7 +44,9 @@ pub struct Linkage {
 impl Linkage {
     pub fn of(found: Found) -> Self {
         let documents = || found.skill.bundle.files.iter().filter(|file| file.is_markdown());
-        let orphan_files: Vec<_> = unlinked_documents(found.skill).map(|file| file.path.clone()).collect();
+        // A workflow that nothing leads to is counted, and charged, under routing.
+        let orphans = unlinked_documents(found.skill).filter(|file| !file.is_workflow());
+        let orphan_files: Vec<_> = orphans.map(|file| file.path.clone()).collect();
         let linked_files = documents().filter(|file| file.is_reachable).count();
         let broken_links = found.by(&[&file_missing::RULE]).len();
         Self { total_files: linked_files + orphan_files.len(), linked_files, orphan_files, broken_links }
@@ -303,7 +305,7 @@ fn examples(facts: &Facts) -> Outcome {
         .any(|heading| is_examples(heading.title.of(skill.text())) && !is_empty(parsed, heading));
     let mut shown =
         facts.body.lines.iter().filter(|line| line.topic == Topic::Examples && line.says_something());
-    let request = shown.clone().find_map(request_in);
+    let request = shown.clone().find_map(Line::request);
     match request.or_else(|| shown.find(|line| line.form != Form::Row).map(|line| line.text)) {
         Some(example) => Outcome::met(cite(example)),
         None if has_section => Outcome::met("it has an Examples section"),

@@ -6,9 +6,9 @@ mod routing;
 
 use serde::Serialize;
 
-use super::rubric::body::Body;
-use super::rubric::scorecard::{self, Found, Gravity, Part, Shortfall};
+use super::body::Body;
 use super::rubric::structure;
+use super::scorecard::{self, Found, Gravity, Part, Shortfall};
 use crate::measure::pai::layout::Shape;
 use crate::measure::pai::route_quality::{self, JudgedRoute};
 use crate::measure::pai::triggers::{Category, Triggers};

@@ -6,7 +6,7 @@ use crate::measure::pai::triggers::described_phrases;
 use crate::resolve::pai;
 use crate::rules::pai::triggers_incomplete::keyword_fault;
 use crate::rules::pai::{route_dead, route_weak, routing_missing, routing_not_first, workflow_orphan};
-use crate::score::rubric::scorecard::{Check, Outcome};
+use crate::score::scorecard::{Check, Outcome};
 
 const FEWEST_PHRASES: usize = 5;
 const LONGEST_DESCRIPTION: usize = 1024;

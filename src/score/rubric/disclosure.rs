@@ -1,18 +1,22 @@
 //! Whether `SKILL.md` holds only what every use needs, and points to the rest.
 
-use super::body::Body;
 use super::resources::resources;
-use super::scorecard::{Check, Outcome};
 use crate::base::phrase::thousands;
 use crate::model::Entry;
-use crate::model::bundle::Target;
+use crate::model::bundle::{FileLink, Target};
+use crate::score::body::Body;
+use crate::score::scorecard::{Check, Outcome, marks_missed};
 use crate::text::prose::cite;
+use crate::text::split::words;
 use crate::text::words::Words;
 
 const FOCUSED_LINES: usize = 220;
 const LONG_LINES: usize = 500;
 const LONGEST_SECTION: usize = 150;
 const LONGEST_PROGRAM: usize = 50;
+/// Words beside a path: fewer cannot say what the file is for.
+const SHORTEST_NOTE: usize = 2;
+const MOST_FILES: usize = 50;
 
 static PROGRAMS: Words =
     Words::new("python py javascript js typescript ts bash sh zsh shell ruby rb powershell perl");
@@ -30,8 +34,14 @@ pub fn checks(skill: &Entry, body: &Body) -> Vec<Check> {
         Check::new(
             "Points to its resources",
             2,
-            "It has supporting files, and gives the path of none",
-            pointers(skill),
+            "2 if it gives the path of no supporting file; 1 with no word on when to open one",
+            pointers(skill, body),
+        ),
+        Check::new(
+            "Earns its context",
+            3,
+            "1 each: under 60%, 40% and 20% of the lines can be acted on",
+            actionable(body),
         ),
     ]
 }
@@ -90,15 +100,47 @@ fn programs(skill: &Entry) -> Outcome {
     }
 }
 
-fn pointers(skill: &Entry) -> Outcome {
+fn pointers(skill: &Entry, body: &Body) -> Outcome {
     let Some(first) = resources(skill).next() else { return Outcome::NotApplicable };
-    let is_own = |target: &Target| matches!(target, Target::File(_) | Target::Folder(_));
-    match skill.bundle.links.iter().find(|link| is_own(&link.target)) {
-        Some(link) => Outcome::met(format!("it points to {}", cite(&link.path))),
-        None => Outcome::lost(
+    let is_own = |link: &&FileLink| matches!(link.target, Target::File(_) | Target::Folder(_));
+    let links = || skill.bundle.links.iter().filter(is_own).take(MOST_FILES);
+    let is_explained = |link: &&FileLink| {
+        let line = body.lines.partition_point(|line| line.offset <= link.span.start()).checked_sub(1);
+        let line = line
+            .map(|index| &body.lines[index])
+            .filter(|line| link.span.start() < line.offset + line.text.len());
+        let is_note = |word: &&str| !words(&link.path).any(|own| own.eq_ignore_ascii_case(word));
+        line.is_some_and(|line| {
+            !line.form.is_prose() || words(line.text).filter(is_note).nth(SHORTEST_NOTE - 1).is_some()
+        })
+    };
+    match (links().find(is_explained), links().next()) {
+        (Some(link), _) => Outcome::met(format!("it points to {}", cite(&link.path))),
+        (None, Some(link)) => Outcome::lost(
+            format!("Only boilerplate, or nothing, says what {} is for", cite(&link.path)),
+            "Say beside each path what the file holds, and when to open it",
+        )
+        .costing(1),
+        // A path that starts with a variable of the author's own is not a link.
+        (None, None) if resources(skill).take(MOST_FILES).any(|file| skill.text().contains(&file.path)) => {
+            Outcome::met("it points to its files")
+        }
+        (None, None) => Outcome::lost(
             "The body gives the path of none of its supporting files",
             format!("Write out paths such as {}, and say when to open each", cite(&first.path)),
         ),
+    }
+}
+
+fn actionable(body: &Body) -> Outcome {
+    let share = body.share(|line| body.is_actionable(line));
+    match marks_missed(share.percent(), &[60, 40, 20]) {
+        0 => Outcome::met("most of what it loads can be acted on"),
+        points => Outcome::lost(
+            share.shortfall("something to act on"),
+            "Turn each line that only names a topic into an instruction, or cut it",
+        )
+        .costing(points),
     }
 }
 

@@ -1,10 +1,8 @@
 //! Whether the skill can be changed safely, and will stay right.
 
-use super::body::{Body, is_empty};
 use super::disclosure::length;
-use super::examples::{output_shape, request_in, success_test};
+use super::examples::{is_judged, output_shape, success_test};
 use super::resources::is_leftover;
-use super::scorecard::{Check, Found, Outcome, Shortfall};
 use crate::base::phrase::{code, count, some_of};
 use crate::base::severity::Severity;
 use crate::hosts::codex;
@@ -13,6 +11,9 @@ use crate::rules::Family;
 use crate::rules::finding::Finding;
 use crate::rules::loading::{placeholder_left, sidecar_invalid};
 use crate::rules::references::{data_path_inconsistent, reference_missing};
+use crate::score::body::{Body, is_empty};
+use crate::score::line::Line;
+use crate::score::scorecard::{Check, Found, Outcome, Shortfall, marks_missed};
 use crate::text::prose::cite;
 
 const CONCISE_LINES: usize = 280;
@@ -49,8 +50,8 @@ pub fn checks(found: Found, body: &Body) -> Vec<Check> {
         Check::new(
             "Changes can be checked",
             2,
-            "No example request, output shape or success test to try an edit against",
-            checkable(body).in_language(body.is_english),
+            "No output shape or success test to try an edit against",
+            checkable(body).in_language(is_judged(body)),
         ),
         Check::new(
             "Safe to share",
@@ -62,6 +63,12 @@ pub fn checks(found: Found, body: &Body) -> Vec<Check> {
             ),
         )
         .major(),
+        Check::new(
+            "No padding",
+            2,
+            "1 each: under 50% and 30% of the lines are specific, unless it is a few plain instructions",
+            padding(body).in_language(body.shows_conditions),
+        ),
     ]
 }
 
@@ -74,6 +81,19 @@ fn concise(body: &Body) -> Outcome {
     };
     let fix = format!("Cut what the model already knows, down to {CONCISE_LINES} lines");
     Outcome::lost(format!("{}, too many to scan", length(body)), fix).costing(points)
+}
+
+fn padding(body: &Body) -> Outcome {
+    if !body.is_padded() {
+        return Outcome::met("little of it is general");
+    }
+    let specific = body.share(Line::is_specific);
+    let points = marks_missed(specific.percent(), &[50, 30]);
+    let evidence = match specific.passing {
+        0 => "Nothing in the body is particular to its task".to_owned(),
+        _ => format!("The specific advice is buried in {}", count(specific.failing, "general line")),
+    };
+    Outcome::lost(evidence, "Keep only what the model would get wrong without being told").costing(points)
 }
 
 fn organised(skill: &Entry, body: &Body) -> Outcome {
@@ -96,11 +116,7 @@ fn organised(skill: &Entry, body: &Body) -> Outcome {
 }
 
 fn checkable(body: &Body) -> Outcome {
-    if success_test(body)
-        .or_else(|| output_shape(body))
-        .or_else(|| body.lines.iter().find_map(request_in))
-        .is_some()
-    {
+    if success_test(body).or_else(|| output_shape(body)).is_some() {
         return Outcome::met("an edit can be tried against what it promises");
     }
     Outcome::lost(

@@ -1,18 +1,18 @@
 //! The seven-dimension rubric. Each dimension is one file, which lists its checks and judges them.
 
-pub mod body;
 mod disclosure;
 pub mod examples;
 mod maintainability;
 mod resources;
-pub mod scorecard;
 pub mod structure;
+pub mod template;
 mod triggering;
 mod workflow;
 
-use body::Body;
-use scorecard::{Found, Gravity, Part, Shortfall};
+use super::body::Body;
+use super::scorecard::{self, Found, Gravity, Part, Shortfall};
 use serde::Serialize;
+use template::{SharedLines, Template};
 
 use crate::resolve::Project;
 
@@ -30,16 +30,6 @@ pub enum Verdict {
     Qualified,
 }
 
-impl Verdict {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::NotQualified => "Not Qualified",
-            Self::Borderline => "Borderline",
-            Self::Qualified => "Qualified",
-        }
-    }
-}
-
 #[derive(Debug, Serialize)]
 pub struct Review {
     pub verdict: Verdict,
@@ -48,13 +38,15 @@ pub struct Review {
     pub dimensions: [Part; 7],
 }
 
-pub fn review(project: &Project, found: Found) -> Review {
+pub fn review(project: &Project, shared: &SharedLines, found: Found) -> Review {
     let skill = found.skill;
-    let body = Body::of(&skill.parsed);
+    let mut body = Body::of(&skill.parsed);
+    let has_content = workflow::has_content(&body);
+    let template = Template::remove(&mut body, skill, shared);
     let mut dimensions = [
-        ("Structure", structure::checks(project, found)),
-        ("Triggering", triggering::checks(found)),
-        ("Workflow", workflow::checks(skill, &body)),
+        ("Structure", structure::checks(project, found, &template)),
+        ("Triggering", triggering::checks(found, shared)),
+        ("Workflow", workflow::checks(skill, &body, has_content)),
         ("Progressive disclosure", disclosure::checks(skill, &body)),
         ("Resources", resources::checks(found, &body)),
         ("Examples and outputs", examples::checks(skill, &body)),

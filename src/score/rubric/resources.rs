@@ -1,21 +1,26 @@
-//! Whether the supporting files earn their place. A skill that needs none loses nothing.
+//! Whether the skill supplies what the work needs, and its supporting files earn their place.
 
 use rustc_hash::FxHashSet;
 
-use super::body::Body;
-use super::scorecard::{Check, Found, Outcome, Shortfall};
 use crate::base::phrase::{code, count, some_of};
 use crate::disk::Files;
 use crate::model::Entry;
 use crate::model::bundle::{BundledFile, is_bundle_folder};
 use crate::rules::pai::{route_dead, workflow_orphan};
 use crate::rules::references::{file_missing, file_unlinked};
+use crate::score::body::Body;
+use crate::score::line::{Form, Line};
+use crate::score::scorecard::{Check, Found, Outcome, Shortfall, marks_missed};
 use crate::text::prose::long_line;
 use crate::text::words::Words;
 
 /// So many shared lines are a copy, as are fewer that make up most of the body.
 const COPIED_LINES: usize = 10;
 const MOST_DOCUMENTS: usize = 100;
+/// A supporting file is worth so many exact values in the body.
+const FILE_WORTH: usize = 5;
+/// A short skill is well supplied with one exact value for so many lines.
+const LINES_PER_VALUE: usize = 3;
 
 static HOUSEKEEPING: Words = Words::new(
     "readme license licence notice copying changelog contributing authors requirements package package-lock \
@@ -61,7 +66,7 @@ pub fn checks(found: Found, body: &Body) -> Vec<Check> {
             "Nothing leads to a supporting document",
             Outcome::unless(unused, "every document is reachable").only_if(has_resources),
         ),
-        Check::new("Not empty", 2, "1 for each empty resource folder or file", not_empty(found.files, skill)),
+        Check::new("Not empty", 1, "A resource folder or file is empty", not_empty(found.files, skill)),
         Check::new(
             "Described",
             1,
@@ -74,7 +79,34 @@ pub fn checks(found: Found, body: &Body) -> Vec<Check> {
             "A document repeats 10 long lines of the body, or most of them",
             not_copied(found.files, skill, body).only_if(has_resources),
         ),
+        Check::new(
+            "Supplies material",
+            3,
+            "1 with under 10 exact values, a file counting 5; in a padded body, 2 under 6 and 3 under 3. One value to 3 lines is enough",
+            material(skill, body),
+        ),
     ]
+}
+
+/// What the model could not have made up: files, commands, code, paths and thresholds.
+fn material(skill: &Entry, body: &Body) -> Outcome {
+    let values: FxHashSet<&str> = body.prose().flat_map(Line::exact_values).collect();
+    let commands = body.lines.iter().filter(|line| line.form == Form::Command && line.is_exact).count();
+    let in_blocks = body.lines.iter().filter(|line| matches!(line.form, Form::Code | Form::Sample));
+    let blocks: FxHashSet<_> = in_blocks.filter_map(|line| line.block(&skill.parsed)).collect();
+    let files = resources(skill).filter(|file| file.is_reachable).count();
+    let inline = values.len() + commands + blocks.len();
+    let is_dense = values.len() + commands > 1 && inline * LINES_PER_VALUE >= body.guidance().count();
+    let points = marks_missed(inline + files * FILE_WORTH, &[10, 6, 3]);
+    if points == 0 || is_dense {
+        return Outcome::met("it supplies exact material to work with");
+    }
+    Outcome::lost(
+        format!("It supplies {} and {}", count(inline, "exact value"), count(files, "supporting file")),
+        "Add what the model cannot guess: the commands, paths and thresholds, or a script, template or reference",
+    )
+    // Sound advice may need no material.
+    .costing(if body.is_padded() { points } else { 1 })
 }
 
 fn not_empty(files: &Files, skill: &Entry) -> Outcome {
@@ -94,7 +126,7 @@ fn not_empty(files: &Files, skill: &Entry) -> Outcome {
     let shortfall = |path| Shortfall { evidence: format!("{path} is empty"), fix: fix.clone() };
     let shortfalls: Vec<_> = empty.iter().map(shortfall).collect();
     let applies = !shortfalls.is_empty() || resources(skill).next().is_some();
-    Outcome::unless(shortfalls, "none is empty").costing(1).only_if(applies)
+    Outcome::unless(shortfalls, "none is empty").only_if(applies)
 }
 
 fn described(skill: &Entry) -> Outcome {

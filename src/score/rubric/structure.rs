@@ -1,6 +1,6 @@
 //! Whether the file is a well-formed skill.
 
-use super::scorecard::{Check, Found, Outcome};
+use super::template::Template;
 use crate::base::phrase::{code, some_of};
 use crate::base::severity::Severity;
 use crate::model::{Entry, Host};
@@ -12,6 +12,7 @@ use crate::rules::loading::{
     name_invalid, name_mismatch, name_missing, placeholder_left, sidecar_invalid, value_truncated,
 };
 use crate::rules::{Family, Rule};
+use crate::score::scorecard::{Check, Found, Outcome};
 use crate::text::frontmatter::bare_key;
 use crate::text::words::Words;
 
@@ -34,7 +35,7 @@ static CHARGED_ELSEWHERE: [&Rule; 10] = [
     &sidecar_invalid::RULE,
 ];
 
-pub fn checks(project: &Project, found: Found) -> Vec<Check> {
+pub fn checks(project: &Project, found: Found, template: &Template) -> Vec<Check> {
     let is_parsed = found.skill.frontmatter().is_readable();
     let is_loading_fault = |finding: &Finding| {
         finding.rule.family == Family::Loading
@@ -82,6 +83,12 @@ pub fn checks(project: &Project, found: Found) -> Vec<Check> {
             Outcome::unless(found.matching(is_loading_fault), "it loads as written")
                 .costing(1)
                 .only_if(is_parsed),
+        ),
+        Check::new(
+            "Written for its task",
+            3,
+            "1 each: over 20%, 40% and 60% of the body is boilerplate",
+            template.outcome(),
         ),
     ]
 }

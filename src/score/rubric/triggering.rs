@@ -1,15 +1,20 @@
 //! Whether the description lets a model choose the skill.
 
-use super::body::before_scaffold;
-use super::scorecard::{Check, Found, Outcome};
+use rustc_hash::FxHashSet;
+
+use super::template::{Name, SharedLines};
 use crate::base::phrase::count;
 use crate::base::severity::Severity;
 use crate::rules::loading::{description_too_long, value_truncated};
+use crate::score::body::before_scaffold;
+use crate::score::scorecard::{Check, Found, Outcome, marks_missed};
 use crate::text::prose::{self, cite};
 use crate::text::split::words;
 use crate::text::words::Cues;
 
+/// Distinctive words: a description with fewer says nothing in particular.
 const SPECIFIC_WORDS: usize = 6;
+const AMPLE_WORDS: usize = 10;
 
 static OCCASIONS: Cues = Cues::new(
     "when|whenever|use for|use to|use if|use on|use in|use during|use before|use after|use it|use this|used for|used to|\
@@ -18,8 +23,6 @@ static OCCASIONS: Cues = Cues::new(
      intended for|applies to|reach for|any time|anytime|in response to|before|after|during|\
      cuando|quand|lorsqu*|wenn|sobald|quando|wanneer|когда|当|时|用于|适用|触发|用户|とき|場合|際|때|경우",
 );
-static CATCH_ALLS: Cues =
-    Cues::new("any task|all tasks|every task|any request|all requests|for anything|for everything");
 
 struct Description<'a> {
     text: &'a str,
@@ -74,7 +77,7 @@ fn occasion(text: &str) -> Option<&str> {
     by_cue.or_else(by_purpose).or_else(by_requests).map(|start| &text[start..])
 }
 
-pub fn checks(found: Found) -> Vec<Check> {
+pub fn checks(found: Found, shared: &SharedLines) -> Vec<Check> {
     let frontmatter = found.skill.frontmatter();
     let text = found.skill.description().filter(|_| frontmatter.is_readable());
     let description =
@@ -108,7 +111,7 @@ pub fn checks(found: Found) -> Vec<Check> {
         ),
         Check::new(
             "Says when to use it",
-            3,
+            2,
             "No clause names an occasion, in any wording; waived if only the user can invoke the skill",
             when(&description).only_if(has_more && !is_manual),
         ),
@@ -120,9 +123,9 @@ pub fn checks(found: Found) -> Vec<Check> {
         ),
         Check::new(
             "Specific",
-            1,
-            "Under 6 distinctive words, a catch-all such as \"any task\", or cut short by the host",
-            specific(&description, found).only_if(has_more),
+            2,
+            "1 with under 10 distinctive words beyond the name, or if the host cuts it short; 2 with under 6, or a formula that siblings share",
+            specific(&description, found, shared).only_if(has_more),
         ),
     ]
 }
@@ -186,31 +189,28 @@ fn particulars(description: &Description) -> Outcome {
     .in_language(description.is_english)
 }
 
-fn specific(description: &Description, found: Found) -> Outcome {
-    let text = description.text;
-    if let Some((start, end)) =
-        CATCH_ALLS.find_in(text).find(|&(_, end)| text[end..].starts_with('.') || end == text.len())
-    {
-        return Outcome::lost(
-            format!("{} matches every request", cite(&text[start..end])),
-            "Name the requests that it is for",
-        );
-    }
+fn specific(description: &Description, found: Found, shared: &SharedLines) -> Outcome {
+    let name = Name::of(found.skill);
+    let fix = "Name the inputs, the result and the subject in the words that a user would use";
     if description.is_stuffed {
         return Outcome::lost(
             "Stuffed keywords tell it from no other skill",
             "Name each task once, in a sentence",
         );
     }
-    if description.distinct_words < SPECIFIC_WORDS {
-        return Outcome::lost(
-            format!("The description has only {}", count(description.distinct_words, "distinctive word")),
-            "Name the inputs, the result and the subject in the words that a user would use",
-        );
+    if shared.has(&name, description.text) {
+        return Outcome::lost("But for its name, many skills beside it have the same description", fix);
+    }
+    let beyond_name = prose::telling_words(description.text).filter(|word| !name.has(word));
+    let distinct = beyond_name.map(str::to_lowercase).collect::<FxHashSet<_>>().len();
+    let points = marks_missed(distinct, &[AMPLE_WORDS, SPECIFIC_WORDS]);
+    if points > 0 {
+        let words = count(distinct, "distinctive word");
+        return Outcome::lost(format!("The description adds only {words} to the name"), fix).costing(points);
     }
     let cut = found.matching(|finding| {
         finding.severity() > Severity::Low
             && (finding.rule.is(&description_too_long::RULE) || finding.rule.is(&value_truncated::RULE))
     });
-    Outcome::unless(cut, "it is specific")
+    Outcome::unless(cut, "it is specific").costing(1)
 }

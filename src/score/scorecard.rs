@@ -135,6 +135,11 @@ impl Part {
     }
 }
 
+/// How many of the marks a figure falls short of. Each costs a point.
+pub fn marks_missed(figure: usize, marks: &[usize]) -> u8 {
+    marks.iter().map(|&mark| u8::from(figure < mark)).sum()
+}
+
 /// With no text to judge nothing is earned, and the check named `cause` alone says why.
 pub fn void(parts: &mut [Part], cause: &str) {
     for part in parts {
