@@ -58,3 +58,7 @@ pub fn some_of<T: Display>(items: impl IntoIterator<Item = T>, limit: usize) -> 
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     some_of(items, usize::MAX)
 }
+
+pub fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use jsonc_parser::JsonValue;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
@@ -27,6 +28,20 @@ impl Files {
         failures: &mut Vec<impl From<Unreadable>>,
     ) -> Option<T> {
         self.load(path, MAX_JSON_BYTES, failures, parse_json)
+    }
+
+    /// JSON that may hold comments and trailing commas.
+    pub fn json_with_comments<T: DeserializeOwned>(
+        &self,
+        path: &Path,
+        failures: &mut Vec<impl From<Unreadable>>,
+    ) -> Option<T> {
+        self.load(path, read::MAX_TEXT_BYTES, failures, |text| {
+            let value = jsonc_parser::parse_to_value(text, &Default::default())
+                .map_err(|error| format!("invalid JSON: {error}"))?;
+            serde_json::from_value(value.map(plain_json).unwrap_or_default())
+                .map_err(|error| without_values(&error.to_string()))
+        })
     }
 
     pub fn toml<T: DeserializeOwned>(
@@ -60,6 +75,19 @@ impl Files {
             Err(error) => Err(error.to_string()),
         };
         parsed.map_err(|why| failures.push(Unreadable { path: path.to_owned(), why }.into())).ok()
+    }
+}
+
+fn plain_json(value: JsonValue) -> serde_json::Value {
+    match value {
+        JsonValue::String(text) => text.into(),
+        JsonValue::Number(number) => number.parse::<serde_json::Number>().ok().into(),
+        JsonValue::Boolean(flag) => flag.into(),
+        JsonValue::Object(fields) => {
+            fields.into_iter().map(|(key, value)| (key, plain_json(value))).collect()
+        }
+        JsonValue::Array(items) => items.into_iter().map(plain_json).collect(),
+        JsonValue::Null => serde_json::Value::Null,
     }
 }
 

@@ -19,8 +19,7 @@ const MOST_LINKS: usize = 3;
 static NEVER_ENTERED: Words = Words::new(
     ".git .hg .svn node_modules .venv venv site-packages __pycache__ .tox .nox .pytest_cache .mypy_cache .ruff_cache",
 );
-static COLLECTION_FOLDERS: Words =
-    Words::new("skills agents commands plugins profiles .claude .agents .codex .hermes");
+static COLLECTION_FOLDERS: Words = Words::new("skills agents commands plugins profiles");
 
 #[derive(Debug, Default)]
 pub struct Folder {
@@ -128,7 +127,7 @@ impl Walker<'_> {
     pub fn walk_levels(&self, path: &Path, levels: usize) -> Option<Folder> {
         let real = dunce::canonicalize(path).ok().filter(|real| real.is_dir())?;
         let mut folder = Folder { name: file_name(path), path: path.to_owned(), real, ..Folder::default() };
-        let is_in_collection = COLLECTION_FOLDERS.contains(&folder.name);
+        let is_in_collection = holds_collection(&folder);
         self.list(
             &mut folder,
             Position { levels_left: levels, link_sources: &[], is_in_collection, is_in_skill: false },
@@ -191,7 +190,7 @@ impl Walker<'_> {
     }
 
     fn enter(&self, child: &mut Folder, parent_real: &Path, position: Position) {
-        let is_in_collection = position.is_in_collection || COLLECTION_FOLDERS.contains(&child.name);
+        let is_in_collection = position.is_in_collection || holds_collection(child);
         let is_link =
             child.real.parent() != Some(parent_real) || child.real.file_name() != child.path.file_name();
         let mut link_sources = position.link_sources.to_vec();
@@ -215,6 +214,13 @@ impl Walker<'_> {
             child.unlisted = Some(Unlisted::TooDeep);
         }
     }
+}
+
+/// A folder of skills or the like, or a host's hidden folder that holds one.
+fn holds_collection(folder: &Folder) -> bool {
+    COLLECTION_FOLDERS.contains(&folder.name)
+        || (folder.name.starts_with('.')
+            && COLLECTION_FOLDERS.iter().any(|name| folder.path.join(name).exists()))
 }
 
 /// A skill may have the name of a tool's folder, such as `venv`.

@@ -1,40 +1,63 @@
 //! What each host does. One file a host; the rest of the program asks through [`Facts`].
 
+pub mod agents;
 pub mod claude;
 pub mod codex;
+mod copilot;
+mod cursor;
+pub mod fields;
 pub mod files;
+pub mod format;
+mod gemini;
 pub mod hermes;
+pub mod layout;
 pub mod listing;
+mod opencode;
+pub mod packages;
+mod places;
 pub mod precedence;
+pub mod reading;
 pub mod records;
+mod settings;
 pub mod spec;
 pub mod unasked;
+pub mod verdict;
 
 use std::sync::LazyLock;
 
+use agents::Agents;
 use clap::ValueEnum;
+use fields::Shape;
+pub use format::{Flaw, Format};
 use listing::Listing;
+use reading::Site;
 
 use crate::base::environment::Environment;
 use crate::base::severity::Severity;
-use crate::base::span::Span;
 use crate::disk::Files;
 use crate::disk::walk::Folder;
 use crate::model::layout::Layout;
-use crate::model::{Entry, Host, Hosts};
+use crate::model::{Entry, Host, Hosts, Kind};
+use crate::text::frontmatter::Frontmatter;
 use crate::text::paths::Anchors;
 use crate::text::words::Words;
 use crate::text::yaml::Field;
 
 impl Host {
-    /// The hosts that run skills.
+    /// The hosts that judge a folder of no one host. Any other is judged only where it is in use.
     pub const MAJOR: [Self; 3] = [Self::Claude, Self::Codex, Self::Hermes];
+    /// The host that is assumed where one is needed and none shows.
+    pub const DEFAULT: Self = Self::Claude;
 
     pub fn facts(self) -> &'static Facts {
         match self {
             Self::Claude => &claude::FACTS,
             Self::Codex => &codex::FACTS,
             Self::Hermes => &hermes::FACTS,
+            Self::Gemini => &gemini::FACTS,
+            Self::Copilot => &copilot::FACTS,
+            Self::Opencode => &opencode::FACTS,
+            Self::Cursor => &cursor::FACTS,
             Self::Spec => &spec::FACTS,
         }
     }
@@ -43,7 +66,7 @@ impl Host {
 /// What paths may start with, on any host.
 pub static ANCHORS: LazyLock<Anchors> = LazyLock::new(|| {
     let all = |names: fn(&Facts) -> &'static [&'static str]| {
-        Host::MAJOR.into_iter().flat_map(|host| names(host.facts())).copied().collect()
+        Host::running().flat_map(|host| names(host.facts())).copied().collect()
     };
     Anchors {
         skill: all(|facts| facts.skill_variables),
@@ -60,6 +83,10 @@ pub fn is_sidecar(path: &str) -> bool {
 pub struct Facts {
     /// What the facts were read from, with its version or date.
     pub source: &'static str,
+    /// It only judges files, and has no roots.
+    pub is_validator: bool,
+    /// Its roots, where a table can give them. They also show whether it is in use.
+    places: &'static [places::Place],
     /// Adds the roots that the host reads from this folder and this home.
     pub discover: fn(&Files, &Environment, &mut Layout),
     /// Adds the roots of a folder in a tree, if it is laid out for this host.
@@ -73,47 +100,90 @@ pub struct Facts {
     pub sidecar: Option<&'static str>,
     /// The files beside its roots, besides skills and agents, that may call a skill.
     pub instruction_files: &'static [&'static str],
+    /// Whether it keeps retired skills in `skills/.archive`.
+    pub has_archive: bool,
     pub search: SearchRules,
     pub identity: Identity,
     pub clash: Clash,
-    pub reaction: fn(Flaw) -> Option<Reaction>,
-    /// Why it refuses frontmatter that is valid YAML.
-    pub refusal: fn(&Entry) -> Option<Refusal>,
-    /// Why it refuses a name.
-    pub refuses_name: fn(&str) -> Option<&'static str>,
-    /// Why it does not load a file that its scan reaches, as a clause.
-    pub skips: fn(&Entry, Site) -> Option<String>,
+    pub skills: Format,
+    pub agents: Option<&'static Agents>,
+    pub commands: Option<(&'static Format, &'static SearchRules)>,
+    /// Whether a command file shares the skills' names and listing.
+    pub commands_are_skills: bool,
     pub listing: Listing,
-    pub skill_fields: &'static [FieldRule],
     /// The characters of a description that it keeps.
     pub description_limit: usize,
-    /// The fields that count towards that limit.
-    pub description_fields: &'static [&'static str],
+    /// The characters that count towards that limit.
+    pub description_length: fn(&Frontmatter) -> usize,
     pub built_in_commands: &'static Words,
     /// The worst that a fault outside loading and safety can be.
     pub ceiling: Severity,
 }
 
 impl Facts {
+    /// What holds of a host unless its file says otherwise.
+    const PLAIN: Self = Self {
+        source: "",
+        is_validator: false,
+        places: &[],
+        discover: |_, _, _| {},
+        recognise: |_, _, _, _| Claim::Roots,
+        folder_names: &[],
+        skill_variables: &[],
+        plugin_variables: &[],
+        sidecar: None,
+        instruction_files: &[],
+        has_archive: false,
+        search: SearchRules::ANYWHERE,
+        identity: Identity::Name,
+        clash: Clash::BothLoad,
+        skills: Format::PLAIN,
+        agents: None,
+        commands: None,
+        commands_are_skills: false,
+        listing: Listing::PLAIN,
+        description_limit: usize::MAX,
+        description_length: |frontmatter| {
+            frontmatter.text("description").map_or(0, |text| text.chars().count())
+        },
+        built_in_commands: &NO_WORDS,
+        ceiling: Severity::High,
+    };
+
+    pub fn format(&'static self, kind: Kind, site: Site) -> &'static Format {
+        let format = match kind {
+            Kind::Skill => Some(&self.skills),
+            Kind::Agent => self.agents.map(|agents| (agents.format)(site)),
+            Kind::Command => self.commands.map(|(format, _)| format),
+        };
+        format.unwrap_or(&Format::PLAIN)
+    }
+
+    /// `None` if it has no entries of this kind.
+    pub fn search_for(&'static self, kind: Kind) -> Option<&'static SearchRules> {
+        match kind {
+            Kind::Skill => Some(&self.search),
+            Kind::Agent => self.agents.map(|agents| &agents.search),
+            Kind::Command => self.commands.map(|(_, search)| search),
+        }
+    }
+
+    fn reads_markdown(&'static self, kind: Kind) -> bool {
+        self.search_for(kind).is_some_and(|search| search.suffixes.contains(&".md"))
+    }
+
+    pub fn clash_for(&self, kind: Kind) -> Clash {
+        if kind == Kind::Agent { Clash::FirstWins } else { self.clash }
+    }
+
     /// The skill's field that decides where this host loads it.
     pub fn gate<'a>(&self, skill: &'a Entry) -> Option<&'a Field> {
-        let mut gates = self.skill_fields.iter().filter(|field| matches!(field.shape, Shape::Gate(_)));
+        let mut gates = self.skills.fields.iter().filter(|field| matches!(field.shape, Shape::Gate(_)));
         gates.find_map(|gate| skill.frontmatter().get(gate.key))
     }
 }
 
-/// What bears on whether an entry loads, besides its own files.
-#[derive(Clone, Copy, Debug)]
-pub struct Site {
-    pub is_in_plugin: bool,
-    /// Whether the host would run on this machine. A tree may be meant for any system.
-    pub is_installed: bool,
-}
-
-/// Whether a skill's file is `SKILL.md` only if letter case is ignored.
-fn is_misnamed(skill: &Entry) -> bool {
-    skill.path().file_name().is_some_and(|name| name != "SKILL.md" && name.eq_ignore_ascii_case("SKILL.md"))
-}
+static NO_WORDS: Words = Words::new("");
 
 /// How much of a folder belongs to the host that recognised it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,13 +194,20 @@ pub enum Claim {
     Whole,
 }
 
-/// Where in a root the host looks for skills.
+/// Where in a root the host looks for entries.
 #[derive(Debug)]
 pub struct SearchRules {
     pub depth: usize,
     pub enters_skills: bool,
     pub enters_hidden_folders: bool,
+    pub enters_dependencies: bool,
     pub follows_linked_files: bool,
+    /// Whether a `SKILL.md` directly in the root is a skill.
+    pub loads_file_in_root: bool,
+    /// How the file of an agent or a command ends, the most telling first.
+    pub suffixes: &'static [&'static str],
+    /// The folders whose `plugin.json` gives a prefix to the names of the skills below.
+    pub manifest_folders: &'static [&'static str],
     /// Whether any `x.md` outside the sample folders also answers to the name `x`.
     pub takes_any_markdown: bool,
     /// Folders that hold the host's own records or caches.
@@ -148,7 +225,11 @@ impl SearchRules {
         depth: usize::MAX,
         enters_skills: true,
         enters_hidden_folders: true,
+        enters_dependencies: false,
         follows_linked_files: true,
+        loads_file_in_root: false,
+        suffixes: &[".md"],
+        manifest_folders: &[],
         takes_any_markdown: false,
         ignored_folders: &[],
         sample_folders: SAMPLE_FOLDERS,
@@ -167,95 +248,9 @@ pub enum Identity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clash {
     FirstWins,
+    /// One loads, and which cannot be told.
+    EitherWins,
     BothLoad,
-}
-
-/// A fault whose weight depends on the host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
-    FileCase,
-    ByteOrderMark,
-    NoFrontmatter,
-    BrokenYaml,
-    /// A plain value that holds `: ` or starts with a bracket, `@` or a backtick.
-    UnquotedValue,
-    /// A plain value that starts with `*`, `%` or another YAML symbol.
-    UnquotedSymbol,
-    RepeatedKey,
-    UnknownField,
-    NameMissing,
-    NameMismatch,
-    NameConflict,
-    DescriptionMissing,
-    DescriptionTooLong,
-    /// `$1` or `` !`command` `` in the body.
-    Substitution,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Reaction {
-    pub severity: Severity,
-    /// Completes a sentence whose subject is the host.
-    pub effect: &'static str,
-}
-
-const fn reacts(severity: Severity, effect: &'static str) -> Option<Reaction> {
-    Some(Reaction { severity, effect })
-}
-
-#[derive(Debug)]
-pub struct Refusal {
-    pub span: Span,
-    pub cause: String,
-    pub fix: String,
-}
-
-#[derive(Debug)]
-pub struct FieldRule {
-    pub key: &'static str,
-    pub shape: Shape,
-}
-
-const fn field(key: &'static str, shape: Shape) -> FieldRule {
-    FieldRule { key, shape }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Shape {
-    Text,
-    /// Text of at most this many characters.
-    ShortText(usize),
-    /// Text, or a list of texts.
-    Names,
-    Flag,
-    Number,
-    OneOf(&'static [&'static str]),
-    /// One of these, though another only changes how it looks.
-    Colour(&'static [&'static str]),
-    /// One of these, or a full model id.
-    Model(&'static [&'static str]),
-    /// A list that hides the skill unless it holds one of these.
-    Gate(&'static [&'static str]),
-    Any,
-}
-
-/// How the hosts together take a fault.
-#[derive(Clone, Copy, Debug)]
-pub struct Verdict {
-    pub severity: Severity,
-    /// The host that takes it worst.
-    pub host: Host,
-    pub effect: &'static str,
-    /// Nothing shows that this host is in use, and another would take it better.
-    pub is_supposed: bool,
-}
-
-impl Verdict {
-    /// `Codex skips the skill`.
-    pub fn consequence(&self) -> String {
-        let proviso = if self.is_supposed { " (if used)" } else { "" };
-        format!("{}{proviso} {}", self.host.title(), self.effect)
-    }
 }
 
 impl Hosts {
@@ -265,18 +260,14 @@ impl Hosts {
         Host::value_variants().iter().copied().filter(move |&host| hosts.contains(host))
     }
 
-    pub fn judge(self, flaw: Flaw) -> Option<Verdict> {
-        self.judge_with(|host| (host.facts().reaction)(flaw))
+    pub fn have_built_in_agent(self, name: &str) -> bool {
+        let mut built_in =
+            self.or_major().filter_map(|host| host.facts().agents).flat_map(|agents| agents.built_in);
+        built_in.any(|agent| agent.name.eq_ignore_ascii_case(name))
     }
+}
 
-    /// The worst reaction. With no one host, it is High only if no major host would work.
-    pub fn judge_with(self, reaction: impl Fn(Host) -> Option<Reaction>) -> Option<Verdict> {
-        let reactions = self.or_major().filter_map(|host| Some((host, reaction(host)?)));
-        let (host, Reaction { severity, effect }) =
-            reactions.min_by_key(|(_, reaction)| std::cmp::Reverse(reaction.severity))?;
-        let is_shared = |host| reaction(host).is_some_and(|reaction| reaction.severity == severity);
-        let is_supposed = self.is_empty() && !self.or_major().all(is_shared);
-        let severity = if is_supposed { severity.min(Severity::Medium) } else { severity };
-        Some(Verdict { severity, host, effect, is_supposed })
-    }
+/// Whether the specification, or one of these hosts, defines a key of a skill.
+pub fn is_defined_key(hosts: Hosts, key: &str) -> bool {
+    hosts.or_major().chain([Host::Spec]).any(|host| host.facts().skills.field(key).is_some())
 }

@@ -1,5 +1,6 @@
 //! Which entries a host's settings switch off, and which of several namesakes it takes.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{Clash, Identity};
@@ -24,10 +25,16 @@ impl Collection {
                 // A plugin's agent goes by `plugin:subfolder:name`.
                 let subfolder = Some(entry.folder()).filter(|_| entry.kind == Kind::Agent);
                 let plugin = root.plugin.as_ref().map(|plugin| (&plugin.folder, subfolder));
+                let host = self.layout.host_of(root);
+                if host.is_some_and(|host| self.reading(entry, placement, host).refusal().is_some()) {
+                    continue;
+                }
+                let is_a_skill =
+                    entry.kind == Kind::Command && host.is_some_and(|host| host.facts().commands_are_skills);
+                let kind = if is_a_skill { Kind::Skill } else { entry.kind };
                 let declared = Some(entry.name.as_str()).filter(|_| entry.kind != Kind::Command);
                 for name in declared.into_iter().chain([self.identity(entry, placement)]) {
-                    let group =
-                        groups.entry((root.realm, plugin, entry.kind == Kind::Agent, name)).or_default();
+                    let group = groups.entry((root.realm, plugin, kind, name)).or_default();
                     if group.last().is_none_or(|(last, _)| last.id != entry.id) {
                         group.push((entry, placement));
                     }
@@ -41,7 +48,12 @@ impl Collection {
             .collect();
         for (name, group) in &mut clashes {
             group.sort_by_key(|(entry, placement)| {
-                (self.identity(entry, placement) != *name, entry.kind, placement.root, entry.id)
+                let agents = self
+                    .host_of(placement)
+                    .and_then(|host| host.facts().agents)
+                    .filter(|_| entry.kind == Kind::Agent);
+                let later = agents.is_some_and(|agents| agents.later_file_wins).then_some(Reverse(entry.id));
+                (self.identity(entry, placement) != *name, entry.kind, placement.root, later, entry.id)
             });
         }
         clashes
@@ -82,6 +94,7 @@ impl Collection {
 
 /// Marks what the hosts' settings switch off, then what a same-named entry hides.
 pub fn settle_states(collection: &mut Collection) {
+    super::layout::claim_plain_agents(collection);
     for step in [disabled, shadowed] {
         for (id, root, state) in step(collection) {
             let placements = &mut collection.entries[id.index()].placements;
@@ -118,7 +131,10 @@ fn shadowed(collection: &Collection) -> Vec<Change> {
     let mut changes = Vec::new();
     for (name, group) in collection.clashes() {
         let (winner, placement) = group[0];
-        if collection.host_of(placement).is_some_and(|host| host.facts().clash == Clash::FirstWins) {
+        if collection
+            .host_of(placement)
+            .is_some_and(|host| host.facts().clash_for(winner.kind) == Clash::FirstWins)
+        {
             let hidden =
                 group[1..].iter().filter(|(entry, placement)| collection.identity(entry, placement) == name);
             changes.extend(

@@ -2,68 +2,68 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::listing::{Listing, Unit, plain_description, plain_line};
-use super::{Claim, Clash, Facts, Flaw, Identity, Reaction, Refusal, SearchRules, Shape, field, reacts};
-use crate::base::severity::Severity::{High, Low, Medium};
+use super::Facts;
+use super::SearchRules;
+use super::fields::{Shape, field, strict};
+use super::format::{Flaw, Format, Reaction};
+use super::reading::{Problem, Reading};
+use crate::base::severity::Severity::{Low, Medium};
 use crate::base::span::Span;
-use crate::model::Entry;
 use crate::text::yaml::Oddity;
 
 pub static FACTS: Facts = Facts {
     source: "agentskills.io and skills-ref 0.1 (August 2026)",
-    discover: |_, _, _| {},
-    recognise: |_, _, _, _| Claim::Roots,
-    folder_names: &[],
-    skill_variables: &[],
-    plugin_variables: &[],
-    sidecar: None,
-    instruction_files: &[],
+    is_validator: true,
     search: SearchRules { sample_folders: &[], ..SearchRules::ANYWHERE },
-    identity: Identity::Name,
-    clash: Clash::BothLoad,
-    reaction,
-    refusal,
-    refuses_name,
-    skips: |skill, _| {
-        (!skill.has_proper_frontmatter())
-            .then(|| "it needs valid frontmatter with a name and a description".to_owned())
+    skills: Format {
+        reaction,
+        fields: &[
+            strict("name", Shape::Text),
+            strict("description", Shape::Text),
+            field("license", Shape::Any),
+            strict("compatibility", Shape::ShortText(500)),
+            field("metadata", Shape::Any),
+            field("allowed-tools", Shape::Any),
+        ],
+        refuses_name,
+        check: |skill| Vec::from_iter(refusal(skill)),
+        ..Format::PLAIN
     },
-    listing: Listing {
-        unit: Unit::Tokens,
-        line: plain_line,
-        description: plain_description,
-        cut_mark: "",
-        opt_out: |_| None,
-        cap: None,
+    description_limit: DESCRIPTION_LIMIT,
+    // The validator counts a block's final line end; the hosts trim it.
+    description_length: |frontmatter| {
+        frontmatter
+            .get("description")
+            .and_then(|field| field.node.text())
+            .map_or(0, |text| text.chars().count())
     },
-    skill_fields: &[
-        field("name", Shape::Text),
-        field("description", Shape::Text),
-        field("license", Shape::Any),
-        field("compatibility", Shape::ShortText(500)),
-        field("metadata", Shape::Any),
-        field("allowed-tools", Shape::Any),
-    ],
-    description_limit: 1024,
-    description_fields: &["description"],
     built_in_commands: &super::claude::BUILT_IN_COMMANDS,
     // The validator never reads the body, so High keeps its meaning: it fails validation.
     ceiling: Medium,
+    ..Facts::PLAIN
 };
+
+pub const DESCRIPTION_LIMIT: usize = 1024;
+const REJECTS: Reaction = Reaction::skips("does not allow it");
 
 fn reaction(flaw: Flaw) -> Option<Reaction> {
     match flaw {
-        Flaw::FileCase => reacts(Low, "asks for `SKILL.md`, though its validator accepts `skill.md`"),
-        Flaw::NameConflict => reacts(Medium, "leaves the choice to the host"),
-        Flaw::Substitution => None,
-        _ => reacts(High, "does not allow it"),
+        Flaw::FileCase => {
+            Some(Reaction::loads(Low, "asks for `SKILL.md`, though its validator accepts `skill.md`"))
+        }
+        Flaw::LongFence => Some(Reaction::ACCEPTS),
+        Flaw::NameConflict => Some(Reaction::loads(Medium, "leaves the choice to the host")),
+        Flaw::NoLineEnd | Flaw::DashesInBlock | Flaw::Substitution => None,
+        _ => Some(REJECTS),
     }
 }
 
-fn refusal(skill: &Entry) -> Option<Refusal> {
-    let frontmatter = skill.frontmatter();
-    let refusal =
-        |span, cause: &str, fix: &str| Refusal { span, cause: cause.to_owned(), fix: fix.to_owned() };
+fn refusal(reading: &Reading) -> Option<Problem> {
+    let skill = reading.entry;
+    let frontmatter = Some(skill.frontmatter()).filter(|frontmatter| frontmatter.is_readable())?;
+    let refusal = |span, cause: &str, fix: &str| {
+        Problem::at(Flaw::RefusedYaml, REJECTS, span, format!("its frontmatter is refused ({cause})"), fix)
+    };
     // The validator ends the frontmatter at any `---`, which leaves a quoted value open.
     let cut = frontmatter
         .span

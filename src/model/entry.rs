@@ -79,6 +79,8 @@ pub struct Placement {
     pub root: RootId,
     /// The path in the root of a skill's folder, or of another entry's file without `.md`.
     pub relative: String,
+    /// The plugin in the root that holds it, where the host prefixes its name with that.
+    pub namespace: Option<Box<str>>,
     pub state: LoadState,
 }
 

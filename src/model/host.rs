@@ -12,6 +12,14 @@ pub enum Host {
     Codex,
     /// Hermes Agent
     Hermes,
+    /// Gemini CLI
+    Gemini,
+    /// GitHub Copilot CLI
+    Copilot,
+    /// OpenCode
+    Opencode,
+    /// Cursor, from its documents
+    Cursor,
     /// The Agent Skills specification, as its reference validator applies it
     Spec,
 }
@@ -22,6 +30,10 @@ impl Host {
             Self::Claude => "Claude Code",
             Self::Codex => "Codex",
             Self::Hermes => "Hermes",
+            Self::Gemini => "Gemini CLI",
+            Self::Copilot => "Copilot",
+            Self::Opencode => "OpenCode",
+            Self::Cursor => "Cursor",
             Self::Spec => "the specification",
         }
     }

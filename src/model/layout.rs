@@ -44,6 +44,10 @@ pub struct Realm {
     /// In order: a later switch overrides an earlier one.
     pub switches: Vec<Switch>,
     pub listing: ListingSettings,
+    /// Agents' files that the settings name, with a name and a description of their own.
+    pub declared_agents: Vec<PathBuf>,
+    /// What the listing says of each category of skills, by its path in the root.
+    pub categories: BTreeMap<String, String>,
 }
 
 /// A host setting that turns a skill down or off.
@@ -57,6 +61,7 @@ pub struct Switch {
 #[derive(Debug)]
 pub enum SwitchTarget {
     Name(String),
+    Folder(String),
     File(PathBuf),
 }
 
@@ -66,17 +71,18 @@ pub enum Visibility {
     NameOnly,
     UserInvocableOnly,
     Off,
-    #[serde(other)]
     On,
 }
 
 /// The user's overrides of the host's limits on its skill listing.
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct ListingSettings {
     pub description_characters: Option<usize>,
     pub share_of_window: Option<f64>,
     /// In the unit that the host counts in.
     pub fixed_total: Option<usize>,
+    pub has_descriptions: Option<bool>,
+    pub omits_bundled: bool,
     pub is_off: bool,
 }
 
@@ -116,8 +122,10 @@ pub struct Root {
     pub realm: RealmId,
     pub plugin: Option<Plugin>,
     /// What its skills' names may be prefixed with, if it is not a plugin's.
-    pub namespace: Option<&'static str>,
+    pub namespace: Option<String>,
     pub is_third_party: bool,
+    /// Another host's folder, which this one also reads.
+    pub is_borrowed: bool,
     /// The settings file that turns the whole root off.
     pub disabled_by: Option<PathBuf>,
 }
@@ -141,6 +149,7 @@ impl Root {
             plugin: None,
             namespace: None,
             is_third_party: false,
+            is_borrowed: false,
             disabled_by: None,
         }
     }

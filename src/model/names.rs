@@ -67,7 +67,8 @@ impl Names {
                     keys.extend(qualified);
                     names.plugins.insert(plugin);
                 }
-                let namespace = layout.root(placement.root).namespace;
+                let namespace =
+                    placement.namespace.as_deref().or(layout.root(placement.root).namespace.as_deref());
                 keys.extend(namespace.map(|namespace| format!("{namespace}:{}", slug(&entry.name))));
                 keys.sort();
                 keys.dedup();
@@ -206,6 +207,7 @@ impl Collection {
             SwitchTarget::Name(name) => {
                 root.plugin.is_none() && (*name == entry.name || *name == entry.folder_name)
             }
+            SwitchTarget::Folder(name) => root.plugin.is_none() && *name == entry.folder_name,
             SwitchTarget::File(path) => {
                 path == entry.path() || *path == root.path.join(&placement.relative).join("SKILL.md")
             }

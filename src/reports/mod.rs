@@ -13,6 +13,7 @@ pub mod inventory;
 mod issues;
 pub mod lint;
 pub mod page;
+mod portability;
 mod recommendations;
 pub mod rules;
 pub mod score;

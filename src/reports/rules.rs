@@ -1,13 +1,10 @@
 //! `rules`: the rule reference, from the registry.
 
 use anyhow::Result;
-use clap::ValueEnum;
 use serde::Serialize;
 
 use super::Report;
 use crate::base::phrase::code;
-use crate::hosts::Flaw;
-use crate::model::Host;
 use crate::reports::page::{Page, Text};
 use crate::rules;
 use crate::rules::{Family, Rule, Sample};
@@ -74,9 +71,6 @@ fn add_reference(page: &mut Page, rules: &[&Rule], lists_all: bool) {
             family.iter().for_each(|rule| explain(page, rule, 3));
         }
     }
-    if lists_all {
-        add_host_table(page);
-    }
 }
 
 fn explain(page: &mut Page, rule: &Rule, level: usize) {
@@ -99,62 +93,6 @@ fn explain(page: &mut Page, rule: &Rule, level: usize) {
         page.paragraph(Text::strong(format!("{label}:")));
         page.preformatted("text", shown);
     }
-}
-
-fn add_host_table(page: &mut Page) {
-    const FLAWS: [(Flaw, &str); 14] = [
-        (Flaw::FileCase, "`skill.md`"),
-        (Flaw::ByteOrderMark, "Byte order mark"),
-        (Flaw::NoFrontmatter, "No frontmatter on line 1"),
-        (Flaw::BrokenYaml, "Broken YAML"),
-        (Flaw::UnquotedValue, "Unquoted colon or bracket"),
-        (Flaw::UnquotedSymbol, "Unquoted `*` or `%` first"),
-        (Flaw::RepeatedKey, "Repeated key"),
-        (Flaw::UnknownField, "Unknown key"),
-        (Flaw::NameMissing, "No name"),
-        (Flaw::NameMismatch, "Name unlike folder"),
-        (Flaw::NameConflict, "Two files, one name"),
-        (Flaw::DescriptionMissing, "No description"),
-        (Flaw::DescriptionTooLong, "Long description"),
-        (Flaw::Substitution, "`$1` or an inline command"),
-    ];
-    let row = |label: &str, cell: &dyn Fn(Host) -> String| -> [Text; 5] {
-        std::array::from_fn(|column| {
-            column
-                .checked_sub(1)
-                .map_or_else(|| label.to_owned(), |index| cell(Host::value_variants()[index]))
-                .into()
-        })
-    };
-    let reaction = |host: Host, flaw| {
-        (host.facts().reaction)(flaw).map_or_else(
-            || "No effect".to_owned(),
-            |reaction| format!("{}: {}", reaction.severity.label(), reaction.effect),
-        )
-    };
-    let either = |is_so: bool, so: &str, otherwise: &str| if is_so { so } else { otherwise }.to_owned();
-    let places = [
-        row("Levels below a root", &|host| {
-            either(host.facts().search.depth == usize::MAX, "Any", &host.facts().search.depth.to_string())
-        }),
-        row("Skill inside a skill", &|host| {
-            either(host.facts().search.enters_skills, "Loads", "High: not found")
-        }),
-        row("Hidden folder", &|host| {
-            either(host.facts().search.enters_hidden_folders, "Searched", "High: skipped")
-        }),
-        row("Linked `SKILL.md`", &|host| {
-            either(host.facts().search.follows_linked_files, "Loads", "High: ignored")
-        }),
-        row("Description limit", &|host| {
-            crate::base::phrase::count(host.facts().description_limit, "character")
-        }),
-    ];
-    page.heading(2, "What each host does with each fault");
-    page.table(
-        ["Fault", "Claude Code", "Codex", "Hermes", "Specification"],
-        FLAWS.iter().map(|(flaw, label)| row(label, &|host| reaction(host, *flaw))).chain(places),
-    );
 }
 
 fn data(rule: &Rule) -> RuleData {

@@ -14,6 +14,7 @@ pub mod upkeep;
 
 use serde::Serialize;
 
+use crate::hosts::verdict::Readings;
 use crate::model::host_file::HostFile;
 use crate::model::options::Options;
 use crate::model::{Entry, EntryId, Hosts, Kind};
@@ -129,7 +130,10 @@ impl Family {
         let of = |hosts: &[Host]| hosts.iter().map(|host| host.facts().source).collect::<Vec<_>>().join("; ");
         match self {
             Self::Loading => of(clap::ValueEnum::value_variants()),
-            Self::Agents | Self::Plugins => of(&[Host::Claude]),
+            Self::Agents => {
+                of(&Host::running().filter(|host| host.facts().agents.is_some()).collect::<Vec<_>>())
+            }
+            Self::Plugins => of(&[Host::DEFAULT]),
             Self::Upkeep => of(&Host::MAJOR),
             Self::References | Self::Portability | Self::Safety => "the audited files themselves".to_owned(),
             Self::Hierarchy => "the hierarchy convention, where a collection has adopted it".to_owned(),
@@ -173,6 +177,7 @@ pub struct Case<'a> {
     pub project: &'a Project,
     pub entry: &'a Entry,
     pub hosts: Hosts,
+    pub readings: Readings<'a>,
     pub role: &'a Role,
     /// Whether to hold it to the hierarchy convention.
     pub is_conventional: bool,
@@ -185,6 +190,7 @@ impl<'a> Case<'a> {
             project,
             entry,
             hosts: project.hosts_of(entry),
+            readings: Readings::of(project, entry),
             role,
             is_conventional: role.follows_convention,
         }

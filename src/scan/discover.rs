@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::disk::Files;
 use crate::disk::walk::{File, FileKind, Folder, Unlisted};
-use crate::hosts::SearchRules;
+use crate::hosts::{SearchRules, packages};
 use crate::model::bundle::{is_markdown, link_as_text};
 use crate::model::layout::{Root, RootId, Scope, Stray, StrayKind};
 use crate::model::{Kind, LoadState, Placement};
@@ -48,6 +48,11 @@ impl Candidate<'_> {
         }
     }
 
+    /// The file's name without the ending that its host looks for.
+    pub fn stem(&self) -> &str {
+        stem(&self.file.name, self.search)
+    }
+
     pub fn has_own_folder(&self) -> bool {
         self.kind == Kind::Skill && self.placement.state != LoadState::Loose
     }
@@ -71,6 +76,15 @@ struct Way<'a> {
     depth: usize,
     is_in_skill: bool,
     hidden_folder: Option<&'a str>,
+    /// The folder of the nearest manifest that gives skills a prefix.
+    manifest_folder: Option<&'a Folder>,
+}
+
+impl<'a> Way<'a> {
+    fn down_to(self, child: &'a Folder) -> Self {
+        let hidden = Some(child.name.as_str()).filter(|name| name.starts_with('.'));
+        Self { depth: self.depth + 1, hidden_folder: self.hidden_folder.or(hidden), ..self }
+    }
 }
 
 impl<'a, 'b> Discovery<'a, 'b> {
@@ -97,7 +111,7 @@ impl<'a, 'b> Discovery<'a, 'b> {
     pub fn search(&mut self, folder: &'a Folder) {
         match self.root.kind {
             Kind::Skill => self.skills(folder, Way::default()),
-            Kind::Agent | Kind::Command => self.markdown_files(folder),
+            Kind::Agent | Kind::Command => self.single_files(folder, Way { depth: 1, ..Way::default() }),
         }
     }
 
@@ -106,13 +120,13 @@ impl<'a, 'b> Discovery<'a, 'b> {
         let path = if is_skill_folder {
             folder.path.clone()
         } else {
-            folder.path.join(&file.name).with_extension("")
+            folder.path.join(stem(&file.name, self.search))
         };
         let relative =
             path.strip_prefix(&self.root.path).ok().filter(|relative| !relative.as_os_str().is_empty());
         let relative =
             relative.map_or_else(|| crate::base::paths::file_name(&path), crate::base::paths::slashed);
-        let placement = Placement { root: self.id, relative, state };
+        let placement = Placement { root: self.id, relative, namespace: None, state };
         self.candidates.push(Candidate {
             kind: self.root.kind,
             folder,
@@ -142,27 +156,39 @@ impl<'a, 'b> Discovery<'a, 'b> {
         true
     }
 
-    fn markdown_files(&mut self, folder: &'a Folder) {
+    fn single_files(&mut self, folder: &'a Folder, way: Way<'a>) {
         if !self.is_listed(folder) || (folder.skill_file().is_some() && self.root.scope == Scope::Folder) {
             return;
         }
-        for file in folder.files.iter().filter(|file| is_markdown(&file.name) && !file.name.starts_with('.'))
-        {
+        for file in folder.files.iter().filter(|file| !file.name.starts_with('.')) {
+            let Some(suffix) = suffix_of(&file.name, self.search) else { continue };
             let path = folder.path.join(&file.name);
             if path.starts_with(&self.root.path)
                 && !file.name.eq_ignore_ascii_case("README.md")
                 && !self.is_broken_link(path, file)
             {
                 // Agents keep notes and templates in folders beside them.
-                let mut way = folder.path.strip_prefix(&self.root.path).into_iter().flatten();
+                let mut above = folder.path.strip_prefix(&self.root.path).into_iter().flatten();
                 let is_in_support =
-                    self.root.kind == Kind::Agent && way.any(|name| is_shared(&name.to_string_lossy()));
-                let is_tentative = self.root.scope == Scope::Folder || is_in_support || is_note(&file.name);
-                self.add(folder, file, LoadState::Found, is_tentative);
+                    self.root.kind == Kind::Agent && above.any(|name| is_shared(&name.to_string_lossy()));
+                let is_unmarked = self.search.suffixes.first() != Some(&suffix);
+                let is_tentative =
+                    self.root.scope == Scope::Folder || is_in_support || is_unmarked || is_note(&file.name);
+                self.add(folder, file, self.state(file, way), is_tentative);
             }
         }
         for child in folder.folders.iter().filter(|child| child.path.starts_with(&self.root.path)) {
-            self.markdown_files(child);
+            self.single_files(child, way.down_to(child));
+        }
+    }
+
+    fn add_skill(&mut self, folder: &'a Folder, file: &'a File, way: Way) {
+        self.add(folder, file, self.state(file, way), false);
+        let prefix = way
+            .manifest_folder
+            .and_then(|folder| packages::name_in(self.files, &folder.path.join("plugin.json")));
+        if let Some(skill) = self.candidates.last_mut() {
+            skill.placement.namespace = prefix.map(Into::into);
         }
     }
 
@@ -172,9 +198,11 @@ impl<'a, 'b> Discovery<'a, 'b> {
         }
         let is_whole_root = way.depth == 0 && folder.name == "skills";
         let skill_file = folder.skill_file().filter(|_| !is_whole_root || self.root.scope == Scope::Folder);
+        let manifest_folder = self.search.manifest_folders.iter().find_map(|name| folder.folder(name));
+        let way = Way { manifest_folder: manifest_folder.or(way.manifest_folder), ..way };
         match skill_file {
             Some(file) if !self.is_broken_link(folder.path.clone(), file) => {
-                self.add(folder, file, self.state(file, way), false)
+                self.add_skill(folder, file, way)
             }
             None if !way.is_in_skill && (self.root.scope != Scope::Folder || folder.name == "skills") => {
                 self.loose_files(folder, way)
@@ -190,11 +218,7 @@ impl<'a, 'b> Discovery<'a, 'b> {
             if is_sample || self.search.ignored_folders.contains(&name) || is_anothers {
                 continue;
             }
-            let way = Way {
-                depth: way.depth + 1,
-                is_in_skill: way.is_in_skill || skill_file.is_some(),
-                hidden_folder: way.hidden_folder.or(Some(name).filter(|name| name.starts_with('.'))),
-            };
+            let way = Way { is_in_skill: way.is_in_skill || skill_file.is_some(), ..way.down_to(child) };
             if way.is_in_skill
                 || child.unlisted.is_some()
                 || child.holds_skills()
@@ -233,7 +257,9 @@ impl<'a, 'b> Discovery<'a, 'b> {
             if self.is_broken_link(path.clone(), file) || way.depth > 0 {
                 continue;
             }
-            if is_markdown(&file.name) && !is_note(&file.name) {
+            if file.name == "SKILL.md" && self.search.loads_file_in_root {
+                self.add_skill(folder, file, way);
+            } else if is_markdown(&file.name) && !is_note(&file.name) {
                 self.add(folder, file, LoadState::Loose, true);
             } else if let Some(target) = link_in_text(self.files, &path)
                 .filter(|_| file.kind == FileKind::Regular && !file.name.contains('.'))
@@ -268,6 +294,20 @@ impl<'a, 'b> Discovery<'a, 'b> {
         }
         instructions.is_some() || is_shared(&folder.name)
     }
+}
+
+/// The ending, in any letter case, by which the host would know the file.
+fn suffix_of(name: &str, search: &SearchRules) -> Option<&'static str> {
+    let ends_with = |suffix: &&str| {
+        name.get(name.len().saturating_sub(suffix.len())..)
+            .is_some_and(|end| end.eq_ignore_ascii_case(suffix))
+    };
+    search.suffixes.iter().copied().find(ends_with)
+}
+
+fn stem<'a>(name: &'a str, search: &SearchRules) -> &'a str {
+    let end = suffix_of(name, search).map(|suffix| name.len() - suffix.len());
+    &name[..end.or(name.rfind('.')).unwrap_or(name.len())]
 }
 
 fn is_shared(folder: &str) -> bool {

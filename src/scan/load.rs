@@ -85,7 +85,7 @@ impl<T> Loader<'_, T> {
         let folder_name = if candidate.has_own_folder() {
             candidate.folder.name.clone()
         } else {
-            file_name(&path.with_extension(""))
+            candidate.stem().to_owned()
         };
         let declared = frontmatter.text("name").filter(|_| candidate.kind != Kind::Command);
         let declared =

@@ -1,6 +1,7 @@
 //! Walks and reads, in parallel, each file once.
 
 pub mod arguments;
+mod dependencies;
 mod discover;
 mod drift;
 mod host_files;
@@ -20,14 +21,14 @@ use load::Loader;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::environment::Environment;
 use crate::base::progress::Progress;
 use crate::disk::Files;
 use crate::disk::walk::{Folder, Walker};
-use crate::hosts::{SearchRules, precedence};
+pub use crate::hosts::layout::installed as installed_layout;
+use crate::hosts::{self, SearchRules, precedence};
 use crate::model::layout::{Layout, RootId, Stray, Unverified};
 use crate::model::options::Options;
-use crate::model::{Collection, Entry, EntryId, Host, Kind, Placement};
+use crate::model::{Collection, Entry, EntryId, Kind, Placement};
 use crate::text::FileText;
 
 /// What reading one entry gave besides the entry.
@@ -58,6 +59,7 @@ pub fn scan<T: Send>(
     let mut walked: Vec<Folder> = paths.into_par_iter().filter_map(|path| walker.walk(path)).collect();
     walked.sort_by(|a, b| b.path.cmp(&a.path));
     folders.extend(walked);
+    folders.extend(dependencies::add_roots(files, &walker, &folders, &mut layout));
 
     let (candidates, mut strays) = discover(files, &mut layout, &folders);
     let is_asked_for =
@@ -114,18 +116,6 @@ pub fn scan<T: Send>(
     Ok(Scan { collection, inspected })
 }
 
-/// The roots that the hosts would read from here.
-pub fn installed_layout(files: &Files, environment: &Environment, host: Option<Host>) -> Layout {
-    let mut layout = Layout::default();
-    for major in Host::MAJOR
-        .into_iter()
-        .filter(|major| host.is_none_or(|host| host == *major || !Host::MAJOR.contains(&host)))
-    {
-        (major.facts().discover)(files, environment, &mut layout);
-    }
-    layout
-}
-
 fn lay_out(files: &Files, options: &Options, walker: &Walker) -> Result<(Layout, Vec<Folder>)> {
     let (mut layout, mut folders) = (Layout::default(), Vec::new());
     if options.is_installed() {
@@ -133,13 +123,7 @@ fn lay_out(files: &Files, options: &Options, walker: &Walker) -> Result<(Layout,
     } else {
         folders = tree::lay_out(files, options, walker, &mut layout)?;
     }
-    // Agents and command files are Claude Code's alone.
-    let keeps_agents = options.host.is_none_or(|host| host == Host::Claude);
-    layout.roots.retain(|root| root.kind == Kind::Skill || keeps_agents);
-    for root in &layout.roots {
-        let host = &mut layout.realms[root.realm.0].host;
-        *host = options.host.or(*host).or((root.kind != Kind::Skill).then_some(Host::Claude));
-    }
+    hosts::layout::assign_hosts(&mut layout, options.host);
     Ok((layout, folders))
 }
 
@@ -156,7 +140,10 @@ fn discover<'a>(
     let root_paths =
         layout.roots.iter().filter(|root| root.kind == Kind::Skill).map(|root| root.path.as_path()).collect();
     let search = |(index, root): (usize, &crate::model::layout::Root)| {
-        let search = layout.host_of(root).map_or(&SearchRules::ANYWHERE, |host| &host.facts().search);
+        let search = layout
+            .host_of(root)
+            .and_then(|host| host.facts().search_for(root.kind))
+            .unwrap_or(&SearchRules::ANYWHERE);
         let mut discovery = Discovery::new(files, RootId(index), root, search, &root_paths);
         let folder = find(folders, &root.path)
             .or_else(|| find(folders, root.path.parent().filter(|_| files.is_file(&root.path))?));

@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 use crate::disk::Files;
 use crate::disk::walk::{Folder, Unlisted, Walker};
 use crate::hosts::Claim;
+use crate::hosts::layout::recognise;
+use crate::model::Kind;
 use crate::model::layout::{Layout, Realm, Root, Scope};
 use crate::model::options::Options;
-use crate::model::{Host, Kind};
 
 /// How far above a path its plugin, host folder or siblings are looked for.
 const LEVELS_UP: usize = 7;
@@ -94,15 +95,6 @@ fn fill(listing: &mut Folder, walker: &Walker, is_wanted: impl Fn(&Folder) -> bo
             None => child.unlisted = Some(Unlisted::Passed),
         }
     }
-}
-
-fn recognise(files: &Files, folder: &Folder, options: &Options, layout: &mut Layout) -> Claim {
-    // To the specification every folder is just a folder of skills.
-    let hosts = Host::MAJOR.into_iter().filter(|_| options.host != Some(Host::Spec));
-    hosts
-        .map(|host| (host.facts().recognise)(files, folder, &options.environment, layout))
-        .max()
-        .unwrap_or(Claim::Roots)
 }
 
 fn recognise_below(

@@ -15,7 +15,7 @@ pub enum State {
     Missing,
     /// Something stands above the block.
     Misplaced,
-    /// The first line looks like `---` and is not.
+    /// The opening or closing line looks like `---` and is not.
     BadFence(Span),
     Unclosed,
     TooLarge,
@@ -37,6 +37,59 @@ pub struct Frontmatter {
     /// For YAML that does not parse, the `key: value` lines that stand on their own.
     pub fields: Vec<Field>,
     pub oddities: Vec<(Oddity, Span)>,
+    /// The whole file is TOML, and these are its keys.
+    pub is_toml: bool,
+}
+
+/// How a reader rewrites YAML that does not parse, before it tries once more.
+#[derive(Clone, Copy)]
+pub struct Repair {
+    /// Whether it quotes this line's value.
+    pub quotes: fn(&Assignment) -> bool,
+    /// Whether indented lines below a quoted value still belong to it.
+    pub takes_continuation: bool,
+    pub takes_tabs: bool,
+    /// Whether what follows ` #` stays outside the quotes, as a comment.
+    pub leaves_comments: bool,
+}
+
+/// A `key: value` line.
+pub struct Assignment<'a> {
+    pub is_top_level: bool,
+    pub key: &'a str,
+    pub value: &'a str,
+}
+
+impl Repair {
+    pub const NONE: Self =
+        Self { quotes: |_| false, takes_continuation: false, takes_tabs: false, leaves_comments: false };
+
+    /// Whether the block parses as fields, as it stands or once rewritten.
+    pub fn reads(self, text: &str, block: Span) -> bool {
+        let parses = |block: &str| {
+            yaml::parse(block, 0).is_ok_and(|yaml| matches!(yaml.root.value, Value::Map(_) | Value::Null))
+        };
+        let block = block.of(text);
+        block.len() <= MAX_BYTES
+            && (parses(block)
+                || parses(&lines(block, 0).map(|(_, line)| self.rewrite(line)).collect::<String>()))
+    }
+
+    fn rewrite(self, line: &str) -> String {
+        let tabs = if self.takes_tabs { line.len() - line.trim_start_matches('\t').len() } else { 0 };
+        let line = "  ".repeat(tabs) + &line[tabs..];
+        let is_quoted = |(key, value): &(Span, Span)| {
+            let written = value.of(&line);
+            let value =
+                written.split_once(" #").filter(|_| self.leaves_comments).map_or(written, |(kept, _)| kept);
+            (self.quotes)(&Assignment { is_top_level: key.start() == 0, key: key.of(&line), value })
+        };
+        let stand_in = if self.takes_continuation { "|-\n x" } else { "'x'" };
+        match split_line(0, &line).filter(is_quoted) {
+            Some((_, value)) => format!("{}{stand_in}\n", &line[..value.start()]),
+            None => line + "\n",
+        }
+    }
 }
 
 impl Frontmatter {
@@ -45,7 +98,10 @@ impl Frontmatter {
         let opening = lines(text, 0).take(LATEST_START).find(|(_, line)| is_fence(line.trim_start()));
         let Some((opening, opening_line)) = opening else { return Self::without_block(text) };
         let start = next_line(text, opening);
-        let closing = lines(text, start).find(|(_, line)| is_fence(line)).map(|(offset, _)| offset);
+        let is_long_fence =
+            |line: &str| line.starts_with("----") && line.trim_end().bytes().all(|byte| byte == b'-');
+        let closing_line = lines(text, start).find(|(_, line)| is_fence(line) || is_long_fence(line));
+        let closing = closing_line.map(|(offset, _)| offset);
         let is_first = opening == 0 && is_fence(opening_line);
         let has_field = |end| {
             lines(&text[..end], start)
@@ -65,6 +121,8 @@ impl Frontmatter {
         };
         if !is_first {
             frontmatter.state = State::Misplaced;
+        } else if let Some((offset, line)) = closing_line.filter(|(_, line)| !is_fence(line)) {
+            frontmatter.state = State::BadFence(Span::at(offset, line.trim_end()));
         }
         frontmatter
     }
@@ -82,7 +140,7 @@ impl Frontmatter {
         let span =
             Span::new(start, blank.map_or(text.floor_char_boundary(start + MAX_BYTES), |(offset, _)| offset));
         let body_start = if blank.is_some() { span.end() } else { start };
-        Self { state, span, body_start, fields: salvage(text, span), oddities: Vec::new() }
+        Self { state, span, body_start, fields: salvage(text, span), ..Self::default() }
     }
 
     fn read(text: &str, span: Span) -> Self {
@@ -107,7 +165,7 @@ impl Frontmatter {
                 return failed(State::Invalid { at: line_at(text, span, span.start()), reason });
             }
         };
-        Self { state, span, body_start: 0, fields, oddities: yaml.oddities }
+        Self { state, span, fields, oddities: yaml.oddities, ..Self::default() }
     }
 
     /// Whether the fields are all there, so that an absent one is really absent.
@@ -184,7 +242,7 @@ pub fn scalar(text: &str) -> String {
 }
 
 /// The last line of the block with any text that starts at or before `offset`.
-fn line_at(text: &str, block: Span, offset: usize) -> Span {
+pub(super) fn line_at(text: &str, block: Span, offset: usize) -> Span {
     let earlier = lines(&text[..block.end()], block.start()).take_while(|(start, _)| *start <= offset);
     earlier
         .filter(|(_, line)| !line.trim().is_empty())
@@ -194,17 +252,22 @@ fn line_at(text: &str, block: Span, offset: usize) -> Span {
 
 /// The key and value of a `key: value` line that starts at `start`.
 fn split_line(start: usize, line: &str) -> Option<(Span, Span)> {
+    split_loosely(start, line).filter(|(key, value)| value.start() > key.end() + 1)
+}
+
+/// As [`split_line`], though no blank follows the colon.
+fn split_loosely(start: usize, line: &str) -> Option<(Span, Span)> {
     let entry = line.trim_start_matches([' ', '-']);
     let (key, rest) = entry.split_once(':')?;
     let is_key = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
     let value_start = start + line.len() - rest.trim_start().len();
-    (is_key && rest.starts_with([' ', '\t']))
+    (is_key && !rest.starts_with('/'))
         .then(|| (Span::at(start + line.len() - entry.len(), key), Span::at(value_start, rest.trim())))
 }
 
 fn salvage(text: &str, block: Span) -> Vec<Field> {
     let field = |(start, line)| {
-        let (key_span, span) = split_line(start, line).filter(|(key, _)| key.start() == start)?;
+        let (key_span, span) = split_loosely(start, line).filter(|(key, _)| key.start() == start)?;
         let value = Value::Plain(span.of(text).trim_matches(['"', '\'']).into());
         Some(Field { key: key_span.of(text).to_owned(), key_span, node: Node { span, value } })
     };

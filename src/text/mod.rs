@@ -22,6 +22,7 @@ pub mod secrets;
 pub mod shell;
 pub mod source;
 pub mod split;
+mod toml;
 pub mod words;
 pub mod yaml;
 
@@ -39,7 +40,8 @@ pub struct Parsed {
 
 impl Parsed {
     pub fn parse(source: Source) -> Self {
-        let frontmatter = Frontmatter::parse(&source.text);
+        let is_toml = source.path.extension().is_some_and(|extension| extension == "toml");
+        let frontmatter = if is_toml { toml::parse(&source.text) } else { Frontmatter::parse(&source.text) };
         let outline = markdown::parse(&source.text, frontmatter.body_start);
         Self { source, frontmatter, outline }
     }

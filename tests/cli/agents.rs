@@ -67,7 +67,7 @@ fn the_size_is_the_agent_plus_the_top_level_markdown_of_its_skills() {
 #[test]
 fn a_broken_agent_gives_one_finding_and_hides_no_other() {
     let sandbox = Sandbox::new();
-    add_agent(&sandbox, "torn", "allowed-tools: Read\ntools: [Grpe\nskills: [gone\n", "Mend it.");
+    add_agent(&sandbox, "torn", "allowed-tools: Read\ntools: \"Grpe\nskills: [gone\n", "Mend it.");
     add_agent(&sandbox, "whole", "", "Weed the beds.");
     let report = sandbox.json(&["agents"]);
     assert_eq!(report.loud(), ["high frontmatter-invalid torn"]);
@@ -166,11 +166,12 @@ fn tool_names_are_judged_by_what_they_cost() {
     sandbox.add_skill("slip", "allowed-tools: Raed BashOutput Wheelbarrow\n", "Go.");
     let report = sandbox.json(&["audit"]);
     let expected = [
+        "high tool-unknown lower",
+        "high tool-unknown odd",
+        "high tool-unknown old",
         "high agent-tools-ignored open",
-        "medium tool-unknown lower",
-        "medium tool-unknown old",
         "medium tool-unknown slip",
     ];
     assert_eq!(report.loud(), expected);
-    assert_eq!(report.of_rule("tool-unknown").len(), 6);
+    assert_eq!(report.of_rule("tool-unknown").len(), 5);
 }

@@ -50,7 +50,7 @@ struct Case {
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum SavedAs {
+pub enum SavedAs {
     Crlf,
     Bom,
     #[serde(rename = "utf-16")]
@@ -59,7 +59,7 @@ enum SavedAs {
 }
 
 impl SavedAs {
-    fn encode(self, text: &str) -> Vec<u8> {
+    pub fn encode(self, text: &str) -> Vec<u8> {
         let crlf = text.replace('\n', "\r\n");
         match self {
             Self::Crlf => crlf.into_bytes(),

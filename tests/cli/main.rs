@@ -11,6 +11,7 @@ mod delivery;
 mod docs;
 mod formats;
 mod history;
+mod hosts;
 mod inactive;
 mod inventory;
 mod overlap;

@@ -1,69 +1,93 @@
 //! Claude Code.
 
+mod agents;
 mod listing;
 mod plugins;
 mod roots;
-pub mod tools;
+mod tools;
 
-use super::{
-    Clash, Facts, FieldRule, Flaw, Identity, Reaction, SAMPLE_FOLDERS, SearchRules, Shape, field, reacts,
-};
+use super::fields::{FieldRule, Shape, field};
+use super::format::{Flaw, Format, Reaction};
+use super::reading::{Problem, Reading};
+use super::{Clash, Facts, Identity, SearchRules};
 use crate::base::severity::Severity::{High, Low, Medium};
+use crate::base::span::Span;
+use crate::text::frontmatter::{Assignment, Repair};
 use crate::text::invisible::is_unsafe_to_print;
 use crate::text::words::Words;
 
 pub static FACTS: Facts = Facts {
-    source: "code.claude.com/docs, v2.1.331 (November 2026)",
+    source: "Claude Code 2.1.358, as run (December 2026), and code.claude.com/docs",
     discover: roots::discover,
     recognise: roots::recognise,
     folder_names: &[".claude", "PAI_DIR", "CLAUDE_CONFIG_DIR"],
     skill_variables: &["CLAUDE_SKILL_DIR"],
     plugin_variables: &["CLAUDE_PLUGIN_ROOT"],
-    sidecar: None,
     instruction_files: &["CLAUDE.md", "CLAUDE.local.md", "settings.json", "settings.local.json"],
     search: SearchRules {
         depth: 1,
         enters_skills: false,
-        enters_hidden_folders: true,
-        follows_linked_files: true,
-        takes_any_markdown: false,
         ignored_folders: &[".trash"],
-        sample_folders: SAMPLE_FOLDERS,
+        ..SearchRules::ANYWHERE
     },
     identity: Identity::Folder,
     clash: Clash::FirstWins,
-    reaction,
-    refusal: |_| None,
-    refuses_name: |_| None,
-    skips: listing::skips,
+    skills: SKILLS,
+    agents: Some(&agents::AGENTS),
+    commands: Some((&SKILLS, &SearchRules::ANYWHERE)),
+    commands_are_skills: true,
     listing: listing::LISTING,
-    skill_fields: SKILL_FIELDS,
     description_limit: 1536,
-    description_fields: &["description", "when_to_use"],
+    description_length: |frontmatter| {
+        let texts = ["description", "when_to_use"].into_iter().filter_map(|key| frontmatter.text(key));
+        texts.map(|text| text.chars().count()).sum()
+    },
     built_in_commands: &BUILT_IN_COMMANDS,
-    ceiling: High,
+    ..Facts::PLAIN
 };
 
+const SKILLS: Format = Format { reaction, repair: REPAIR, fields: SKILL_FIELDS, check, ..Format::PLAIN };
+
+/// It quotes every top-level value with a symbol in it, so it also spoils a sound `description: >`.
+const REPAIR: Repair = Repair { quotes, takes_tabs: true, ..Repair::NONE };
+
+fn quotes(line: &Assignment) -> bool {
+    let value = line.value;
+    let is_quoted = ['"', '\''].into_iter().any(|mark| value.starts_with(mark) && value.ends_with(mark));
+    line.is_top_level
+        && line.key.chars().all(|c| c.is_ascii_alphabetic() || c == '-' || c == '_')
+        && !is_quoted
+        && (value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c)))
+}
+
 fn reaction(flaw: Flaw) -> Option<Reaction> {
-    match flaw {
-        Flaw::FileCase => reacts(High, "finds it only on a disk that ignores letter case"),
-        Flaw::ByteOrderMark => reacts(Low, "accepts it from v2.1.239"),
-        Flaw::NoFrontmatter => reacts(High, "reads no fields and lists the first line as the description"),
-        Flaw::BrokenYaml => reacts(High, "loses every field"),
-        Flaw::UnquotedValue | Flaw::UnquotedSymbol => reacts(Low, "repairs it, but stricter readers do not"),
-        Flaw::RepeatedKey => reacts(Medium, "reads only one of them"),
-        Flaw::UnknownField => None,
-        Flaw::NameMissing => reacts(Low, "falls back on the folder's name"),
-        Flaw::NameMismatch => reacts(Low, "answers to both, but settles clashes by folder"),
-        Flaw::NameConflict => reacts(Medium, "loads only one"),
-        Flaw::DescriptionMissing => reacts(High, "lists the first line of the body instead"),
-        Flaw::DescriptionTooLong => reacts(Medium, "cuts it"),
-        Flaw::Substitution => reacts(Medium, "expands it when the skill loads"),
-    }
+    use Flaw::*;
+    Some(match flaw {
+        FileCase => Reaction::skips("finds it only on a disk that ignores letter case"),
+        ByteOrderMark => Reaction::loads(Low, "accepts it from v2.1.239"),
+        InvalidBytes => Reaction::GARBLES,
+        Utf16 | NoFrontmatter | IndentedFence => {
+            Reaction::loses_fields("reads no fields and lists the first line as the description")
+        }
+        BrokenYaml | UnquotedValue => Reaction::loses_fields("loses every field"),
+        RepairedYaml => Reaction::REPAIRS,
+        LongFence => Reaction::ACCEPTS,
+        DashesInBlock => Reaction::loads(Medium, "reads no further"),
+        RepeatedKey => Reaction::loads(Medium, "reads only one of them"),
+        NameMissing | NameEmpty => Reaction::NAMES_BY_FOLDER,
+        NameMismatch => Reaction::loads(Low, "answers to both, but settles clashes by folder"),
+        NameConflict => Reaction::LOADS_ONE,
+        DescriptionMissing | DescriptionEmpty => {
+            Reaction::loads(High, "lists the first line of the body instead")
+        }
+        DescriptionTooLong => Reaction::loads(Medium, "cuts it"),
+        Substitution => Reaction::loads(Medium, "expands it when the skill loads"),
+        _ => return None,
+    })
 }
 
 /// Why a folder outside a plugin is not loaded as a skill.
-pub fn refuses_folder(name: &str) -> Option<&'static str> {
+fn refuses_folder(name: &str) -> Option<&'static str> {
     if name.eq_ignore_ascii_case("synced") || name.split(':').next() == Some("anthropic-skills") {
         return Some("is reserved");
     }
@@ -72,11 +96,27 @@ pub fn refuses_folder(name: &str) -> Option<&'static str> {
         .then_some("holds an angle bracket, a stray blank or an invisible character")
 }
 
-pub fn refuses_agent_name(name: &str) -> Option<&'static str> {
-    if name.contains(':') || name.starts_with('-') {
-        return Some("holds a colon or starts with a hyphen");
-    }
-    (name.chars().count() > 256).then_some("is over 256 characters")
+fn check(skill: &Reading) -> Vec<Problem> {
+    let has_own_folder = skill.entry.is_skill() && !skill.site.is_in_plugin;
+    let refused = refuses_folder(&skill.entry.folder_name).filter(|_| has_own_folder).map(|cause| {
+        let cause = format!("its folder's name {cause}");
+        Problem::at(
+            Flaw::NameInvalid,
+            Reaction::skips("does not load it"),
+            Span::new(0, 0),
+            cause,
+            "Rename the folder",
+        )
+    });
+    refused.into_iter().chain(agent_without_fork(skill)).collect()
+}
+
+fn agent_without_fork(skill: &Reading) -> Option<Problem> {
+    let agent = skill.text("agent").filter(|_| skill.field("context").is_none())?;
+    let severity = if ["general-purpose", "agent"].contains(&agent) { Low } else { Medium };
+    let reaction = Reaction::loads(severity, "ignores it, and runs the skill in the main conversation");
+    let (cause, fix) = ("`agent` is set without `context: fork`", "Add `context: fork`, or remove `agent`");
+    Some(Problem::in_field(Flaw::IgnoredField, reaction, skill.field("agent")?, cause, fix))
 }
 
 const EFFORT: Shape = Shape::OneOf(&["low", "medium", "high", "xhigh", "max"]);
@@ -115,90 +155,6 @@ const SKILL_FIELDS: &[FieldRule] = &[
     field("hooks", Shape::Any),
     field("metadata", Shape::Any),
 ];
-
-pub const AGENT_FIELDS: &[FieldRule] = &[
-    field("name", Shape::Text),
-    field("description", Shape::Text),
-    field("tools", Shape::Any),
-    field("disallowedTools", Shape::Any),
-    field("model", MODEL),
-    field(
-        "permissionMode",
-        Shape::OneOf(&["default", "manual", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"]),
-    ),
-    field("skills", Shape::Names),
-    field("mcpServers", Shape::Any),
-    field("hooks", Shape::Any),
-    field("initialPrompt", Shape::Text),
-    field("maxTurns", Shape::Number),
-    field("autoCompactWindow", Shape::Number),
-    field("memory", Shape::OneOf(&["user", "project", "local"])),
-    field("background", Shape::Flag),
-    field("omitClaudeMd", Shape::Flag),
-    field("effort", EFFORT),
-    field("isolation", Shape::OneOf(&["worktree"])),
-    field("color", Shape::Colour(&["red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"])),
-    field("experimental", Shape::Any),
-];
-
-#[derive(serde::Serialize)]
-pub struct BuiltInAgent {
-    pub name: &'static str,
-    pub model: &'static str,
-    pub tools: &'static str,
-    pub purpose: &'static str,
-}
-
-pub const BUILT_IN_AGENTS: [BuiltInAgent; 6] = [
-    BuiltInAgent { name: "Explore", model: "Inherited", tools: "Read-only", purpose: "Searches a codebase" },
-    BuiltInAgent {
-        name: "Plan",
-        model: "Inherited",
-        tools: "Read-only",
-        purpose: "Researches for plan mode",
-    },
-    BuiltInAgent {
-        name: "general-purpose",
-        model: "Inherited",
-        tools: "All tools",
-        purpose: "Carries out multi-step tasks",
-    },
-    BuiltInAgent {
-        name: "claude",
-        model: "Inherited",
-        tools: "All tools",
-        purpose: "Takes work that fits no other agent",
-    },
-    BuiltInAgent {
-        name: "statusline-setup",
-        model: "Sonnet",
-        tools: "Read, Edit",
-        purpose: "Sets up the status line",
-    },
-    BuiltInAgent {
-        name: "claude-code-guide",
-        model: "Haiku",
-        tools: "Glob, Grep, Read, WebFetch, WebSearch",
-        purpose: "Answers questions about Claude Code",
-    },
-];
-
-pub fn is_built_in_agent(name: &str) -> bool {
-    BUILT_IN_AGENTS.iter().any(|agent| agent.name.eq_ignore_ascii_case(name))
-}
-
-/// An agent is given the first this many distinct names in its `skills` field.
-pub const MOST_PRELOADS: usize = 32;
-
-/// The one bundled skill that an agent cannot preload.
-pub const MANUAL_BUNDLED_SKILL: &str = "verify";
-
-/// Skills that come with the program, and so are in no root.
-pub static BUNDLED_SKILLS: Words = Words::new(
-    "artifact-capabilities artifact-diagramming batch claude-api claude-in-chrome code-review dataviz debug \
-     deep-research design design-sync doctor fewer-permission-prompts loop plugin-authoring run \
-     run-skill-generator ship simplify slides steward update-config verify workflow-authoring",
-);
 
 /// Commands, bundled skills and their aliases.
 pub(super) static BUILT_IN_COMMANDS: Words = Words::new(

@@ -8,20 +8,20 @@ use serde::Deserialize;
 use super::plugins;
 use crate::base::environment::Environment;
 use crate::disk::Files;
-use crate::disk::records::Lenient;
 use crate::disk::walk::Folder;
 use crate::hosts::Claim;
+use crate::hosts::settings::{Setting, SettingsReader};
 use crate::model::layout::{Layout, Realm, RealmId, Root, Scope, Switch, SwitchTarget, Visibility};
 use crate::model::{Host, Kind};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct SettingsFile {
-    enabled_plugins: BTreeMap<String, Lenient<bool>>,
-    skill_overrides: BTreeMap<String, Lenient<Visibility>>,
-    skill_listing_max_desc_chars: Lenient<usize>,
-    skill_listing_budget_fraction: Lenient<f64>,
-    env: BTreeMap<String, Lenient<String>>,
+    enabled_plugins: Setting<BTreeMap<String, Setting<bool>>>,
+    skill_overrides: Setting<BTreeMap<String, Setting<Visibility>>>,
+    skill_listing_max_desc_chars: Setting<usize>,
+    skill_listing_budget_fraction: Setting<f64>,
+    env: Setting<BTreeMap<String, Setting<String>>>,
 }
 
 /// Whether each `plugin@marketplace` is on, and the file that says so.
@@ -75,7 +75,7 @@ pub(super) fn discover(files: &Files, environment: &Environment, layout: &mut La
         add_roots(&base, &[Kind::Skill], Scope::User, realm, layout);
     }
     layout.add_root(Root {
-        namespace: Some("anthropic-skills"),
+        namespace: Some("anthropic-skills".to_owned()),
         is_third_party: true,
         ..Root::new(user.join("skills/synced"), Kind::Skill, Scope::External, realm)
     });
@@ -101,23 +101,32 @@ fn read_settings(
 ) -> (PluginSwitches, Option<String>) {
     let (mut plugins, mut pai_folder) = (PluginSwitches::new(), None);
     for path in paths {
-        let Some(mut file) = files.json::<SettingsFile>(&path, &mut layout.unverified) else { continue };
-        plugins.extend(
-            file.enabled_plugins
-                .into_iter()
-                .filter_map(|(name, is_on)| Some((name, (is_on.0?, path.clone())))),
-        );
-        realm.switches.extend(file.skill_overrides.into_iter().filter_map(|(name, visibility)| {
-            Some(Switch { target: SwitchTarget::Name(name), visibility: visibility.0?, source: path.clone() })
-        }));
-        let mut variable = |name: &str| file.env.remove(name)?.0;
+        let Some(file) = files.json::<SettingsFile>(&path, &mut layout.unverified) else { continue };
+        let mut reader = SettingsReader { path: &path, unverified: &mut layout.unverified };
+        for (name, is_on) in reader.take(file.enabled_plugins, "enabledPlugins", "a map").unwrap_or_default()
+        {
+            let is_on = reader.take(is_on, &format!("enabledPlugins.{name}"), "`true` or `false`");
+            plugins.extend(is_on.map(|is_on| (name, (is_on, path.clone()))));
+        }
+        for (name, value) in reader.take(file.skill_overrides, "skillOverrides", "a map").unwrap_or_default()
+        {
+            let wanted = "`on`, `name-only`, `user-invocable-only` or `off`";
+            let visibility = reader.take(value, &format!("skillOverrides.{name}"), wanted);
+            let switch =
+                |visibility| Switch { target: SwitchTarget::Folder(name), visibility, source: path.clone() };
+            realm.switches.extend(visibility.map(switch));
+        }
+        let mut variables = reader.take(file.env, "env", "a map").unwrap_or_default();
+        let mut variable = |name: &str| reader.take(variables.remove(name)?, &format!("env.{name}"), "text");
         let listing = &mut realm.listing;
         listing.fixed_total =
             variable(BUDGET_VARIABLE).and_then(|value| value.parse().ok()).or(listing.fixed_total);
         pai_folder = variable("PAI_DIR").or(pai_folder);
-        listing.description_characters =
-            file.skill_listing_max_desc_chars.0.or(listing.description_characters);
-        listing.share_of_window = file.skill_listing_budget_fraction.0.or(listing.share_of_window);
+        let most =
+            reader.take(file.skill_listing_max_desc_chars, "skillListingMaxDescChars", "a whole number");
+        listing.description_characters = most.or(listing.description_characters);
+        let share = reader.take(file.skill_listing_budget_fraction, "skillListingBudgetFraction", "a number");
+        listing.share_of_window = share.or(listing.share_of_window);
     }
     (plugins, pai_folder)
 }

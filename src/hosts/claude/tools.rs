@@ -1,9 +1,14 @@
 //! The tools that Claude Code has, and had.
 
+use crate::base::phrase::code;
+use crate::hosts::agents::{Tool, Tools};
+use crate::model::Entry;
 use crate::text::words::{Words, nearest};
 
+pub(super) const TOOLS: Tools = Tools { look_up, withholds };
+
 /// From the tools reference of November 2026. `Task` is the old name of `Agent`, and still works.
-static TOOLS: Words = Words::new(
+static NAMES: Words = Words::new(
     "Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation EnterPlanMode \
      EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool ListPlugins ListSkills \
      LSP Monitor NotebookEdit PowerShell propose_skills PushNotification Read ReadMcpResourceTool RemoteTrigger \
@@ -25,18 +30,8 @@ const REMOVED_TOOLS: [(&str, &str, Option<&str>); 5] = [
     ("TaskOutput", "v2.1.277", None),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tool {
-    Known,
-    Removed { release: &'static str, successor: Option<&'static str> },
-    Unlisted,
-    SlipFor(&'static str),
-    Unknown,
-}
-
-/// What a name in a list of tools is, given without its `(pattern)`.
-pub fn look_up(name: &str) -> Tool {
-    if name == "*" || name.starts_with("mcp__") || TOOLS.contains(name) {
+fn look_up(name: &str) -> Tool {
+    if name == "*" || name.starts_with("mcp__") || NAMES.contains(name) {
         return Tool::Known;
     }
     if let Some(&(_, release, successor)) = REMOVED_TOOLS.iter().find(|(removed, ..)| *removed == name) {
@@ -45,5 +40,32 @@ pub fn look_up(name: &str) -> Tool {
     if UNLISTED_TOOLS.contains(name) {
         return Tool::Unlisted;
     }
-    nearest(name, TOOLS.iter()).map_or(Tool::Unknown, Tool::SlipFor)
+    nearest(name, NAMES.iter()).map_or(Tool::Unknown, Tool::SlipFor)
+}
+
+fn withholds(agent: &Entry, tool: &str) -> Option<(String, String)> {
+    let frontmatter = agent.frontmatter();
+    let is_same =
+        |listed: &str| listed == tool || [listed, tool].iter().all(|name| ["Task", "Agent"].contains(name));
+    let names = |key| {
+        let items = frontmatter.get(key).map(|field| field.node.items()).filter(|items| !items.is_empty())?;
+        Some(
+            items
+                .into_iter()
+                .flat_map(|(item, _)| item.split('(').next().unwrap_or(item).split_whitespace())
+                .collect::<Vec<_>>(),
+        )
+    };
+    if names("disallowedTools").is_some_and(|denied| denied.into_iter().any(is_same)) {
+        let fix = format!("Take {} out of `disallowedTools`, or reword the step", code(tool));
+        return Some(("`disallowedTools` denies it".to_owned(), fix));
+    }
+    let granted = names("tools")?;
+    let comes_with_memory = frontmatter.get("memory").is_some() && ["Read", "Write", "Edit"].contains(&tool);
+    // A list in which nothing resolves is a fault of its own.
+    let is_left_out = granted.iter().any(|name| NAMES.contains(name))
+        && !granted.iter().any(|name| *name == "*" || is_same(name));
+    (is_left_out && !comes_with_memory).then(|| {
+        ("its `tools` leave it out".to_owned(), format!("Add {} to `tools`, or reword the step", code(tool)))
+    })
 }

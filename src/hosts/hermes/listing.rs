@@ -1,46 +1,52 @@
-//! Which skills Hermes loads, and how its prompt index lists them.
+//! The index of skills in Hermes's prompt.
 
-use crate::base::phrase::{code, list};
-use crate::hosts::listing::{Listing, Unit, plain_description, plain_line};
-use crate::hosts::{Site, is_misnamed};
-use crate::model::Entry;
-use crate::text::frontmatter::State;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::base::paths::slashed;
+use crate::disk::Files;
+use crate::hosts::listing::{Listing, one_line, plain_line};
+use crate::hosts::reading::Reading;
+use crate::model::layout::Realm;
+use crate::text::frontmatter::Frontmatter;
 
 pub(super) const LISTING: Listing = Listing {
-    unit: Unit::Tokens,
-    line: plain_line,
-    description: plain_description,
+    line: |line| format!("    {}", plain_line(line.name, line.description)),
+    heading,
+    description,
     cut_mark: "...",
-    opt_out: |_| None,
-    cap: None,
+    opt_out: super::conditions::opt_out,
+    ..Listing::PLAIN
 };
 
-pub(super) fn skips(skill: &Entry, site: Site) -> Option<String> {
-    if is_misnamed(skill) {
-        return Some("its file is not named `SKILL.md`".to_owned());
-    }
-    let frontmatter = skill.frontmatter();
-    let field = frontmatter.get("platforms")?;
-    let is_read_flat = matches!(frontmatter.state, State::Invalid { .. } | State::Unquoted(_));
-    if is_read_flat && field.node.span.of(skill.text()).starts_with('[') {
-        return Some("its frontmatter is not valid YAML, so `platforms` matches no system".to_owned());
-    }
-    let platforms = field.node.items().into_iter().map(|(platform, _)| code(platform));
-    (site.is_installed && frontmatter.state == State::Valid && is_for_other_system(skill))
-        .then(|| format!("its `platforms` field limits it to {}", list(platforms)))
+/// A skill outside any category is a category of its own.
+fn heading(relative: &str, realm: &Realm) -> Option<String> {
+    let category = relative.rsplit_once('/').map_or(relative, |(category, _)| category);
+    let description = realm.categories.get(category).map(|text| format!(" {text}"));
+    Some(format!("  {category}:{}", description.unwrap_or_default()))
 }
 
-pub fn is_for_other_system(skill: &Entry) -> bool {
-    let platforms = skill.frontmatter().get("platforms").map(|field| field.node.items()).unwrap_or_default();
-    !platforms.is_empty() && !platforms.iter().any(|(platform, _)| is_this_system(platform))
+/// A list or a map is printed much as it was written.
+fn description(skill: &Reading) -> String {
+    let written = || Some(skill.field("description")?.node.span.of(skill.entry.text()));
+    one_line(skill.text("description").or_else(written).unwrap_or_default())
 }
 
-fn is_this_system(platform: &str) -> bool {
-    let platform = platform.to_lowercase();
-    let system = match platform.as_str() {
-        "darwin" => "macos",
-        "win32" => "windows",
-        other => other,
-    };
-    system == std::env::consts::OS
+/// What each category's `DESCRIPTION.md` says.
+pub(super) fn categories(files: &Files, root: &Path) -> BTreeMap<String, String> {
+    const MOST_LEVELS: usize = 4;
+    let (mut found, mut pending) = (BTreeMap::new(), files.children(root));
+    while let Some(folder) = pending.pop() {
+        let Ok(file) = files.text(&folder.join("DESCRIPTION.md")) else { continue };
+        let category = folder.strip_prefix(root).unwrap_or(&folder);
+        found.extend(
+            Frontmatter::parse(&file.text)
+                .text("description")
+                .map(|text| (slashed(category), text.to_owned())),
+        );
+        if category.iter().count() < MOST_LEVELS {
+            pending.extend(files.children(&folder));
+        }
+    }
+    found
 }

@@ -1,13 +1,16 @@
 //! Hermes Agent.
 
+mod conditions;
 mod listing;
 
 use std::path::{Path, PathBuf};
 
-pub use listing::is_for_other_system;
+pub use conditions::is_for_other_system;
 use serde::Deserialize;
 
-use super::{Claim, Clash, Facts, Flaw, Identity, Reaction, SearchRules, Shape, field, reacts};
+use super::fields::{FieldRule, Shape, field, strict};
+use super::format::{Flaw, Format, Reaction};
+use super::{Claim, Facts, Identity, SearchRules};
 use crate::base::environment::Environment;
 use crate::base::paths::{file_name, normalize};
 use crate::base::severity::Severity::{High, Low, Medium};
@@ -19,58 +22,52 @@ use crate::model::{Host, Kind};
 use crate::text::words::Words;
 
 pub static FACTS: Facts = Facts {
-    source: "the source of hermes-agent 0.19.0 (July 2026)",
+    source: "Hermes 0.19.0, as run and read (December 2026)",
     discover: |files, environment, layout| {
         add_homes(files, &root_folder(environment), environment, layout, None)
     },
     recognise,
     folder_names: &[".hermes", "HERMES_HOME"],
     skill_variables: &["HERMES_SKILL_DIR"],
-    plugin_variables: &[],
-    sidecar: None,
     instruction_files: &["SOUL.md"],
+    has_archive: true,
     search: SearchRules {
-        depth: usize::MAX,
-        enters_skills: true,
-        enters_hidden_folders: true,
-        follows_linked_files: true,
         takes_any_markdown: true,
-        ignored_folders: &[".github", ".hub", ".archive", ".curator_backups", ".locks", ".hermes-dist"],
+        ignored_folders: &[".github", ".hub", ".archive", ".locks", ".hermes-dist"],
         sample_folders: &["references", "templates", "assets", "scripts"],
+        ..SearchRules::ANYWHERE
     },
     identity: Identity::NameOrFolder,
-    clash: Clash::BothLoad,
-    reaction,
-    refusal: |_| None,
-    refuses_name: |name| {
-        name.bytes()
-            .all(|byte| byte.is_ascii_digit())
-            .then_some("is a number, which drops the skill from its list")
+    skills: Format {
+        reaction,
+        fields: FIELDS,
+        refuses_name: |name| (name.len() > 255).then_some("is longer than a file's name can be"),
+        check: conditions::check,
+        ..Format::PLAIN
     },
-    skips: listing::skips,
     listing: listing::LISTING,
-    skill_fields: &[
-        field("name", Shape::Text),
-        field("description", Shape::Text),
-        field("platforms", Shape::Gate(&["macos", "linux", "windows", "darwin", "win32"])),
-        field("environments", Shape::Any),
-        field("metadata", Shape::Any),
-        field("tags", Shape::Any),
-        field("related_skills", Shape::Any),
-        field("required_environment_variables", Shape::Any),
-        field("required_credential_files", Shape::Any),
-        field("prerequisites", Shape::Any),
-        field("setup", Shape::Any),
-        field("version", Shape::Any),
-        field("author", Shape::Any),
-        field("license", Shape::Any),
-        field("dependencies", Shape::Any),
-    ],
     description_limit: 60,
-    description_fields: &["description"],
     built_in_commands: &BUILT_IN_COMMANDS,
-    ceiling: High,
+    ..Facts::PLAIN
 };
+
+const FIELDS: &[FieldRule] = &[
+    strict("name", Shape::TypedText),
+    field("description", Shape::Text),
+    field("platforms", Shape::Gate(&["macos", "linux", "windows", "darwin", "win32"])),
+    field("environments", Shape::Any),
+    field("metadata", Shape::Any),
+    field("tags", Shape::Any),
+    field("related_skills", Shape::Any),
+    field("required_environment_variables", Shape::Any),
+    field("required_credential_files", Shape::Any),
+    field("prerequisites", Shape::Any),
+    field("setup", Shape::Any),
+    field("version", Shape::Any),
+    field("author", Shape::Any),
+    field("license", Shape::Any),
+    field("dependencies", Shape::Any),
+];
 
 /// Commands and their aliases.
 static BUILT_IN_COMMANDS: Words = Words::new(
@@ -84,22 +81,23 @@ static BUILT_IN_COMMANDS: Words = Words::new(
 );
 
 fn reaction(flaw: Flaw) -> Option<Reaction> {
-    match flaw {
-        Flaw::FileCase => reacts(High, "does not find it"),
-        Flaw::ByteOrderMark => reacts(Low, "accepts it from 0.19.0"),
-        Flaw::NoFrontmatter => reacts(High, "reads no fields"),
-        Flaw::BrokenYaml => reacts(High, "reads each line as flat text, losing lists and nested fields"),
-        Flaw::UnquotedValue | Flaw::UnquotedSymbol => {
-            reacts(Medium, "reads each line as flat text, losing lists and nested fields")
-        }
-        Flaw::RepeatedKey => reacts(Medium, "keeps only the last value"),
-        Flaw::NameMissing => reacts(Low, "falls back on the folder's name"),
-        Flaw::NameMismatch => reacts(Low, "answers to both"),
-        Flaw::NameConflict => reacts(High, "refuses the bare name as ambiguous"),
-        Flaw::DescriptionMissing => reacts(High, "lists the skill with nothing to choose it by"),
-        Flaw::DescriptionTooLong => reacts(Low, "cuts it in its index"),
-        Flaw::UnknownField | Flaw::Substitution => None,
-    }
+    use Flaw::*;
+    Some(match flaw {
+        FileCase => Reaction::skips("does not find it"),
+        ByteOrderMark => Reaction::loads(Low, "accepts it from 0.19.0"),
+        Utf16 | InvalidBytes => Reaction::skips("cannot open it"),
+        NoFrontmatter | IndentedFence | LongFence | NoLineEnd => Reaction::loses_fields("reads no fields"),
+        BrokenYaml => Reaction::loads(High, conditions::READS_FLAT),
+        UnquotedValue => Reaction::loads(Low, "falls back on reading it line by line"),
+        RepeatedKey => Reaction::loads(Medium, "keeps only the last value"),
+        NameEmpty | NameInvalid | WrongType => Reaction::skips("lists it under a name that opens nothing"),
+        NameMissing => Reaction::NAMES_BY_FOLDER,
+        NameMismatch => Reaction::loads(Low, "answers to both"),
+        NameConflict => Reaction::loads(High, "refuses the bare name as ambiguous"),
+        DescriptionMissing | DescriptionEmpty => Reaction::LISTS_BARE,
+        DescriptionTooLong => Reaction::loads(Low, "cuts it in its index"),
+        _ => return None,
+    })
 }
 
 #[derive(Default, Deserialize)]
@@ -175,6 +173,7 @@ fn add_homes(
             profile,
             is_complete: true,
             switches,
+            categories: listing::categories(files, &home.join("skills")),
             ..Realm::default()
         });
         layout.add_root(Root::new(home.join("skills"), Kind::Skill, Scope::User, realm));

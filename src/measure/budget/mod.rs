@@ -13,13 +13,11 @@ use rustc_hash::FxHashSet;
 pub use share::Share;
 
 use super::loading;
+use crate::hosts::Clash;
 use crate::hosts::listing::Unit;
 use crate::model::layout::{RealmId, Scope};
 use crate::model::{Entry, EntryId, Host, Kind, Placement};
 use crate::resolve::Project;
-
-/// The host that a folder of no one host is measured for.
-pub const ASSUMED_HOST: Host = Host::Claude;
 
 /// One listing.
 #[derive(Debug)]
@@ -27,18 +25,20 @@ pub struct Budget {
     pub host: Host,
     /// The host, with as much of its place as tells this listing from its others.
     pub title: String,
-    /// Whether some of the skills belong to no one host, and are measured as for [`ASSUMED_HOST`].
+    /// Whether some of the skills belong to no one host, and are measured as for [`Host::DEFAULT`].
     pub is_host_assumed: bool,
     /// Several, in order, where a tree's plugins and plain folders are measured as if installed together.
     pub realms: Vec<RealmId>,
     pub unit: Unit,
-    /// The sum of the shares, before the host cuts anything to meet the limit.
+    /// All of the listing, before the host cuts anything to meet the limit.
     pub total: usize,
+    /// The part of the total that the host's own skills were seen to take, where they are not on disk.
+    pub bundled: usize,
     /// `None` where the host sets none.
     pub limit: Option<Limit>,
     /// Largest first.
     pub shares: Vec<Share>,
-    /// Skills that load, and that only the user can call.
+    /// Skills that load, and are not in the listing at start.
     pub unlisted: Vec<EntryId>,
 }
 
@@ -58,7 +58,10 @@ pub fn listings(project: &Project) -> Vec<Budget> {
             let root = project.layout.root(placement.root);
             let is_loose = matches!(root.scope, Scope::Plugin | Scope::Folder)
                 && !project.layout.realm(root.realm).is_complete;
-            let host = project.host_of(placement).unwrap_or(ASSUMED_HOST);
+            let host = project.host_of(placement).unwrap_or(Host::DEFAULT);
+            if entry.kind == Kind::Command && !host.facts().commands_are_skills {
+                continue;
+            }
             let realm = if is_loose { *pools.entry(host).or_insert(root.realm) } else { root.realm };
             members.entry(realm).or_default().push((entry, placement));
         }
@@ -67,7 +70,7 @@ pub fn listings(project: &Project) -> Vec<Budget> {
 }
 
 fn measure(project: &Project, realm: RealmId, members: &[(&Entry, &Placement)]) -> Budget {
-    let host = project.layout.realm(realm).host.unwrap_or(ASSUMED_HOST);
+    let host = project.layout.realm(realm).host.unwrap_or(Host::DEFAULT);
     let realm_of = |placement: &Placement| project.layout.root(placement.root).realm;
     let mut realms: Vec<_> = members.iter().map(|(_, placement)| realm_of(placement)).collect();
     realms.sort_unstable();
@@ -81,21 +84,29 @@ fn measure(project: &Project, realm: RealmId, members: &[(&Entry, &Placement)]) 
     loaded.dedup_by_key(|(id, _)| *id);
     let unlisted = loaded.iter().filter(|(_, share)| share.is_none()).map(|(id, _)| *id).collect();
     let mut shares: Vec<_> = loaded.into_iter().filter_map(|(_, share)| share).collect();
-    if realms.len() > 1 {
+    let listing = &host.facts().listing;
+    if realms.len() > 1 || host.facts().clash == Clash::EitherWins {
         // Of a tree's translations and copies of one skill, only one would be installed.
         let mut names = FxHashSet::default();
         shares.retain(|share| names.insert(share.name.clone()));
     }
     shares.sort_by(|a, b| (Reverse(a.size), &a.name).cmp(&(Reverse(b.size), &b.name)));
+    let settings = &project.layout.realm(realm).listing;
+    let is_on_disk =
+        members.iter().any(|(_, placement)| project.layout.root(placement.root).scope == Scope::BuiltIn);
+    let bundled = if is_on_disk || settings.omits_bundled || settings.is_off { 0 } else { listing.bundled };
+    let headings: FxHashSet<_> = shares.iter().filter_map(|share| share.heading.as_deref()).collect();
+    let frame = bundled + headings.into_iter().map(|heading| listing.unit.measure(heading)).sum::<usize>();
 
     Budget {
         host,
         title: title(project, host, &realms),
         is_host_assumed: members.iter().any(|(_, placement)| project.host_of(placement).is_none()),
         realms,
-        unit: host.facts().listing.unit,
-        total: shares.iter().map(|share| share.size).sum(),
-        limit: Limit::of(host, &project.layout.realm(realm).listing, project.options.context_window),
+        unit: listing.unit,
+        total: frame + shares.iter().map(|share| share.size).sum::<usize>(),
+        bundled,
+        limit: Limit::of(host, settings, project.options.context_window),
         shares,
         unlisted,
     }
@@ -107,7 +118,7 @@ pub fn title(project: &Project, host: Host, realms: &[RealmId]) -> String {
     let realm = project.layout.realm(*realm);
     match &realm.profile {
         Some(profile) => format!("{} (profile {profile})", host.title()),
-        None if project.options.is_installed() && Host::MAJOR.contains(&host) => host.title().to_owned(),
+        None if project.options.is_installed() && !host.facts().is_validator => host.title().to_owned(),
         None => format!("{} ({})", host.title(), project.display(&realm.home)),
     }
 }

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Budget, Share};
-use crate::model::Entry;
+use crate::hosts::listing::Overflow;
+use crate::model::{Entry, EntryId};
 use crate::resolve::Project;
 use crate::resolve::graph::EdgeKind;
 
@@ -29,7 +30,7 @@ pub struct Change {
 impl Budget {
     /// The total, if no description were listed beyond `most` characters.
     pub fn total_within(&self, most: usize) -> usize {
-        self.shares.par_iter().map(|share| share.size_within(most)).sum()
+        self.total - self.shares.par_iter().map(|share| share.size - share.size_within(most)).sum::<usize>()
     }
 
     /// The longest that descriptions can be for the listing to fit. `None` if bare names do not fit.
@@ -40,11 +41,24 @@ impl Budget {
         lengths.partition_point(|&most| self.total_within(most) <= limit).checked_sub(1)
     }
 
-    /// About how many descriptions must go whole for the rest to fit, taking them to be of mean length.
-    pub fn descriptions_to_drop(&self) -> usize {
-        let described = self.shares.iter().filter(|share| !share.description.is_empty()).count();
-        let their_size = self.total.saturating_sub(self.total_within(0)).max(1);
-        (self.excess().unwrap_or(0) * described).div_ceil(their_size).min(described)
+    /// The skills that the host lists by name alone, to meet its limit.
+    pub fn dropped_descriptions(&self, project: &Project) -> Vec<EntryId> {
+        let (Some(limit), Some(cap), Some(_)) = (self.limit, &self.host.facts().listing.cap, self.excess())
+        else {
+            return Vec::new();
+        };
+        let mut shares: Vec<_> = self.shares.iter().filter(|share| !share.description.is_empty()).collect();
+        let uses = |share: &Share| project.upkeep.usage.get(&share.entry).map_or(0, |usage| usage.count);
+        let (mut room, is_by_use) = match cap.overflow {
+            Overflow::DropsLeastUsed => (limit.amount.saturating_sub(self.total_within(0)), true),
+            Overflow::DropsLast => (limit.amount.saturating_sub(self.bundled), false),
+            Overflow::ShortensEvenly => return Vec::new(),
+        };
+        shares.sort_by_key(|share| (Reverse(if is_by_use { uses(share) } else { 0 }), &share.name));
+        // Where every name stays within the limit, a line costs only its description.
+        let cost = |share: &Share| share.size - if is_by_use { share.size_within(0) } else { 0 };
+        shares.retain(|share| room.checked_sub(cost(share)).map(|left| room = left).is_none());
+        shares.into_iter().map(|share| share.entry).collect()
     }
 
     /// The shortest list of changes that makes the listing fit; empty if none does.

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use crate::base::phrase::code;
 use crate::base::span::Span;
-use crate::hosts::claude;
-use crate::hosts::claude::{BUNDLED_SKILLS, MANUAL_BUNDLED_SKILL, MOST_PRELOADS};
+use crate::hosts::agents::Preloading;
+use crate::hosts::listing::OptOut;
 use crate::measure::loading::obstacle;
 use crate::model::names::INVOCABLE;
 use crate::model::names::Resolution;
@@ -14,8 +14,10 @@ use crate::resolve::{Project, graph};
 use crate::text::frontmatter::State;
 use crate::text::words::slug;
 
-/// The host whose agents these are.
-pub const AGENT_HOST: Host = Host::Claude;
+/// The host whose agent this is.
+pub fn host_of(project: &Project, agent: &Entry) -> Host {
+    project.host_of(agent.placement()).unwrap_or(Host::DEFAULT)
+}
 
 #[derive(Debug)]
 pub struct Preload<'a> {
@@ -67,15 +69,20 @@ pub fn has_parsed_fields(agent: &Entry) -> bool {
 pub fn preloads<'a>(project: &Project, agent: &'a Entry) -> Vec<Preload<'a>> {
     let (mut names, mut skills) = (FxHashSet::default(), FxHashSet::default());
     let mut preloads = Vec::new();
+    let host = host_of(project, agent);
+    let Some(rules) = host.facts().agents.and_then(|agents| agents.preloading.as_ref()) else {
+        return preloads;
+    };
+    let most = rules.most;
     for (name, span) in graph::preloads(agent).into_iter().filter(|_| has_parsed_fields(agent)) {
         if name.is_empty() || !names.insert(name) {
             continue;
         }
-        let outcome = match outcome(project, agent, name.trim_start_matches('/')) {
-            Outcome::Loads(id) if names.len() > MOST_PRELOADS => Outcome::Unloadable {
+        let outcome = match outcome(project, agent, rules, name.trim_start_matches('/')) {
+            Outcome::Loads(id) if names.len() > most => Outcome::Unloadable {
                 entry: Some(id),
-                cause: format!("Only the first {MOST_PRELOADS} names are preloaded"),
-                fix: format!("Cut `skills` to {MOST_PRELOADS} names"),
+                cause: format!("Only the first {most} names are preloaded"),
+                fix: format!("Cut `skills` to {most} names"),
             },
             outcome => outcome,
         };
@@ -86,21 +93,22 @@ pub fn preloads<'a>(project: &Project, agent: &'a Entry) -> Vec<Preload<'a>> {
     preloads
 }
 
-fn outcome(project: &Project, agent: &Entry, name: &str) -> Outcome {
+fn outcome(project: &Project, agent: &Entry, rules: &Preloading, name: &str) -> Outcome {
+    let of_skill = |skill| of_skill(project, skill, host_of(project, agent));
     let is_known = || project.options.known_skills.iter().any(|known| slug(known) == slug(name));
     match project.resolve(agent, name, INVOCABLE) {
         Resolution::Found(id) | Resolution::Disabled(id) if is_spelt_exactly(project.entry(id), name) => {
-            of_skill(project, project.entry(id))
+            of_skill(project.entry(id))
         }
-        _ if name == MANUAL_BUNDLED_SKILL => Outcome::Unloadable {
+        _ if rules.manual.contains(&name) => Outcome::Unloadable {
             entry: None,
             cause: "It is a bundled skill that only the user can call".to_owned(),
             fix: "Remove it from `skills`".to_owned(),
         },
-        _ if BUNDLED_SKILLS.contains(name) => Outcome::Bundled,
+        _ if rules.bundled.contains(name) => Outcome::Bundled,
         _ if is_known() => Outcome::Known,
         Resolution::Found(id) | Resolution::Disabled(id) => {
-            exact_twin(project, agent, name).map_or(Outcome::Misspelt(id), |twin| of_skill(project, twin))
+            exact_twin(project, agent, name).map_or(Outcome::Misspelt(id), of_skill)
         }
         Resolution::Elsewhere(id) => Outcome::Elsewhere(id),
         Resolution::Missing => Outcome::Missing,
@@ -123,16 +131,16 @@ fn exact_twin<'a>(project: &'a Project, agent: &Entry, name: &str) -> Option<&'a
     })
 }
 
-fn of_skill(project: &Project, skill: &Entry) -> Outcome {
+fn of_skill(project: &Project, skill: &Entry, host: Host) -> Outcome {
     let unloadable = |cause, fix| Outcome::Unloadable { entry: Some(skill.id), cause, fix };
     let placement = (skill.placements.iter())
         .min_by_key(|place| {
-            let is_foreign = project.host_of(place).is_some_and(|host| host != AGENT_HOST);
+            let is_foreign = project.host_of(place).is_some_and(|other| other != host);
             (is_foreign, place.state != LoadState::Found)
         })
         .unwrap_or(skill.placement());
     let file = || code(project.display(skill.path()));
-    if let Some(cause) = obstacle(project, skill, placement, AGENT_HOST) {
+    if let Some(cause) = obstacle(project, skill, placement, host) {
         let remedy = match placement.state {
             LoadState::Disabled { .. } => "Enable the skill".to_owned(),
             LoadState::TooDeep | LoadState::Nested | LoadState::Loose => {
@@ -143,8 +151,12 @@ fn of_skill(project: &Project, skill: &Entry) -> Outcome {
         };
         return unloadable(cause, format!("{remedy}, or remove it from `skills`"));
     }
-    match (claude::FACTS.listing.opt_out)(skill) {
-        Some(setting) => unloadable(
+    match (host.facts().listing.opt_out)(&project.reading(skill, placement, host)) {
+        Some(OptOut::Until(condition)) => unloadable(
+            format!("It is absent until {condition}"),
+            format!("Remove that field from {}, or the skill from `skills`", file()),
+        ),
+        Some(OptOut::Manual(setting)) => unloadable(
             format!("It has {setting}"),
             format!("Remove that line from {}, or the skill from `skills`", file()),
         ),

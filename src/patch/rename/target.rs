@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::audit::Audit;
 use crate::base::phrase::{code, list};
-use crate::model::{Entry, Host, Kind};
+use crate::model::{Entry, Kind};
 use crate::scan::arguments::as_path;
 use crate::scan::uses::home;
 use crate::text::words::suggestion;
@@ -58,8 +58,8 @@ pub fn check_name<'a>(audit: &Audit, entries: &[&Entry], new: &'a str) -> Result
     };
     let spelt =
         if is_title_case(new) && is_title_case(&entries[0].name) { new.to_lowercase() } else { new.into() };
-    let refusal =
-        clap::ValueEnum::value_variants().iter().find_map(|host: &Host| (host.facts().refuses_name)(&spelt));
+    let is_number = !new.is_empty() && new.bytes().all(|byte| byte.is_ascii_digit());
+    let refusal = crate::hosts::spec::refuses_name(&spelt).or(is_number.then_some("is a number"));
     if let Some(cause) = new.is_empty().then_some("is empty").or(refusal) {
         bail!("{} is not a valid name: it {cause}", code(new));
     }

@@ -7,18 +7,20 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::references::{self, Reference, Status};
-use crate::hosts::claude::{BUILT_IN_AGENTS, BuiltInAgent};
-use crate::measure::context_size::preload::{AGENT_HOST, has_parsed_fields, preloads};
+use crate::hosts::agents::BuiltInAgent;
+use crate::measure::context_size::preload::{has_parsed_fields, host_of, preloads};
 use crate::measure::context_size::{Band, ContextSize, estimated_tokens};
 use crate::measure::loading::obstacle;
 use crate::model::layout::Scope;
-use crate::model::{Entry, EntryId, Kind, LoadState};
+use crate::model::{Entry, EntryId, Host, Kind, LoadState};
 use crate::reports::View;
 
 #[derive(Serialize)]
 pub struct AgentsData {
     pub built_in_agents: &'static [BuiltInAgent],
     pub built_in_source: &'static str,
+    /// Those of the other hosts that have agents here.
+    pub other_built_in_agents: BTreeMap<Host, &'static [BuiltInAgent]>,
     pub agents: Vec<Agent>,
     /// Each skill once, with the worst status that any agent finds it in.
     pub referenced_skills: Vec<Reference>,
@@ -32,6 +34,7 @@ pub struct Agent {
     /// The name, told apart from other agents of that name.
     pub label: String,
     pub path: String,
+    pub host: Host,
     pub scope: Scope,
     pub description: Option<String>,
     pub model: Option<String>,
@@ -87,10 +90,13 @@ impl AgentsData {
         referenced.sort_by_cached_key(|reference| (reference.key(), std::cmp::Reverse(reference.status)));
         referenced.dedup_by_key(|reference| reference.key());
 
+        let host = main_host(view);
+        let others = agents.iter().map(|agent| agent.host).filter(|other| *other != host);
         let available = available(view);
         Self {
-            built_in_agents: &BUILT_IN_AGENTS,
-            built_in_source: AGENT_HOST.facts().source,
+            built_in_agents: built_in(host),
+            built_in_source: host.facts().source,
+            other_built_in_agents: others.map(|other| (other, built_in(other))).collect(),
             summary: Summary::of(view, &agents, &referenced, &available),
             available_skills: available
                 .iter()
@@ -118,12 +124,14 @@ impl Agent {
             bytes_at_start: skill.bytes_at_start,
         });
         let root = view.root_of(agent);
-        let not_loaded = obstacle(view, agent, agent.placement(), AGENT_HOST);
-        let has_built_in_name = BUILT_IN_AGENTS.iter().any(|built_in| built_in.name == agent.name);
+        let host = host_of(view, agent);
+        let not_loaded = obstacle(view, agent, agent.placement(), host);
+        let has_built_in_name = built_in(host).iter().any(|built_in| built_in.name == agent.name);
         Self {
             name: agent.name.clone(),
             label: view.label(agent),
             path: view.options.environment.portable(agent.path()),
+            host,
             scope: as_project(root.scope),
             description: agent.description().map(str::to_owned),
             model: agent.frontmatter().text("model").map(str::to_owned),
@@ -147,6 +155,16 @@ impl Agent {
     }
 }
 
+/// The host that the report is written for: the chosen one, or else the default one unless only others have agents.
+pub fn main_host(view: &View) -> Host {
+    let hosts = view.agents().map(|agent| host_of(view, agent));
+    view.options.host.or(hosts.min_by_key(|host| (*host != Host::DEFAULT, *host))).unwrap_or(Host::DEFAULT)
+}
+
+fn built_in(host: Host) -> &'static [BuiltInAgent] {
+    host.facts().agents.map_or(&[], |agents| agents.built_in)
+}
+
 /// A plain folder in an audited tree is that project's.
 pub fn as_project(scope: Scope) -> Scope {
     if scope == Scope::Folder { Scope::Project } else { scope }
@@ -157,10 +175,10 @@ type ByScope<'a> = BTreeMap<Scope, Vec<&'a Entry>>;
 /// The skills that an agent could load. The project's and the user's are there even when empty.
 fn available<'a>(view: &'a View) -> ByScope<'a> {
     let mut by_scope = ByScope::from([(Scope::Project, Vec::new()), (Scope::User, Vec::new())]);
+    let main = main_host(view);
     for skill in view.skills() {
         let placement = skill.placements.iter().find(|placement| {
-            placement.state == LoadState::Found
-                && view.host_of(placement).is_none_or(|host| host == AGENT_HOST)
+            placement.state == LoadState::Found && view.host_of(placement).is_none_or(|host| host == main)
         });
         if let Some(placement) = placement {
             by_scope.entry(as_project(view.layout.root(placement.root).scope)).or_default().push(skill);
@@ -171,10 +189,11 @@ fn available<'a>(view: &'a View) -> ByScope<'a> {
 
 impl Available {
     fn of(view: &View, scope: Scope, skills: &[&Entry]) -> Self {
+        let main = main_host(view);
         let roots = view.layout.roots.iter().filter(|root| {
             root.kind == Kind::Skill
                 && as_project(root.scope) == scope
-                && view.layout.host_of(root).is_none_or(|host| host == AGENT_HOST)
+                && view.layout.host_of(root).is_none_or(|host| host == main)
         });
         let mut skills: Vec<_> = skills.iter().map(|skill| view.label(skill)).collect();
         skills.sort();

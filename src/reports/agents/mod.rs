@@ -13,7 +13,6 @@ use rustc_hash::FxHashSet;
 use super::{Report, tally};
 use crate::base::phrase::{code, count, list, thousands};
 use crate::base::severity::Severity;
-use crate::measure::context_size::preload::AGENT_HOST;
 use crate::model::layout::Unverified;
 use crate::model::{EntryId, Kind};
 use crate::reports::View;
@@ -47,7 +46,7 @@ pub fn build<'a>(view: &'a View) -> anyhow::Result<Report<'a>> {
 fn headline(data: &AgentsData, findings: &[&Finding]) -> String {
     let agents = count(data.agents.len(), "agent");
     if data.agents.is_empty() && findings.is_empty() {
-        return "No subagents were found. This report covers Claude Code's, and the skills that they can load.".to_owned();
+        return "No subagents were found.".to_owned();
     }
     if findings.is_empty() {
         return format!("{agents}, and no findings.");
@@ -120,7 +119,7 @@ fn unverified(view: &View, data: &AgentsData, preloaded: &FxHashSet<EntryId>) ->
     unverified.extend(names.into_iter().map(|name| {
         Unverified::check(
             name,
-            format!("it is in none of {}'s roots, so its size is not counted", AGENT_HOST.title()),
+            format!("it is in none of {}'s roots, so its size is not counted", data::main_host(view).title()),
         )
     }));
     unverified

@@ -56,6 +56,13 @@ fn add_built_in(page: &mut Page, data: &AgentsData) {
         names => format!(" Replaced by an agent below: {}.", list(names)),
     };
     page.paragraph(format!("Source: {}.{replaced}", data.built_in_source));
+    for (host, agents) in &data.other_built_in_agents {
+        page.paragraph(format!(
+            "Built into {}: {}.",
+            host.title(),
+            list(agents.iter().map(|agent| code(agent.name)))
+        ));
+    }
 }
 
 fn agent_row(view: &View, agent: &Agent) -> [Text; 6] {

@@ -20,10 +20,12 @@ pub struct ListingData {
     pub is_pooled: bool,
     pub unit: Unit,
     pub total: usize,
+    /// The part of the total that the host's own skills take, as observed.
+    pub bundled: usize,
     pub limit: Option<Limit>,
     /// Largest first.
     pub skills: Vec<Listed>,
-    /// They load, but only the user can call them.
+    /// They load, but are not in the listing at start.
     pub unlisted: Vec<String>,
     pub agent_descriptions: Load,
     pub on_use: Load,
@@ -35,6 +37,7 @@ pub struct ListingData {
 #[derive(Serialize)]
 pub struct Listed {
     pub name: String,
+    pub path: String,
     pub size: usize,
 }
 
@@ -59,6 +62,8 @@ pub struct Overrun {
     pub overflow: Overflow,
     /// An estimate, where the host drops whole descriptions.
     pub descriptions_dropped: Option<usize>,
+    /// The skills that lose them.
+    pub name_only: Vec<String>,
     /// `None` if the names alone are over the limit.
     pub even_share: Option<EvenShare>,
     pub raise_limit: Option<String>,
@@ -86,11 +91,16 @@ impl ListingData {
             is_pooled: budget.realms.len() > 1,
             unit: budget.unit,
             total: budget.total,
+            bundled: budget.bundled,
             limit: budget.limit,
             skills: budget
                 .shares
                 .iter()
-                .map(|share| Listed { name: share.name.clone(), size: share.size })
+                .map(|share| Listed {
+                    name: share.name.clone(),
+                    path: view.options.environment.portable(view.entry(share.entry).path()),
+                    size: share.size,
+                })
                 .collect(),
             unlisted: budget.unlisted.iter().map(|&id| view.entry(id).name.clone()).collect(),
             agent_descriptions: agent_descriptions(view, budget),
@@ -145,11 +155,12 @@ impl Overrun {
             let is_longer = |share: &&Share| share.description.chars().nth(characters).is_some();
             EvenShare { characters, longer_descriptions: budget.shares.iter().filter(is_longer).count() }
         });
+        let dropped = budget.dropped_descriptions(view);
         Some(Self {
             excess,
             overflow: cap.overflow,
-            descriptions_dropped: (cap.overflow == Overflow::DropsLeastUsed)
-                .then(|| budget.descriptions_to_drop()),
+            descriptions_dropped: (cap.overflow != Overflow::ShortensEvenly).then_some(dropped.len()),
+            name_only: dropped.into_iter().map(|id| view.entry(id).name.clone()).collect(),
             even_share,
             raise_limit: (cap.raise_to)(budget.total),
             fewest_changes: budget.fewest_changes(view),

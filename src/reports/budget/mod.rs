@@ -40,8 +40,9 @@ pub fn build<'a>(view: &'a View) -> anyhow::Result<Report<'a>> {
 
 fn unseen(view: &View, budgets: &[Budget]) -> Vec<Unverified> {
     let item = |budget: &Budget| {
-        let why = budget.host.facts().listing.cap.as_ref()?.unseen?;
-        Some(Unverified::check(format!("{}'s bundled skills", budget.host.title()), why))
+        let why = "they are not on disk to be measured, so they are counted at the size that was observed";
+        (budget.bundled > 0)
+            .then(|| Unverified::check(format!("{}'s bundled skills", budget.host.title()), why))
     };
     let mut unverified: Vec<_> = budgets.iter().filter_map(item).collect();
     if !view.options.is_installed() {

@@ -6,8 +6,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::data::{Listed, ListingData, Load, Overrun};
 use crate::base::phrase::{code, count, list, thousands};
-use crate::measure::budget::{ASSUMED_HOST, LimitSource};
+use crate::hosts::listing::Overflow;
+use crate::measure::budget::LimitSource;
 use crate::measure::context_size::{kilobytes, with_tokens};
+use crate::model::Host;
 use crate::reports::page::{Page, Text, Tone};
 use crate::reports::{View, names};
 use crate::text::secrets::excerpt;
@@ -30,7 +32,10 @@ pub fn add_overview(page: &mut Page, listings: &[ListingData]) {
             .is_some_and(|limit| matches!(limit.source, LimitSource::Window { is_assumed: true, .. }))
     };
     if listings.iter().any(is_assumed) {
-        notes.push("`--context-window TOKENS` gives your model's window.".to_owned());
+        notes.push(
+            "Each host's default model is assumed; `--context-window TOKENS` gives your model's window."
+                .to_owned(),
+        );
     }
     if listings.iter().any(|listing| listing.is_pooled) {
         notes.push(
@@ -40,7 +45,7 @@ pub fn add_overview(page: &mut Page, listings: &[ListingData]) {
     if listings.iter().any(|listing| listing.is_host_assumed) {
         notes.push(format!(
             "{} is assumed for folders of no one host; `--host` picks another.",
-            ASSUMED_HOST.title()
+            Host::DEFAULT.title()
         ));
     }
     page.paragraph(notes.join(" "));
@@ -70,7 +75,7 @@ pub fn add_listing(page: &mut Page, view: &View, listing: &ListingData) {
     add_loads(page, listing);
     if !listing.unlisted.is_empty() {
         let unlisted = names(view, listing.unlisted.iter().map(code));
-        page.paragraph(format!("Not listed, since only the user can call them: {unlisted}."));
+        page.paragraph(format!("Not in the listing at start, by their own fields or a setting: {unlisted}."));
     }
     if !listing.skills.is_empty() {
         page.heading(3, format!("Largest Contributors ({}s)", listing.unit.noun()));
@@ -96,7 +101,10 @@ fn add_loads(page: &mut Page, listing: &ListingData) {
         1 => with_tokens(load.bytes),
         _ => format!("{}; the largest is {}", with_tokens(load.bytes), kilobytes(load.largest_bytes)),
     };
-    let lines = count(listing.skills.len(), "line");
+    let mut lines = count(listing.skills.len(), "line");
+    if listing.bundled > 0 {
+        lines += &format!(", and about {} of bundled skills", count(listing.bundled, listing.unit.noun()));
+    }
     let mut rows = vec![(
         "Always",
         format!("The listing: {lines}"),
@@ -140,7 +148,7 @@ fn chart(skills: &[Listed], bars: usize) -> String {
 fn add_cuts(page: &mut Page, view: &View, listing: &ListingData) {
     page.heading(3, "Descriptions Cut");
     if let Some(overrun) = &listing.overrun {
-        page.paragraph(Text::from(loss(listing, overrun)).toned(Tone::Warning));
+        page.paragraph(Text::from(loss(view, listing, overrun)).toned(Tone::Warning));
         if listing.cuts.is_empty() {
             return;
         }
@@ -162,7 +170,7 @@ fn add_cuts(page: &mut Page, view: &View, listing: &ListingData) {
 }
 
 /// What the host does to meet its limit.
-fn loss(listing: &ListingData, overrun: &Overrun) -> String {
+fn loss(view: &View, listing: &ListingData, overrun: &Overrun) -> String {
     let host = listing.host.title();
     match (overrun.even_share, overrun.descriptions_dropped) {
         (None, _) => format!(
@@ -170,9 +178,15 @@ fn loss(listing: &ListingData, overrun: &Overrun) -> String {
             overrun.overflow.effect()
         ),
         (_, Some(dropped)) => format!(
-            "{host} lists about {} of the {} by name alone. Which ones depends on use: the least used go first.",
+            "{host} lists about {} of the {} by name alone: {}.{}",
             thousands(dropped),
-            count(listing.skills.len(), "skill")
+            count(listing.skills.len(), "skill"),
+            names(view, overrun.name_only.iter().map(code)),
+            if overrun.overflow == Overflow::DropsLeastUsed {
+                " Which ones depends on use: the least used go first."
+            } else {
+                ""
+            }
         ),
         (Some(share), None) => {
             format!("{host} cuts each description to about {}.", count(share.characters, "character"))

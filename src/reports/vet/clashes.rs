@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::audit::download::Download;
 use crate::base::phrase::{code, list};
 use crate::hosts::listing::Unit;
-use crate::measure::budget::{self, ASSUMED_HOST, Budget, Share};
+use crate::measure::budget::{self, Budget, Share};
 use crate::measure::overlap;
 use crate::model::{Entry, Host, Kind};
 use crate::reports::View;
@@ -87,7 +87,9 @@ fn same_name(view: &View, new: &Entry, installed: &Project, old: &Entry) -> Stri
         return format!("the same name; both load, the plugin's as {qualified}");
     }
     let effects = installed.hosts_of(old).or_major().map(|host| match host.facts().clash {
-        crate::hosts::Clash::FirstWins => format!("{} would load only one", host.title()),
+        crate::hosts::Clash::FirstWins | crate::hosts::Clash::EitherWins => {
+            format!("{} would load only one", host.title())
+        }
         crate::hosts::Clash::BothLoad => format!("on {} the name would be ambiguous", host.title()),
     });
     format!("the same name; {}", list(effects))
@@ -126,7 +128,7 @@ pub fn listings(view: &View, download: &Download) -> Vec<Listing> {
         listings.extend(budget::listings(installed).into_iter().map(|budget| in_use(installed, budget)));
     }
     if listings.is_empty() {
-        let host = view.options.host.unwrap_or(ASSUMED_HOST);
+        let host = view.options.host.unwrap_or(Host::DEFAULT);
         listings.push(listing(host, host.title().to_owned()));
     }
     listings

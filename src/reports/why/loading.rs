@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::target::Target;
 use crate::base::phrase::{code, some_of};
+use crate::base::severity::Severity;
 use crate::hosts::listing::Unit;
 use crate::hosts::{Clash, Flaw};
 use crate::measure::budget;
@@ -11,10 +12,9 @@ use crate::measure::budget::Share;
 use crate::measure::context_size::{documents, own_bytes};
 use crate::measure::loading::{Exposure, exposure, obstacle};
 use crate::model::layout::{RealmId, Stray, StrayKind};
-use crate::model::{Entry, Host, Kind, LoadState, Placement};
+use crate::model::{Entry, Host, LoadState, Placement};
 use crate::reports::View;
 use crate::rules::loading::skill_misplaced;
-use crate::text::frontmatter::State;
 
 #[derive(Serialize)]
 pub struct Verdict {
@@ -39,7 +39,7 @@ pub struct Cost {
 }
 
 /// One copy, in one place, before one host.
-struct MentionContext<'a> {
+struct Placed<'a> {
     entry: &'a Entry,
     placement: &'a Placement,
     realm: RealmId,
@@ -47,7 +47,7 @@ struct MentionContext<'a> {
     obstacle: Option<String>,
 }
 
-impl MentionContext<'_> {
+impl Placed<'_> {
     fn title(&self, view: &View) -> String {
         match view.host_of(self.placement) {
             Some(_) => budget::title(view, self.host, &[self.realm]),
@@ -57,13 +57,13 @@ impl MentionContext<'_> {
 }
 
 /// By host, what loads first. A file that one host reaches by several links is seen once.
-fn sightings<'a>(view: &View, copies: &[&'a Entry]) -> Vec<MentionContext<'a>> {
-    let mut sightings = Vec::new();
+fn placed<'a>(view: &View, copies: &[&'a Entry]) -> Vec<Placed<'a>> {
+    let mut placed = Vec::new();
     for &entry in copies {
         for placement in &entry.placements {
             let realm = view.layout.root(placement.root).realm;
             let hosts = view.host_of(placement).map_or(Host::MAJOR.to_vec(), |host| vec![host]);
-            sightings.extend(hosts.into_iter().map(|host| MentionContext {
+            placed.extend(hosts.into_iter().map(|host| Placed {
                 entry,
                 placement,
                 realm,
@@ -72,16 +72,16 @@ fn sightings<'a>(view: &View, copies: &[&'a Entry]) -> Vec<MentionContext<'a>> {
             }));
         }
     }
-    sightings.sort_by_key(|seen| (seen.host, seen.realm, seen.obstacle.is_some()));
+    placed.sort_by_key(|seen| (seen.host, seen.realm, seen.obstacle.is_some()));
     let mut known = rustc_hash::FxHashSet::default();
-    sightings.retain(|seen| known.insert((seen.host, seen.realm, seen.entry.id)));
-    sightings
+    placed.retain(|seen| known.insert((seen.host, seen.realm, seen.entry.id)));
+    placed
 }
 
 pub fn verdicts(view: &View, target: &Target) -> Vec<Verdict> {
-    let sightings = sightings(view, &target.copies);
+    let placed = placed(view, &target.copies);
     let mut verdicts = Vec::new();
-    for rivals in sightings.chunk_by(|a, b| (a.host, a.realm) == (b.host, b.realm)) {
+    for rivals in placed.chunk_by(|a, b| (a.host, a.realm) == (b.host, b.realm)) {
         verdicts.extend(rivals.iter().map(|seen| Verdict {
             host: seen.host,
             title: seen.title(view),
@@ -93,23 +93,26 @@ pub fn verdicts(view: &View, target: &Target) -> Vec<Verdict> {
     verdicts.extend(target.strays.iter().map(|stray| of_stray(view, stray)));
     if view.options.is_installed() && !verdicts.is_empty() {
         let strays = target.strays.iter().map(|stray| view.layout.root(stray.root).realm);
-        let holding: Vec<_> = sightings.iter().map(|seen| seen.realm).chain(strays).collect();
+        let holding: Vec<_> = placed.iter().map(|seen| seen.realm).chain(strays).collect();
         let others = (0..view.layout.realms.len()).map(RealmId).filter(|realm| !holding.contains(realm));
         verdicts.extend(others.filter_map(|realm| out_of_sight(view, target, realm)));
     }
-    verdicts.extend(target.archived.iter().map(|(realm, folder)| Verdict {
-        host: Host::Hermes,
-        title: budget::title(view, Host::Hermes, &[*realm]),
-        copy: Some(view.display(folder)),
-        loads: false,
-        reason: "It is archived, and loads if it is moved back into `skills`".to_owned(),
+    verdicts.extend(target.archived.iter().map(|(realm, folder)| {
+        let host = view.layout.realm(*realm).host.unwrap_or(Host::DEFAULT);
+        Verdict {
+            host,
+            title: budget::title(view, host, &[*realm]),
+            copy: Some(view.display(folder)),
+            loads: false,
+            reason: "It is archived, and loads if it is moved back into `skills`".to_owned(),
+        }
     }));
     verdicts.sort_by_key(|verdict| verdict.host);
     verdicts
 }
 
-fn reason(view: &View, seen: &MentionContext, rivals: &[MentionContext]) -> String {
-    let MentionContext { entry, placement, host, .. } = *seen;
+fn reason(view: &View, seen: &Placed, rivals: &[Placed]) -> String {
+    let Placed { entry, placement, host, .. } = *seen;
     if let Some(obstacle) = &seen.obstacle {
         let addition = match placement.state {
             LoadState::Shadowed { .. } => ", and loads if that is removed",
@@ -125,44 +128,36 @@ fn reason(view: &View, seen: &MentionContext, rivals: &[MentionContext]) -> Stri
         Some(plugin) => format!("It is in the plugin {}", code(&plugin.name)),
         None => format!("It is in {}", code(view.display(&root.path))),
     };
-    let effect =
-        |flaw| (host.facts().reaction)(flaw).map(|reaction| format!("{} {}", host.title(), reaction.effect));
+    let reading = view.reading(entry, placement, host);
     let has_namesake = rivals.iter().any(|other| {
         other.entry.id != entry.id && other.obstacle.is_none() && other.entry.name == entry.name
     });
-    if let Some(effect) =
-        effect(Flaw::NameConflict).filter(|_| has_namesake && host.facts().clash == Clash::BothLoad)
+    if let Some(reaction) = (reading.format.reaction)(Flaw::NameConflict)
+        .filter(|_| has_namesake && host.facts().clash != Clash::FirstWins)
     {
-        reason += &format!(". Another copy has its name, so {effect}");
+        reason += &format!(". Another copy has its name, so {} {}", host.title(), reaction.effect);
     }
-    if let Some(effect) = frontmatter_flaw(entry).and_then(effect) {
-        reason += &format!(". Its frontmatter is missing or broken, so {effect}");
+    if let Some(problem) = reading.problems.iter().find(|problem| problem.reaction.severity == Severity::High)
+    {
+        reason += &format!(". But {}, so {} {}", problem.cause(), host.title(), problem.reaction.effect);
     }
     if let Some(gate) = host.facts().gate(entry).filter(|_| !view.options.is_installed()) {
         let values = gate.node.items().into_iter().map(|(value, _)| code(value));
         reason += &format!(". Its {} field limits it to {}", code(&gate.key), some_of(values, 3));
     }
     match exposure(view, entry, placement, host) {
-        Exposure::Hidden(by) if entry.kind != Kind::Agent => {
+        Exposure::Waiting(condition) => format!("{reason}. It is not listed until {condition}"),
+        Exposure::Hidden(by) => {
             format!("{reason}. Only the user can call it, because of {by}")
         }
         Exposure::NameOnly => format!("{reason}. It is listed by name only"),
-        _ => reason,
-    }
-}
-
-fn frontmatter_flaw(entry: &Entry) -> Option<Flaw> {
-    match entry.frontmatter().state {
-        State::Valid | State::Unquoted(_) => None,
-        State::Missing if entry.kind == Kind::Command => None,
-        State::Missing | State::Misplaced | State::BadFence(_) | State::Unclosed => Some(Flaw::NoFrontmatter),
-        State::TooLarge | State::TooDeep | State::Invalid { .. } => Some(Flaw::BrokenYaml),
+        Exposure::Full => reason,
     }
 }
 
 fn of_stray(view: &View, stray: &Stray) -> Verdict {
     let root = view.layout.root(stray.root);
-    let host = view.layout.host_of(root).unwrap_or(budget::ASSUMED_HOST);
+    let host = view.layout.host_of(root).unwrap_or(Host::DEFAULT);
     let reason = match &stray.kind {
         StrayKind::BrokenLink { loops: true, .. } => "It is a link that loops".to_owned(),
         StrayKind::BrokenLink { target, .. } => {
@@ -190,7 +185,7 @@ fn out_of_sight(view: &View, target: &Target, realm: RealmId) -> Option<Verdict>
 }
 
 pub fn costs(view: &View, copies: &[&Entry]) -> Vec<Cost> {
-    let cost = |seen: MentionContext| {
+    let cost = |seen: Placed| {
         let share = Share::of(view, seen.entry, seen.placement, seen.host);
         Cost {
             title: seen.title(view),
@@ -202,5 +197,5 @@ pub fn costs(view: &View, copies: &[&Entry]) -> Vec<Cost> {
             on_demand_bytes: documents(seen.entry).sum(),
         }
     };
-    sightings(view, copies).into_iter().filter(|seen| seen.obstacle.is_none()).map(cost).collect()
+    placed(view, copies).into_iter().filter(|seen| seen.obstacle.is_none()).map(cost).collect()
 }

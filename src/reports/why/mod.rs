@@ -13,6 +13,7 @@ use target::Target;
 use uses::PossibleUses;
 
 use super::Report;
+use super::portability::Portability;
 use crate::base::date::Date;
 use crate::model::layout::Unverified;
 use crate::model::{Entry, Host};
@@ -28,6 +29,7 @@ struct WhyData {
     /// For such a name, the skill that was most likely meant.
     nearest: Option<String>,
     hosts: Vec<Verdict>,
+    portability: Option<Portability>,
     costs: Vec<Cost>,
     /// `None` where no host has a record, which does not mean unused.
     usage: Option<Usage>,
@@ -60,6 +62,7 @@ pub fn build<'a>(view: &'a View, argument: &str) -> anyhow::Result<Report<'a>> {
         exists: !is_absent,
         nearest: view.names.near_miss(&target.name).filter(|_| is_absent).map(str::to_owned),
         hosts: loading::verdicts(view, &target),
+        portability: target.copies.first().and_then(|skill| Portability::of(view, skill)),
         costs: loading::costs(view, &target.copies),
         usage: usage(view, &target.copies),
         needs: links::needs(view, &target.copies),

@@ -22,6 +22,7 @@ pub fn write(view: &View, data: &WhyData, findings: &[&Finding]) -> Page {
     if data.exists {
         writer.page.heading(2, "Loading");
         writer.table(["Host", "Loads", "Copy", "Reason"], &data.hosts, MOST_VERDICTS, verdict_row);
+        data.portability.iter().for_each(|hosts| hosts.add_to(&mut writer.page, 3));
         writer.add_cost(data);
         writer.page.heading(2, "Needs");
         let places = writer.most_places();

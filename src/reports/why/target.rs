@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use crate::base::phrase::count;
 use crate::hosts::records::list_archive;
 use crate::model::layout::{Realm, RealmId, Stray};
-use crate::model::{Entry, EntryId, Host, Kind};
+use crate::model::{Entry, EntryId, Kind};
 use crate::reports::{View, selection};
 
 pub struct Target<'a> {
@@ -38,7 +38,7 @@ impl<'a> Target<'a> {
         let strays = selection::strays(view, argument);
         let in_archive = |(index, realm): (usize, &Realm)| {
             let mut archive =
-                (realm.host == Some(Host::Hermes)).then(|| list_archive(&view.audit.files, &realm.home))?;
+                realm.host?.facts().has_archive.then(|| list_archive(&view.audit.files, &realm.home))?;
             Some((RealmId(index), archive.remove(name)?))
         };
         let archived = view.layout.realms.iter().enumerate().filter_map(in_archive).collect();

@@ -1,7 +1,6 @@
 //! Reasons to say nothing of a name, whatever else speaks for it.
 
 use super::MentionContext;
-use crate::hosts::claude::is_built_in_agent;
 use crate::text::mentions::Form;
 use crate::text::words::{Cues, Words, slug};
 
@@ -66,7 +65,7 @@ impl MentionContext<'_> {
 
     fn is_built_in(&self, name: &str) -> bool {
         match self.form {
-            Form::Agent => is_built_in_agent(self.name),
+            Form::Agent => self.project.hosts_of(self.entry).have_built_in_agent(self.name),
             Form::Declared => false,
             _ if self.name.starts_with("mcp__") => true,
             _ => self

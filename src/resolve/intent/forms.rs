@@ -80,7 +80,7 @@ impl MentionContext<'_> {
         let mut namesakes = self.project.names.all(self.name).iter().map(|&id| self.project.entry(id));
         let is_awaiting_install =
             namesakes.any(|other| other.kind == Kind::Command && other.folder().ends_with("agents"));
-        self.project.hosts_of(self.entry).or_major().any(|host| host == Host::Claude)
+        self.project.hosts_of(self.entry).or_major().any(|host| host == Host::DEFAULT)
             && !is_other_call
             && !is_awaiting_install
     }

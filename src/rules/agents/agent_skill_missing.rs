@@ -1,4 +1,4 @@
-use crate::measure::context_size::preload::{Outcome, Preload, preloads};
+use crate::measure::context_size::preload::{Outcome, Preload, host_of, preloads};
 use crate::model::names::INVOCABLE;
 use crate::model::names::Resolution;
 use crate::rules::prelude::*;
@@ -57,7 +57,10 @@ fn describe(case: &Case, preload: &Preload) -> Option<Fault> {
             let place = code(project.display(&project.root_of(project.entry(id)).path));
             let own = code(project.display(&project.root_of(agent).path.with_file_name("skills")));
             (
-                format!("It preloads {name}, which is only in {place}, where Claude Code does not look"),
+                format!(
+                    "It preloads {name}, which is only in {place}, where {} does not look",
+                    host_of(project, agent).title()
+                ),
                 format!("Link or copy it into {own}"),
             )
         }

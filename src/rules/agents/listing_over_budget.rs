@@ -11,20 +11,21 @@ pub static RULE: Rule = Rule {
     severity: "Medium",
     summary: "The skill listing is longer than its host allows",
     advice: "Shorten descriptions, take skills out of the listing, or raise the limit",
-    explanation: "A host lists every skill's name and description in every conversation, up to a limit. \
+    explanation: "A host lists every skill's name and description in every conversation, up to a limit that \
+        its bundled skills share. \
         Past it, descriptions are dropped or cut, and the model stops choosing those skills. The \
         limit follows the host's settings and `--context-window`. Only installed skills are \
         judged; `budget` also measures a tree.",
     example: Example::new(
         Sample::Files(&[
-            (".claude/settings.json", r#"{"env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": "40"}}"#),
+            (".claude/settings.json", r#"{"env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": "6440"}}"#),
             (
                 ".claude/skills/demo/SKILL.md",
                 "---\nname: demo\ndescription: Sorts seeds by size, colour, age and the month to sow them.\n---\nSort the seeds.",
             ),
         ]),
         Sample::Files(&[
-            (".claude/settings.json", r#"{"env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": "40"}}"#),
+            (".claude/settings.json", r#"{"env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": "6440"}}"#),
             (
                 ".claude/skills/demo/SKILL.md",
                 "---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds.",
@@ -47,6 +48,9 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
 
 fn describe(project: &Project, budget: &Budget) -> Option<Fault> {
     let (excess, limit) = (budget.excess()?, budget.limit?);
+    if budget.shares.is_empty() {
+        return None;
+    }
     let cap = budget.host.facts().listing.cap.as_ref()?;
     let message = format!(
         "{}'s skill listing takes {} against a limit of {} ({}), so it {}",
@@ -58,8 +62,12 @@ fn describe(project: &Project, budget: &Budget) -> Option<Fault> {
     );
     let largest = some_of(budget.shares.iter().take(3).map(|share| code(&share.name)), 3);
     let raise_limit = (cap.raise_to)(budget.total).map(|how| format!(", or {how}")).unwrap_or_default();
-    let fix =
-        format!("Cut {} from it, starting with {largest}{raise_limit}", count(excess, budget.unit.noun()));
+    let fix = match (cap.raise_to)(budget.total).filter(|_| budget.bundled >= limit.amount) {
+        Some(how) => format!("The host's own skills already fill it, so {how}"),
+        None => {
+            format!("Cut {} from it, starting with {largest}{raise_limit}", count(excess, budget.unit.noun()))
+        }
+    };
     let is_guess = matches!(limit.source, LimitSource::Window { is_assumed: true, .. });
     let raise = if is_guess { Fault::inference } else { Fault::fact };
     let home = &project.layout.realm(*budget.realms.first()?).home;

@@ -3,6 +3,7 @@
 pub mod agent_context_heavy;
 pub mod agent_skill_missing;
 pub mod agent_skill_unloadable;
+pub mod agent_tool_missing;
 pub mod agent_tools_ignored;
 pub mod listing_over_budget;
 pub mod tool_unknown;
@@ -12,15 +13,26 @@ pub static RULES: &[&super::Rule] = &[
     &agent_skill_unloadable::RULE,
     &agent_tools_ignored::RULE,
     &tool_unknown::RULE,
+    &agent_tool_missing::RULE,
     &agent_context_heavy::RULE,
     &listing_over_budget::RULE,
 ];
 
 use crate::base::span::Span;
-use crate::model::{Entry, Kind};
+use crate::hosts::agents::Tools;
+use crate::measure::context_size::preload::has_parsed_fields;
+use crate::model::{Entry, Host, Kind};
+use crate::rules::Case;
 use crate::text::source::Location;
 
 const AGENTS: &[Kind] = &[Kind::Agent];
+
+/// The entry's host whose tools are known by name, if the entry's fields could be read.
+fn tools_of(case: &Case) -> Option<(Host, &'static Tools)> {
+    let readings =
+        case.readings.all.iter().filter(|_| !case.readings.are_supposed && has_parsed_fields(case.entry));
+    readings.map(|reading| reading.host).find_map(|host| Some((host, host.facts().agents?.tools.as_ref()?)))
+}
 
 /// The place of one word in a field's value, which may be a string of several.
 fn locate_word(entry: &Entry, value: Span, word: &str) -> Location {

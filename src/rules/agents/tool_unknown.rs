@@ -1,12 +1,12 @@
-use crate::hosts::claude::tools;
-use crate::hosts::claude::tools::Tool;
-use crate::measure::context_size::preload::{AGENT_HOST, has_parsed_fields};
+use crate::base::phrase::some_of;
+use crate::hosts::agents::{Tool, Tools};
+use crate::model::Host;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "tool-unknown",
     family: Family::Agents,
-    severity: "Medium for a near miss or a removed tool; else Low",
+    severity: "High if no name in `tools` resolves, since the agent cannot start; Medium for a near miss or a removed tool; else Low",
     summary: "A list of tools names one that Claude Code does not have",
     advice: "Correct or remove each name",
     explanation: "A misspelt name in `tools` leaves the agent without that tool, and one in \
@@ -43,16 +43,41 @@ const SKILL_LISTS: [ToolList; 2] = [
 fn check(case: &Case) -> Vec<Fault> {
     let entry = case.entry;
     let mut faults = Vec::new();
-    if !case.hosts.contains(AGENT_HOST) || !has_parsed_fields(entry) {
-        return faults;
-    }
+    let Some((host, tools)) = super::tools_of(case) else { return faults };
     for list in if entry.kind == Kind::Agent { &AGENT_LISTS } else { &SKILL_LISTS } {
         let items = entry.frontmatter().get(list.key).map(|field| field.node.items()).unwrap_or_default();
-        for (item, span) in items {
-            faults.extend(tool_names(item).into_iter().filter_map(|name| describe(entry, list, name, span)));
+        let names: Vec<_> = items
+            .into_iter()
+            .flat_map(|(item, span)| tool_names(item).into_iter().map(move |name| (name, span)))
+            .collect();
+        if list.is_grant && names.iter().all(|(name, _)| (tools.look_up)(name) != Tool::Known) {
+            faults.extend(none_resolves(entry, host, tools, &names));
+        } else {
+            faults.extend(
+                names.into_iter().filter_map(|(name, span)| {
+                    describe(entry, host, (tools.look_up)(name), list, name, span)
+                }),
+            );
         }
     }
     faults
+}
+
+fn none_resolves(entry: &Entry, host: Host, tools: &Tools, names: &[(&str, Span)]) -> Option<Fault> {
+    let &(first, span) = names.first()?;
+    let written = some_of(names.iter().map(|(name, _)| code(name)), 4);
+    let message =
+        format!("No name in `tools` ({written}) is a tool, so {} cannot start the agent", host.title());
+    let meant = names.iter().map(|(name, _)| match (tools.look_up)(name) {
+        Tool::SlipFor(tool) => Some(tool),
+        _ => None,
+    });
+    let fix = match meant.collect::<Option<Vec<_>>>() {
+        Some(meant) => format!("Write {}", code(format!("tools: {}", meant.join(", ")))),
+        None => "Name real tools, such as `Read`. For none, write `tools: []`; without the line it gets all"
+            .to_owned(),
+    };
+    Some(Fault::fact(High, super::locate_word(entry, span, first), message, fix).about(first))
 }
 
 /// The names in one item, which may hold several with blanks between, each without its `(pattern)`.
@@ -68,9 +93,9 @@ fn tool_names(item: &str) -> Vec<&str> {
     names.map(|name| name.trim_matches(['[', ']', '"', '\''])).filter(|name| !name.is_empty()).collect()
 }
 
-fn describe(entry: &Entry, list: &ToolList, name: &str, span: Span) -> Option<Fault> {
+fn describe(entry: &Entry, host: Host, tool: Tool, list: &ToolList, name: &str, span: Span) -> Option<Fault> {
     let named = || format!("{} in {}", code(name), code(list.key));
-    let (severity, message, fix) = match tools::look_up(name) {
+    let (severity, message, fix) = match tool {
         Tool::Known => return None,
         Tool::SlipFor(tool) => {
             (Medium, format!("{} is not a tool", named()), format!("Change it to {}", code(tool)))
@@ -78,7 +103,7 @@ fn describe(entry: &Entry, list: &ToolList, name: &str, span: Span) -> Option<Fa
         _ if entry.kind != Kind::Agent => return None,
         Tool::Removed { release, successor } => (
             if list.is_grant { Medium } else { Low },
-            format!("{} was removed from Claude Code in {release}", named()),
+            format!("{} was removed from {} in {release}", named(), host.title()),
             successor.map_or_else(
                 || "Remove it from the list".to_owned(),
                 |tool| format!("Change it to {}", code(tool)),
@@ -86,12 +111,12 @@ fn describe(entry: &Entry, list: &ToolList, name: &str, span: Span) -> Option<Fa
         ),
         Tool::Unlisted => (
             Low,
-            format!("{} is no longer among Claude Code's tools", named()),
+            format!("{} is no longer among {}'s tools", named(), host.title()),
             "Remove it from the list".to_owned(),
         ),
         Tool::Unknown => (
             Low,
-            format!("{} is not a known Claude Code tool", named()),
+            format!("{} is not a known {} tool", named(), host.title()),
             "Remove it, or write an MCP tool as `mcp__server__tool`".to_owned(),
         ),
     };

@@ -1,11 +1,10 @@
 use crate::hosts::Flaw;
 use crate::rules::prelude::*;
-use crate::text::decode::Encoding;
 
 pub static RULE: Rule = Rule {
     id: "byte-order-mark",
     family: Family::Loading,
-    severity: "High on Codex and `spec`; Low on Claude Code and Hermes",
+    severity: "High on Codex and `spec`; else Low",
     summary: "The file starts with a byte order mark",
     advice: "Save the file as UTF-8 without a BOM",
     explanation: "Some Windows editors put three invisible bytes before `---`. Codex then sees no \
@@ -18,8 +17,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let verdict =
-        case.hosts.judge(Flaw::ByteOrderMark).filter(|_| case.entry.encoding == Encoding::Utf8WithMark)?;
+    let (verdict, _) = case.readings.worst(&[Flaw::ByteOrderMark])?;
     let message = format!("The file starts with a byte order mark; {}", verdict.consequence());
     Some(
         Fault::fact(verdict.severity, case.entry.top(), message, "Save it as UTF-8 without a BOM")

@@ -21,7 +21,7 @@ static ILLUSTRATION: Cues =
     Cues::new("example*|e.g|for instance|such as|syntax|template*|could|like this|looks like");
 
 fn check(case: &Case) -> Vec<Fault> {
-    let Some(verdict) = case.hosts.judge(Flaw::Substitution) else { return Vec::new() };
+    let Some(verdict) = case.readings.judge(Flaw::Substitution) else { return Vec::new() };
     let (parsed, text) = (&case.entry.parsed, case.entry.text());
     let fault = |start: usize| {
         let fence =
@@ -36,8 +36,11 @@ fn check(case: &Case) -> Vec<Fault> {
             || fence.language.of(text) == "yaml"
             || ILLUSTRATION.any_in(lead_in)
             || parsed.outline.is_under(text, start, &ILLUSTRATION);
-        let message =
-            format!("{} is shown as an example, but Claude Code runs it when the skill loads", code(command));
+        let message = format!(
+            "{} is shown as an example, but {} runs it when the skill loads",
+            code(command),
+            verdict.host.title()
+        );
         let location = case.entry.locate(Span::new(start, start + command.len() + 3));
         is_example.then(|| Fault::inference(verdict.severity, location, message, RULE.advice).about(command))
     };

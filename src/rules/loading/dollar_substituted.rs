@@ -20,12 +20,17 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
-    let verdict = case.hosts.judge(Flaw::Substitution)?;
+    let verdict = case.readings.judge(Flaw::Substitution)?;
     let body = entry.frontmatter().body_start;
     let dollars = memchr::memchr_iter(b'$', entry.parsed.body().as_bytes()).map(|at| body + at);
     let mut accidents = dollars.filter_map(|at| accident(&entry.parsed, at));
     let span = accidents.next()?;
-    let takes_arguments = entry.text().contains("$ARGUMENTS")
+    // A skill that only explains `$ARGUMENTS` writes it as code.
+    let is_used = |(at, _): (usize, &str)| {
+        !entry.text()[..at].ends_with('`')
+            && entry.parsed.outline.fence_at(at).is_none_or(|fence| !fence.is_markdown(entry.text()))
+    };
+    let takes_arguments = entry.text().match_indices("$ARGUMENTS").any(is_used)
         || ["argument-hint", "arguments"].iter().any(|key| entry.frontmatter().get(key).is_some());
     if !takes_arguments && case.hosts.is_empty() {
         return None;

@@ -1,10 +1,11 @@
+use crate::hosts::Flaw;
 use crate::rules::prelude::*;
 use crate::text::decode::Encoding;
 
 pub static RULE: Rule = Rule {
     id: "encoding",
     family: Family::Loading,
-    severity: "High",
+    severity: "High where the host loses the file or its fields; else Medium",
     summary: "The file is not UTF-8",
     advice: "Save the file as UTF-8",
     explanation: "Hosts read UTF-8. A file in UTF-16 or Windows-1252 is audited all the same. \
@@ -25,7 +26,7 @@ fn check(case: &Case) -> Option<Fault> {
         )
     };
     let (location, message) = match entry.encoding {
-        Encoding::Utf16 => (entry.top(), "The file is saved as UTF-16, which hosts do not read"),
+        Encoding::Utf16 => (entry.top(), "The file is saved as UTF-16"),
         _ if entry.parsed.is_binary() => {
             (Location::file(entry.path()), "The file is binary data, or UTF-16 without a byte order mark")
         }
@@ -34,5 +35,11 @@ fn check(case: &Case) -> Option<Fault> {
             (first_replaced(), "The file holds bytes that are not UTF-8, as one saved in Windows-1252 does")
         }
     };
-    Some(Fault::fact(High, location, message, "Save it as UTF-8 text"))
+    let verdict = case.readings.worst(&[Flaw::Utf16, Flaw::InvalidBytes]).map(|(verdict, _)| verdict);
+    let (severity, message) = match verdict {
+        _ if entry.parsed.is_binary() => (High, message.to_owned()),
+        Some(verdict) => (verdict.severity.max(Medium), format!("{message}; {}", verdict.consequence())),
+        None => (Medium, message.to_owned()),
+    };
+    Some(Fault::fact(severity, location, message, "Save it as UTF-8 text"))
 }

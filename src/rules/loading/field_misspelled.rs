@@ -1,5 +1,5 @@
 use crate::hosts::Flaw;
-use crate::model::Host;
+use crate::hosts::format::Outcome;
 use crate::resolve::hierarchy::CONVENTION_KEYS;
 use crate::rules::prelude::*;
 use crate::text::frontmatter::bare_key;
@@ -20,14 +20,14 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case) -> Vec<Fault> {
     let frontmatter = case.entry.frontmatter();
     // There, `field-unknown` reports every stray key.
-    if !frontmatter.is_readable() || case.hosts.judge(Flaw::UnknownField).is_some() {
+    if !frontmatter.is_readable() || case.readings.worst(&[Flaw::UnknownField]).is_some() {
         return Vec::new();
     }
     let fault = |field: &Field| {
         let key = intended_key(case, field)?;
         let is_fatal = match key {
-            "description" => case.entry.kind == Kind::Agent || case.hosts.contains(Host::Codex),
-            "name" => case.entry.kind == Kind::Agent,
+            "description" => is_skipped_for(case, Flaw::DescriptionMissing),
+            "name" => is_skipped_for(case, Flaw::NameMissing),
             _ => false,
         };
         let message = format!("{} is ignored: the field is spelt {}", code(&field.key), code(key));
@@ -42,6 +42,11 @@ fn check(case: &Case) -> Vec<Fault> {
     frontmatter.fields.iter().filter_map(fault).collect()
 }
 
+fn is_skipped_for(case: &Case, flaw: Flaw) -> bool {
+    let mut reactions = case.readings.all.iter().filter_map(|reading| (reading.format.reaction)(flaw));
+    !case.readings.are_supposed && reactions.any(|reaction| reaction.outcome == Outcome::Skipped)
+}
+
 /// Whether a key is absent only because it is misspelt, which is this rule's to report.
 pub fn stands_in_for(case: &Case, key: &str) -> bool {
     case.entry.frontmatter().fields.iter().any(|field| intended_key(case, field) == Some(key))
@@ -50,7 +55,7 @@ pub fn stands_in_for(case: &Case, key: &str) -> bool {
 /// The absent key that this one is a slip for.
 pub fn intended_key(case: &Case, field: &Field) -> Option<&'static str> {
     let read_keys =
-        || case.hosts.or_major().flat_map(|host| super::fields(host, case.entry.kind)).map(|rule| rule.key);
+        || case.readings.all.iter().flat_map(|reading| reading.format.fields).map(|rule| rule.key);
     if read_keys().any(|key| key == field.key) {
         return None;
     }

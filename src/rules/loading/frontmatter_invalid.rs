@@ -1,5 +1,4 @@
 use crate::hosts::Flaw;
-use crate::model::Host;
 use crate::rules::prelude::*;
 use crate::text::frontmatter::State;
 use crate::text::source::lines;
@@ -8,7 +7,7 @@ use crate::text::yaml::Oddity;
 pub static RULE: Rule = Rule {
     id: "frontmatter-invalid",
     family: Family::Loading,
-    severity: "High; a repeated key is Medium where the host still loads the skill",
+    severity: "High; less where the host repairs it, or still loads a file with a repeated key",
     summary: "The frontmatter is not valid YAML",
     advice: "Mend the YAML at the line shown",
     explanation: "A host that cannot parse the frontmatter skips the skill or loses its fields. This also \
@@ -28,17 +27,28 @@ fn check(case: &Case) -> Option<Fault> {
         ),
         State::BadFence(span) => (
             entry.locate(*span),
-            format!("The frontmatter opens with {}, not `---`", code(span.of(entry.text()))),
+            format!(
+                "The frontmatter {} with {}, not `---`",
+                if span.start() == 0 { "opens" } else { "closes" },
+                code(span.of(entry.text()))
+            ),
             "Open and close it with three plain hyphens",
         ),
+        State::Invalid { at, reason } if entry.frontmatter().is_toml => {
+            (entry.locate(*at), format!("Invalid TOML: {reason}"), "Check the quotes and backslashes here")
+        }
         State::Invalid { at, reason } => {
             let (at, cause, fix) = diagnose(entry, *at, reason);
             (entry.locate(at), format!("Invalid YAML: {cause}"), fix)
         }
-        State::Valid | State::Unquoted(_) => return refused(case).or_else(|| repeated_key(case)),
+        State::Valid | State::Unquoted(_) => {
+            let refusal = case.readings.worst(&[Flaw::RefusedYaml, Flaw::NoLineEnd]);
+            return refusal.map(|found| super::fault_of(case, found)).or_else(|| repeated_key(case));
+        }
         _ => return None,
     };
-    let verdict = super::judge_fatal_to_agents(case, Flaw::BrokenYaml)?;
+    let (verdict, _) =
+        case.readings.worst(&[Flaw::NoFrontmatter, Flaw::LongFence, Flaw::BrokenYaml, Flaw::RepairedYaml])?;
     Some(Fault::fact(verdict.severity, location, format!("{cause}; {}", verdict.consequence()), fix))
 }
 
@@ -81,21 +91,12 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
     )
 }
 
-fn refused(case: &Case) -> Option<Fault> {
-    let refusal_by = |host: Host| (host.facts().refusal)(case.entry).filter(|_| case.entry.is_skill());
-    let verdict =
-        case.hosts.judge_with(|host| refusal_by(host).and((host.facts().reaction)(Flaw::BrokenYaml)))?;
-    let refusal = refusal_by(verdict.host)?;
-    let message = format!("Refused frontmatter ({}); {}", refusal.cause, verdict.consequence());
-    Some(Fault::fact(verdict.severity, case.entry.locate(refusal.span), message, refusal.fix))
-}
-
 fn repeated_key(case: &Case) -> Option<Fault> {
     let (key, span) = case.entry.frontmatter().oddities.iter().find_map(|(oddity, span)| match oddity {
         Oddity::RepeatedKey(key) => Some((key, span)),
         _ => None,
     })?;
-    let verdict = case.hosts.judge(Flaw::RepeatedKey)?;
+    let (verdict, _) = case.readings.worst(&[Flaw::RepeatedKey])?;
     let first =
         case.entry.frontmatter().fields.iter().find(|field| field.key == *key && field.key_span < *span);
     let line = first

@@ -22,7 +22,7 @@ fn check(case: &Case) -> Option<Fault> {
     if entry.frontmatter().state != State::Misplaced {
         return None;
     }
-    let verdict = super::judge_fatal_to_agents(case, Flaw::NoFrontmatter)?;
+    let verdict = super::judge_listed(case, &[Flaw::NoFrontmatter, Flaw::IndentedFence])?;
     let first = entry.parsed.source.after(0);
     let above = match first.trim() {
         "" => "A blank line stands",

@@ -22,7 +22,7 @@ fn check(case: &Case) -> Option<Fault> {
     if entry.frontmatter().state != State::Missing || !entry.is_legible() || entry.link_as_text().is_some() {
         return None;
     }
-    let verdict = super::judge_fatal_to_agents(case, Flaw::NoFrontmatter)?;
+    let verdict = super::judge_listed(case, &[Flaw::NoFrontmatter])?;
     let skill_type = if case.role.follows_convention {
         format!(", {}", code(format!("type: {}", case.role.skill_type.word())))
     } else {

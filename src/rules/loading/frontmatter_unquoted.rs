@@ -1,17 +1,19 @@
 use crate::base::phrase::some_of;
-use crate::hosts::{Flaw, Reaction, Verdict};
+use crate::hosts::Flaw;
+use crate::hosts::verdict::Verdict;
+use crate::model::Host;
 use crate::rules::prelude::*;
 use crate::text::frontmatter::{State, quoted};
 
 pub static RULE: Rule = Rule {
     id: "frontmatter-unquoted",
     family: Family::Loading,
-    severity: "High for `spec`, for an agent with CRLF, and on Hermes beside `platforms: […]`; Low on Claude Code and Codex; else Medium",
+    severity: "High where the host does not repair that form; Low where it does; Medium in a folder of no one host",
     summary: "A value needs quotes to be valid YAML",
     advice: "Put the value in quotes",
     explanation: "A plain value that holds `: `, or starts with a bracket or a YAML symbol, is invalid. \
-        Claude Code and Codex quote it and try again; Hermes loses the structure of the whole \
-        block. `a:b` and URLs are fine.",
+        Claude Code, Codex and OpenCode each repair some forms, and Copilot none; Hermes loses the \
+        structure of the whole block. `a:b` and URLs are fine.",
     example: Example::new(
         Sample::Fields("when_to_use: Use when: trays are mixed"),
         Sample::Fields("when_to_use: \"Use when: trays are mixed\""),
@@ -27,25 +29,7 @@ fn check(case: &Case) -> Option<Fault> {
     let State::Unquoted(values) = &entry.frontmatter().state else { return None };
     let first = *values.first()?;
     let text = entry.text();
-    let starts_with_symbol =
-        values.iter().any(|value| value.of(text).starts_with(['*', '%', '&', '!', '|', '>', ',']));
-    let mut verdict = case.hosts.judge_with(|host| {
-        if host.facts().gate(entry).is_some_and(|gate| gate.node.span.of(text).starts_with('[')) {
-            return Some(Reaction {
-                severity: High,
-                effect: "then misreads `platforms`, and skips the skill",
-            });
-        }
-        (host.facts().reaction)(if starts_with_symbol { Flaw::UnquotedSymbol } else { Flaw::UnquotedValue })
-    })?;
-    // Claude Code's repair misses lines that end in CR.
-    if entry.kind == Kind::Agent && text[first.end()..].trim_start_matches(' ').starts_with('\r') {
-        verdict = Verdict {
-            severity: High,
-            effect: "skips the agent, since its repair fails on CRLF line ends",
-            ..verdict
-        };
-    }
+    let verdict = judge(case)?;
     let key = key_of(entry, first);
     let cause = match first.of(text).chars().next() {
         Some(symbol) if symbol.is_ascii_punctuation() => format!("starts with {}", code(symbol)),
@@ -71,6 +55,19 @@ fn check(case: &Case) -> Option<Fault> {
     let edits =
         values.iter().filter(|value| is_meant_as_text(entry, **value)).map(|value| quote(entry, *value));
     Some(Fault::fact(verdict.severity, entry.locate(first), message, fix).fixed_by(edits))
+}
+
+/// A folder of no one host may go to any, so there the strictest host speaks.
+fn judge(case: &Case) -> Option<Verdict> {
+    let (verdict, _) = case.readings.worst(&[Flaw::UnquotedValue, Flaw::RepairedYaml])?;
+    if !case.readings.are_supposed || verdict.severity > Low {
+        return Some(verdict);
+    }
+    Host::running().find_map(|host| {
+        let reading = case.project.reading(case.entry, case.entry.placement(), host);
+        let refusal = reading.refusal().filter(|problem| problem.flaw == Flaw::UnquotedValue)?;
+        Some(Verdict { severity: Medium, host, effect: refusal.reaction.effect, is_supposed: true })
+    })
 }
 
 fn key_of(entry: &Entry, value: Span) -> &str {

@@ -8,6 +8,7 @@ pub mod description_missing;
 pub mod description_too_long;
 pub mod dollar_substituted;
 pub mod encoding;
+pub mod field_ignored;
 pub mod field_misspelled;
 pub mod field_type;
 pub mod field_unknown;
@@ -27,6 +28,8 @@ pub mod sidecar_invalid;
 pub mod skill_file_case;
 pub mod skill_file_missing;
 pub mod skill_misplaced;
+pub mod skill_stray;
+pub mod skill_unreachable;
 pub mod symlink_broken;
 pub mod symlink_ignored;
 pub mod value_truncated;
@@ -50,6 +53,9 @@ pub static RULES: &[&super::Rule] = &[
     &field_value::RULE,
     &field_misspelled::RULE,
     &field_unknown::RULE,
+    &field_ignored::RULE,
+    &skill_unreachable::RULE,
+    &skill_stray::RULE,
     &name_missing::RULE,
     &name_invalid::RULE,
     &name_mismatch::RULE,
@@ -64,26 +70,26 @@ pub static RULES: &[&super::Rule] = &[
     &sidecar_invalid::RULE,
 ];
 
+use rustc_hash::FxHashSet;
+
 use super::{Case, Subject};
+use crate::base::phrase::capitalised;
 use crate::base::severity::Severity;
-use crate::hosts::{FieldRule, Flaw, Verdict, claude};
+use crate::hosts::Flaw;
+use crate::hosts::reading::Problem;
+use crate::hosts::verdict::Verdict;
+use crate::model::LoadState;
 use crate::model::layout::Stray;
-use crate::model::{Host, Kind, LoadState};
 use crate::resolve::Project;
 use crate::rules::finding::Fault;
 use crate::text::source::Location;
 
-/// The fields that a host reads in an entry of this kind.
-fn fields(host: Host, kind: Kind) -> &'static [FieldRule] {
-    if kind == Kind::Agent { claude::AGENT_FIELDS } else { host.facts().skill_fields }
-}
-
-/// How the hosts take a flaw. One in how a skill is listed is harmless in a sub-skill that none lists.
-fn judge_skill(case: &Case, flaw: Flaw) -> Option<Verdict> {
-    let verdict = case.hosts.judge(flaw)?;
+/// How the hosts take a flaw in how a skill is listed, which is harmless in a sub-skill that none lists.
+fn judge_listed(case: &Case, flaws: &[Flaw]) -> Option<Verdict> {
+    let (verdict, _) = case.readings.worst(flaws)?;
     let is_only_read = case.entry.placements.iter().all(|placement| placement.state == LoadState::Nested)
         && skill_misplaced::is_pointed_to(case.project, case.entry);
-    Some(if is_only_read && flaw != Flaw::BrokenYaml {
+    Some(if is_only_read {
         Verdict {
             severity: Severity::Low,
             effect: "only reads this sub-skill, so it matters if it moves",
@@ -94,17 +100,20 @@ fn judge_skill(case: &Case, flaw: Flaw) -> Option<Verdict> {
     })
 }
 
-/// How the hosts take a flaw that makes Claude Code skip an agent, unless a plugin holds it.
-fn judge_fatal_to_agents(case: &Case, flaw: Flaw) -> Option<Verdict> {
-    if case.entry.kind != Kind::Agent {
-        return judge_skill(case, flaw);
-    }
-    let (severity, effect) = match (case.project.root_of(case.entry).plugin.is_some(), flaw) {
-        (false, _) => (Severity::High, "skips the agent without a message"),
-        (true, Flaw::NameMissing) => (Severity::Low, "falls back on the file's name"),
-        (true, _) => (Severity::High, "lists the agent with nothing to choose it by"),
+/// A problem as a fault, in the host's own words.
+fn fault_of(case: &Case, (verdict, problem): (Verdict, &Problem)) -> Fault {
+    let span = problem.detail.as_ref().map(|detail| detail.span).filter(|span| span.end() > 0);
+    let location = span.map_or_else(|| case.entry.top(), |span| case.entry.locate(span));
+    let cause = capitalised(problem.cause());
+    Fault::fact(verdict.severity, location, format!("{cause}; {}", verdict.consequence()), problem.fix())
+}
+
+/// A fault for each field with this flaw.
+fn faults_in_fields(case: &Case, flaw: Flaw) -> Vec<Fault> {
+    let fault = |(verdict, problem): (Verdict, &Problem)| {
+        Some(fault_of(case, (verdict, problem)).about(problem.detail.as_ref()?.key.as_ref()?))
     };
-    Some(Verdict { severity, host: Host::Claude, effect, is_supposed: false })
+    case.readings.by_field(flaw).into_iter().filter_map(fault).collect()
 }
 
 /// The faults that `describe` finds in what lies in a root without being a skill.
@@ -119,7 +128,9 @@ fn of_strays(
             describe(stray, Location::file(&stray.path))?,
         ))
     };
-    project.strays.iter().filter_map(raise).collect()
+    // Several hosts may read one root.
+    let mut seen = FxHashSet::default();
+    project.strays.iter().filter(|stray| seen.insert(&stray.path)).filter_map(raise).collect()
 }
 
 /// Whether a field is absent or empty, as against misspelt, misshapen or unreadable.

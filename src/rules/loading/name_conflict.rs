@@ -1,9 +1,10 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::phrase::some_of;
+use crate::hosts::verdict::Readings;
 use crate::hosts::{Clash, Flaw};
+use crate::model::Placement;
 use crate::model::bundle::BundledFile;
-use crate::model::{Hosts, Placement};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -56,7 +57,7 @@ fn conflicts_with_documents(project: &Project) -> Vec<(Subject, Fault)> {
             let found = project.resolve_in(project.root_of(holder).realm, name, SKILLS);
             let skill = project.entry(found.target()?);
             let is_exact = skill.name == name || skill.folder_name == name;
-            let verdict = project.hosts_of(holder).judge(Flaw::NameConflict)?;
+            let verdict = Readings::in_place(project, holder, place).judge(Flaw::NameConflict)?;
             let path = code(project.display(&holder.folder().join(&file.path)));
             let message = format!("{} also names the document {path}; {}", code(name), verdict.consequence());
             let fix = "Rename the document, or move it to `references/`";
@@ -79,11 +80,20 @@ fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Op
     }
     let &(subject, _) = group.iter().rev().find(|(entry, _)| entry.is_audited)?;
     let host = project.host_of(first_place);
-    let verdict = Hosts::from_iter(host).judge(Flaw::NameConflict)?;
+    let verdict = Readings::in_place(project, first, first_place).judge(Flaw::NameConflict)?;
+    // A copy that is kept for another host is meant to repeat the name.
+    let is_borrowed = |place: &Placement| project.layout.root(place.root).is_borrowed;
+    let are_same = group.iter().all(|(entry, _)| entry.text() == first.text());
+    let spans_hosts = group.iter().any(|(_, place)| place.root != first_place.root)
+        && group.iter().any(|(_, place)| is_borrowed(place));
+    if spans_hosts && are_same {
+        return None;
+    }
+    let severity = if spans_hosts { Low } else { verdict.severity };
     let path =
         |entry: &Entry| code(project.display(if entry.is_skill() { entry.folder() } else { entry.path() }));
     let others = some_of(group[1..].iter().map(|(entry, _)| path(entry)), 3);
-    let message = if host.is_some_and(|host| host.facts().clash == Clash::FirstWins) {
+    let message = if host.is_some_and(|host| host.facts().clash_for(first.kind) == Clash::FirstWins) {
         let scope = project.layout.root(first_place.root).scope.label().to_lowercase();
         format!(
             "{} means the {scope} {} {}, which wins over {others}",
@@ -95,14 +105,14 @@ fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Op
         format!("{} names {} and {others}; {}", code(name), path(first), verdict.consequence())
     };
     let related = group.iter().filter(|(entry, _)| entry.id != subject.id).map(|(entry, _)| entry.top());
-    let fix = if group.iter().all(|(entry, _)| entry.text() == first.text()) {
+    let fix = if are_same {
         "They are the same: remove all but one"
     } else {
         "Rename one, or remove the one that you do not want"
     };
     Some((
         Subject::Entry(subject.id),
-        Fault::fact(verdict.severity, subject.top(), message, fix).about(name).related_to(related),
+        Fault::fact(severity, subject.top(), message, fix).about(name).related_to(related),
     ))
 }
 

@@ -1,6 +1,6 @@
-use crate::hosts::{Reaction, claude, spec};
+use crate::hosts::reading::Problem;
+use crate::hosts::{Flaw, spec};
 use crate::measure::pai::layout::title_case_fix;
-use crate::model::Host;
 use crate::rules::prelude::*;
 use crate::text::words::slug;
 
@@ -28,6 +28,12 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
+    let refusal = case.readings.worst(&[Flaw::NameInvalid]);
+    let is_about_folder =
+        |(_, problem): &(_, &Problem)| problem.detail.as_ref().is_some_and(|detail| detail.key.is_none());
+    if let Some(refusal) = refusal.filter(is_about_folder) {
+        return Some(super::fault_of(case, refusal));
+    }
     let field = entry.frontmatter().get("name").filter(|_| entry.frontmatter().is_readable())?;
     let name = entry.frontmatter().text("name")?;
     let tidy = slug(name)
@@ -49,31 +55,13 @@ fn check(case: &Case) -> Option<Fault> {
         let fix = title_case_fix(case.project, entry).filter(|_| !is_pai_style(name)).unwrap_or(fix);
         Fault::fact(severity, entry.locate(field.node.span), message, fix)
     };
-    if entry.kind == Kind::Agent {
-        return claude::refuses_agent_name(name)
-            .map(|cause| fault(High, format!("The name {cause}; Claude Code skips the agent")));
-    }
-    let by_folder = case.hosts.contains(Host::Claude) && case.project.root_of(entry).plugin.is_none();
-    if let Some(cause) = claude::refuses_folder(&entry.folder_name).filter(|_| by_folder) {
-        return Some(Fault::fact(
-            High,
-            entry.top(),
-            format!("The folder's name {cause}; Claude Code does not load it"),
-            "Rename the folder",
-        ));
-    }
-    let refusal = |host: Host| (host.facts().refuses_name)(name);
-    if let Some(verdict) =
-        case.hosts.judge_with(|host| refusal(host).map(|effect| Reaction { severity: High, effect }))
-    {
-        return Some(fault(
-            verdict.severity,
-            format!("The name {} {}; {} refuses it", code(name), verdict.effect, verdict.host.title()),
-        ));
+    if let Some((verdict, problem)) = refusal {
+        return Some(fault(verdict.severity, super::fault_of(case, (verdict, problem)).message));
     }
     // A name unlike its folder is `name-mismatch`'s to report, and the same edit mends both.
     let cause = spec::refuses_name(name).filter(|_| {
-        !is_pai_style(name)
+        entry.is_skill()
+            && !is_pai_style(name)
             && (name == entry.folder_name || !is_usable(&entry.folder_name) || slug(name) != tidy)
     })?;
     Some(fault(Low, format!("The name {} {cause}", code(name))))

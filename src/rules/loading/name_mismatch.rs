@@ -39,11 +39,11 @@ fn check(case: &Case) -> Option<Fault> {
             || placement.state == LoadState::Loose
             || placement.relative.rsplit('/').next().is_some_and(is_equal)
     };
-    let is_excused = entry.is_template() && !case.hosts.contains(Host::Spec);
+    let is_excused = entry.is_template() && !case.hosts.or_major().any(|host| host.facts().is_validator);
     if is_excused || entry.placements.iter().any(agrees) {
         return None;
     }
-    let verdict = super::judge_skill(case, Flaw::NameMismatch)?;
+    let verdict = super::judge_listed(case, &[Flaw::NameMismatch])?;
     let folder = &entry.folder_name;
     let message = if normalized(uncurl(name)) == normalized(folder) {
         format!("The curly quotes in {} are part of the name; {}", code(name), verdict.consequence())

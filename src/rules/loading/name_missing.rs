@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     severity: "High where the host needs it; Medium under the hierarchy convention; else Low",
     summary: "The frontmatter has no `name`",
     advice: "Add a `name`",
-    explanation: "Hosts fall back on a skill's folder, but validators refuse it, and Claude Code skips an \
+    explanation: "Most hosts fall back on a skill's folder, but Gemini CLI, OpenCode and validators refuse it, and Claude Code skips an \
         agent that has no name.",
     example: Example::new(
         Sample::Skill("---\ndescription: Sorts seeds.\n---\nSort the seeds."),
@@ -21,11 +21,15 @@ fn check(case: &Case) -> Option<Fault> {
     if !super::lacks(case, "name") {
         return None;
     }
-    let verdict = super::judge_fatal_to_agents(case, Flaw::NameMissing)?;
+    let verdict = super::judge_listed(case, &[Flaw::NameMissing, Flaw::NameEmpty])?;
     let severity = if case.is_conventional { verdict.severity.max(Medium) } else { verdict.severity };
-    let fix = format!("Add {}", code(format!("name: {}", entry.folder_name)));
+    let (is_toml, name) = (entry.frontmatter().is_toml, &entry.folder_name);
+    let fix =
+        format!("Add {}", code(if is_toml { format!("name = \"{name}\"") } else { format!("name: {name}") }));
     let edit = Some(Edit::AddField { key: "name", value: entry.folder_name.clone() }).filter(|_| {
-        entry.frontmatter().get("name").is_none() && spec::refuses_name(&entry.folder_name).is_none()
+        !is_toml
+            && entry.frontmatter().get("name").is_none()
+            && spec::refuses_name(&entry.folder_name).is_none()
     });
     Some(
         Fault::fact(severity, entry.top(), format!("No `name`; {}", verdict.consequence()), fix)

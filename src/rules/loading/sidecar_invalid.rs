@@ -1,6 +1,4 @@
-use crate::hosts::codex;
-use crate::hosts::codex::SIDECAR;
-use crate::model::Host;
+use crate::hosts::Flaw;
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -31,30 +29,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let bundle = &case.entry.bundle;
-    let sidecar =
-        codex::sidecar(case.entry).filter(|_| case.hosts.or_major().any(|host| host == Host::Codex))?;
-    let location = Location::file(&case.entry.folder().join(SIDECAR));
-    let interface = match &sidecar {
-        Ok(sidecar) => sidecar.interface.as_ref()?,
-        Err(cause) => {
-            return Some(Fault::fact(
-                Medium,
-                location,
-                format!("Codex ignores the whole file: {cause}"),
-                "Mend the YAML, quoting any value that holds a colon",
-            ));
-        }
-    };
-    let mut icons = [&interface.icon_small, &interface.icon_large]
-        .into_iter()
-        .flatten()
-        .map(|icon| icon.trim_start_matches("./"));
-    let missing = icons.find(|icon| !icon.is_empty() && !icon.starts_with("..") && !bundle.has_file(icon))?;
-    Some(Fault::fact(
-        Low,
-        location,
-        format!("The icon {} does not exist", code(missing)),
-        "Add the file under `assets/`, or remove the key",
-    ))
+    let (verdict, problem) = case.readings.worst(&[Flaw::BadSidecar])?;
+    let path = case.entry.folder().join(verdict.host.facts().sidecar?);
+    Some(Fault::fact(verdict.severity, Location::file(&path), problem.cause(), problem.fix()))
 }

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "The file is not spelt `SKILL.md`",
     advice: "Rename the file to `SKILL.md`",
     explanation: "Codex compares the name as text on every system, and Claude Code finds `skill.md` only \
-        on a disk that ignores letter case.",
+        on a disk that ignores letter case. An agent's file must end in lower-case `.md`.",
     example: Example::new(
         Sample::Files(&[(
             ".claude/skills/demo/skill.md",
@@ -20,17 +20,22 @@ pub static RULE: Rule = Rule {
             "---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds.",
         )]),
     ),
-    check: Check::Once(SKILLS, check),
+    check: Check::Once(SKILLS_AND_AGENTS, check),
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let name = file_name(case.entry.path());
-    if name == "SKILL.md" || !name.eq_ignore_ascii_case("SKILL.md") {
-        return None;
-    }
-    let verdict = case.hosts.judge(Flaw::FileCase)?;
+    let entry = case.entry;
+    let (verdict, _) = case.readings.worst(&[Flaw::FileCase])?;
+    let name = file_name(entry.path());
     // No host, and no validator, takes any other spelling.
     let severity = if name == "skill.md" { verdict.severity } else { High };
+    let right =
+        if entry.is_skill() { "SKILL.md".to_owned() } else { file_name(&entry.path().with_extension("md")) };
     let message = format!("The file is named {}; {}", code(&name), verdict.consequence());
-    Some(Fault::fact(severity, Location::file(case.entry.path()), message, "Rename it to `SKILL.md`"))
+    Some(Fault::fact(
+        severity,
+        Location::file(entry.path()),
+        message,
+        format!("Rename it to {}", code(right)),
+    ))
 }

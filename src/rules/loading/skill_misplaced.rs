@@ -8,7 +8,7 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "skill-misplaced",
     family: Family::Loading,
-    severity: "High",
+    severity: "High; Medium if the folder is another host's, which loads it",
     summary: "The skill is where its host does not look",
     advice: "Move each skill to its own folder directly in the root",
     explanation: "Claude Code loads skills one level deep, and Codex six levels deep outside hidden \
@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
             "---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds.",
         )]),
     ),
-    check: Check::Once(SKILLS, check),
+    check: Check::Once(SKILLS_AND_AGENTS, check),
 };
 
 fn check(case: &Case) -> Option<Fault> {
@@ -32,19 +32,25 @@ fn check(case: &Case) -> Option<Fault> {
     let is_reached_by = |host| {
         entry.placements.iter().any(|other| other.state.is_reached() && project.host_of(other) == host)
     };
-    let placement = entry.placements.iter().find(|placement| !is_reached_by(project.host_of(placement)))?;
+    let missed = entry.placements.iter().filter(|placement| !is_reached_by(project.host_of(placement)));
+    let placement = missed.min_by_key(|placement| project.layout.root(placement.root).is_borrowed)?;
     let cause = misplacement(project, placement)?;
     if entry.is_template() || (placement.state == LoadState::Nested && is_pointed_to(project, entry)) {
         return None;
     }
     let root = project.layout.root(placement.root);
+    // What lies inside a skill was put there for the host whose folder it is.
+    if root.is_borrowed && !matches!(placement.state, LoadState::TooDeep) {
+        return None;
+    }
     let home = root.path.join(&entry.folder_name);
     let fix = match (&placement.state, &root.plugin) {
+        _ if !entry.is_skill() => format!("Move it directly into {}", code(project.display(&root.path))),
         (LoadState::Loose, _) => format!("Move it to {}", code(project.display(&home.join("SKILL.md")))),
         (_, Some(_)) => "List its folder under `skills` in the plugin's manifest, or move it up".to_owned(),
         _ => format!("Move its folder to {}", code(project.display(&home))),
     };
-    Some(Fault::fact(High, Location::file(entry.path()), cause, fix))
+    Some(Fault::fact(if root.is_borrowed { Medium } else { High }, Location::file(entry.path()), cause, fix))
 }
 
 /// Whether a skill above this one names it, so that it is read on demand.

@@ -1,3 +1,4 @@
+use crate::base::paths::file_name;
 use crate::model::LoadState;
 use crate::rules::prelude::*;
 
@@ -7,18 +8,24 @@ pub static RULE: Rule = Rule {
     severity: "High",
     summary: "`SKILL.md` is a link, which the host ignores",
     advice: "Link the skill's folder instead of its file",
-    explanation: "Codex follows a linked folder, but skips a linked `SKILL.md` without a message.",
+    explanation: "Codex and Copilot follow a linked folder, but skip a linked `SKILL.md` without a message. \
+        Gemini CLI skips a linked agent.",
     example: Example::new(
         Sample::Prose("`.agents/skills/demo/SKILL.md` is a link."),
         Sample::Prose("`.agents/skills/demo` is a link."),
     ),
-    check: Check::Once(SKILLS, check),
+    check: Check::Once(SKILLS_AND_AGENTS, check),
 };
 
 fn check(case: &Case) -> Option<Fault> {
     let Case { project, entry, .. } = case;
     let placement = entry.placements.iter().find(|placement| placement.state == LoadState::LinkIgnored)?;
-    let link = project.layout.root(placement.root).path.join(&placement.relative).join("SKILL.md");
-    let message = format!("`SKILL.md` is a link, which {} ignores", project.host_of(placement)?.title());
+    let place = project.layout.root(placement.root).path.join(&placement.relative);
+    let link = if entry.is_skill() { place.join("SKILL.md") } else { place.with_added_extension("md") };
+    let message = format!(
+        "{} is a link, which {} ignores",
+        code(file_name(&link)),
+        project.host_of(placement)?.title()
+    );
     Some(Fault::fact(High, Location::file(&link), message, "Link the whole folder, or copy the file in"))
 }

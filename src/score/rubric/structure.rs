@@ -3,7 +3,7 @@
 use super::template::Template;
 use crate::base::phrase::{code, some_of};
 use crate::base::severity::Severity;
-use crate::model::{Entry, Host};
+use crate::model::Entry;
 use crate::resolve::Project;
 use crate::rules::finding::Finding;
 use crate::rules::loading::{
@@ -128,10 +128,9 @@ pub fn required_fields(found: Found) -> Outcome {
 }
 
 fn known_keys(project: &Project, skill: &Entry) -> Outcome {
-    let hosts = project.hosts_of(skill).or_major().chain([Host::Spec]);
     let follows_hierarchy = project.hierarchy.role(skill.id).follows_convention;
     let is_known = |key: &str| {
-        hosts.clone().any(|host| host.facts().skill_fields.iter().any(|field| field.key == key))
+        crate::hosts::is_defined_key(project.hosts_of(skill), key)
             || (follows_hierarchy && HIERARCHY_KEYS.contains(&bare_key(key).collect::<String>()))
     };
     let keys = skill.frontmatter().fields.iter().map(|field| &field.key);

@@ -5,7 +5,12 @@ use serde_json::Value;
 use super::{add_agent, install_plugin};
 use crate::sandbox::Sandbox;
 
-const LIMIT: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
+/// What Claude Code's own skills take.
+const BUNDLED: usize = 6400;
+
+fn leave_room(sandbox: &mut Sandbox, characters: usize) {
+    sandbox.set_variable("SLASH_COMMAND_TOOL_CHAR_BUDGET", &(BUNDLED + characters).to_string());
+}
 
 fn describe(sandbox: &Sandbox, root: &str, name: &str, description: &str, fields: &str) {
     let text = format!("---\nname: {name}\ndescription: {description}\n{fields}---\n\nTend it.\n");
@@ -19,7 +24,7 @@ fn listing(sandbox: &Sandbox, arguments: &[&str]) -> Value {
 #[test]
 fn the_budget_report() {
     let mut sandbox = Sandbox::new();
-    sandbox.set_variable(LIMIT, "400");
+    leave_room(&mut sandbox, 400);
     sandbox.write("home/.claude/settings.json", r#"{"skillListingMaxDescChars": 200}"#);
     for (name, sentences) in [("bed-plan", 12), ("frost-watch", 6), ("seed-sorter", 4), ("soil-care", 2)] {
         describe(&sandbox, ".claude", name, "Use when sowing a bed. ".repeat(sentences).trim(), "");
@@ -35,19 +40,22 @@ fn the_budget_report() {
 fn the_limit_follows_the_window_and_the_settings() {
     let sandbox = Sandbox::new();
     describe(&sandbox, ".claude", "a", "Sows.", "when_to_use: In May.\n");
-    assert_eq!(listing(&sandbox, &[])["total"], "- a: Sows. - In May.\n".len());
-    assert_eq!(listing(&sandbox, &[])["limit"]["amount"], 8000);
-    assert_eq!(listing(&sandbox, &["--context-window", "1000000"])["limit"]["amount"], 40_000);
+    assert_eq!(listing(&sandbox, &[])["total"], BUNDLED + "- a: Sows. - In May.\n".len());
+    assert_eq!(listing(&sandbox, &[])["limit"]["amount"], 30_000);
+    assert_eq!(listing(&sandbox, &["--context-window", "200000"])["limit"]["amount"], 8000);
     let settings = r#"{"skillListingBudgetFraction": 0.02, "skillOverrides": {"a": "name-only"}}"#;
     sandbox.write("home/.claude/settings.json", settings);
-    assert_eq!(listing(&sandbox, &[])["limit"]["amount"], 16_000);
-    assert_eq!(listing(&sandbox, &[])["total"], "- a\n".len());
+    assert_eq!(listing(&sandbox, &[])["limit"]["amount"], 60_000);
+    assert_eq!(listing(&sandbox, &[])["total"], BUNDLED + "- a\n".len());
 }
 
 #[test]
 fn codex_shortens_evenly_and_lists_only_what_it_loads() {
     let sandbox = Sandbox::new();
-    sandbox.write("home/.codex/config.toml", "[skills]\nmax_context_tokens = 200\n");
+    sandbox.write(
+        "home/.codex/config.toml",
+        "features.omit_skill_descriptions = false\n[skills]\nmax_context_tokens = 200\n",
+    );
     for name in ["one", "two", "quiet"] {
         describe(&sandbox, ".agents", name, &"x".repeat(900), "");
     }
@@ -60,7 +68,7 @@ fn codex_shortens_evenly_and_lists_only_what_it_loads() {
     let listing = listing(&sandbox, &[]);
     assert_eq!(listing["skills"].as_array().unwrap().len(), 2);
     assert_eq!(listing["cuts"][0]["kept_characters"], listing["overrun"]["even_share"]["characters"]);
-    assert!(listing["cuts"][1]["kept"].as_str().unwrap().ends_with("x..."));
+    assert!(listing["cuts"][1]["kept"].as_str().unwrap().ends_with("xx"));
 }
 
 #[test]
@@ -70,13 +78,13 @@ fn a_tree_is_measured_but_raises_no_finding() {
     let report = sandbox.json(&["budget", "../home/pile", "--context-window", "1000"]);
     assert_eq!(report.loud(), [""; 0]);
     assert_eq!(report.report["listings"][0]["is_host_assumed"], true);
-    assert_eq!(report.report["listings"][0]["overrun"]["excess"], 908 - 40);
+    assert_eq!(report.report["listings"][0]["overrun"]["excess"], BUNDLED + 908 - 40);
 }
 
 #[test]
 fn a_preloaded_skill_is_not_hidden_and_a_plugin_goes_whole() {
     let mut sandbox = Sandbox::new();
-    sandbox.set_variable(LIMIT, "220");
+    leave_room(&mut sandbox, 220);
     install_plugin(&sandbox);
     describe(&sandbox, ".claude", "needed", &"x".repeat(200), "");
     add_agent(&sandbox, "sower", "skills: [needed]\n", "Sow.");
@@ -87,7 +95,7 @@ fn a_preloaded_skill_is_not_hidden_and_a_plugin_goes_whole() {
 #[test]
 fn a_skill_that_the_model_must_reach_is_shortened_and_never_hidden() {
     let mut sandbox = Sandbox::new();
-    sandbox.set_variable(LIMIT, "700");
+    leave_room(&mut sandbox, 700);
     install_plugin(&sandbox);
     let long = "x".repeat(900);
     describe(&sandbox, ".claude", "for-model", &long, "user-invocable: false\n");
@@ -118,7 +126,7 @@ proptest! {
     #[test]
     fn each_remedy_makes_the_listing_fit(lengths in prop::collection::vec(60..400_usize, 4..9), limit in 150..260_usize) {
         let mut sandbox = Sandbox::new();
-        sandbox.set_variable(LIMIT, &limit.to_string());
+        leave_room(&mut sandbox, limit);
         let write = |most: usize, hidden: &[Value]| {
             for (index, length) in lengths.iter().enumerate() {
                 let name = format!("crop-{index}");

@@ -49,7 +49,7 @@ fn each_reason_not_to_load_is_told() {
     sandbox.write("home/.claude/skills/old/deep/SKILL.md", skill("deep", "", "Dig."));
     sandbox.write("home/.claude/skills/draft/notes-skill.md", "Dig.\n");
     for root in [".claude", ".agents"] {
-        sandbox.write(&format!("home/{root}/skills/torn/SKILL.md"), skill("torn", "tags: [a\n", "Mend."));
+        sandbox.write(&format!("home/{root}/skills/torn/SKILL.md"), skill("torn", "tags: \"a\n", "Mend."));
     }
     for category in ["a", "b"] {
         sandbox.write(&format!("home/.hermes/skills/{category}/pair/SKILL.md"), skill("pair", "", "Pair."));

@@ -1,0 +1,106 @@
+//! How all the hosts that read an entry take it together.
+
+use std::cmp::Reverse;
+
+use super::format::{Flaw, Reaction};
+use super::reading::{Problem, Reading};
+use crate::base::severity::Severity;
+use crate::model::{Collection, Entry, Host, Hosts, Placement};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub severity: Severity,
+    /// The host that takes it worst.
+    pub host: Host,
+    pub effect: &'static str,
+    /// Nothing shows that this host is in use, and another would take it better.
+    pub is_supposed: bool,
+}
+
+impl Verdict {
+    /// `Codex skips the skill`.
+    pub fn consequence(&self) -> String {
+        let proviso = if self.is_supposed { " (if used)" } else { "" };
+        format!("{}{proviso} {}", self.host.title(), self.effect)
+    }
+}
+
+/// An entry as each of its hosts reads it.
+pub struct Readings<'a> {
+    pub all: Vec<Reading<'a>>,
+    /// Whether the entry has no one host, so that the major ones stand in.
+    pub are_supposed: bool,
+}
+
+impl<'a> Readings<'a> {
+    pub fn of(collection: &Collection, entry: &'a Entry) -> Self {
+        let mut all = Vec::<Reading>::new();
+        for placement in &entry.placements {
+            let is_passed_by =
+                collection.layout.root(placement.root).is_borrowed && !placement.state.is_reached();
+            let host =
+                collection.host_of(placement).filter(|&host| all.iter().all(|known| known.host != host));
+            all.extend(host.filter(|_| !is_passed_by).map(|host| collection.reading(entry, placement, host)));
+        }
+        all.sort_by_key(|reading| reading.host);
+        if all.is_empty() {
+            Self::in_place(collection, entry, entry.placement())
+        } else {
+            Self { all, are_supposed: false }
+        }
+    }
+
+    /// As the host of one place reads it.
+    pub fn in_place(collection: &Collection, entry: &'a Entry, placement: &Placement) -> Self {
+        let hosts = Hosts::from_iter(collection.host_of(placement));
+        let all = hosts.or_major().map(|host| collection.reading(entry, placement, host)).collect();
+        Self { all, are_supposed: hosts.is_empty() }
+    }
+
+    /// How the hosts would take a flaw that a rule has found for itself.
+    pub fn judge(&self, flaw: Flaw) -> Option<Verdict> {
+        Some(self.weigh(|reading| Some(((reading.format.reaction)(flaw)?, ())))?.0)
+    }
+
+    /// The worst of the problems with one of these flaws.
+    pub fn worst(&self, flaws: &[Flaw]) -> Option<(Verdict, &Problem)> {
+        self.worst_where(|problem| flaws.contains(&problem.flaw))
+    }
+
+    /// The worst problem with this flaw in each field that has one.
+    pub fn by_field(&self, flaw: Flaw) -> Vec<(Verdict, &Problem)> {
+        const MOST_FIELDS: usize = 64;
+        let key = |problem: &Problem| problem.detail.as_ref().and_then(|detail| detail.key.clone());
+        let problems = self.all.iter().flat_map(|reading| &reading.problems);
+        let mut keys: Vec<_> =
+            problems.filter(|problem| problem.flaw == flaw).take(MOST_FIELDS).map(key).collect();
+        keys.sort();
+        keys.dedup();
+        keys.iter()
+            .filter_map(|own| self.worst_where(|problem| problem.flaw == flaw && key(problem) == *own))
+            .collect()
+    }
+
+    fn worst_where(&self, is_wanted: impl Fn(&Problem) -> bool) -> Option<(Verdict, &Problem)> {
+        self.weigh(|reading| {
+            let wanted = reading.problems.iter().filter(|problem| is_wanted(problem));
+            wanted
+                .min_by_key(|problem| Reverse(problem.reaction.severity))
+                .map(|problem| (problem.reaction, problem))
+        })
+    }
+
+    /// The worst reaction. With no one host, it is High only if no major host would work.
+    fn weigh<'s, T>(
+        &'s self,
+        react: impl Fn(&'s Reading<'a>) -> Option<(Reaction, T)>,
+    ) -> Option<(Verdict, T)> {
+        let reactions = self.all.iter().filter_map(|reading| Some((reading.host, react(reading)?)));
+        let (host, (Reaction { severity, effect, .. }, found)) =
+            reactions.min_by_key(|(_, (reaction, _))| Reverse(reaction.severity))?;
+        let agrees = |reading| react(reading).is_some_and(|(reaction, _)| reaction.severity == severity);
+        let is_supposed = self.are_supposed && !self.all.iter().all(agrees);
+        let severity = if is_supposed { severity.min(Severity::Medium) } else { severity };
+        Some((Verdict { severity, host, effect, is_supposed }, found))
+    }
+}
