@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{Report, convention_note, names, recommendations};
+use super::lint::stray_calls;
+use super::{Report, convention_note, names, recommendations, tally};
 use crate::base::date::Date;
-use crate::base::phrase::code;
+use crate::base::phrase::{code, thousands};
 use crate::base::severity::Severity;
 use crate::model::Entry;
 use crate::reports::View;
@@ -18,7 +19,7 @@ use crate::rules::Family;
 use crate::rules::agents::agent_skill_missing;
 use crate::rules::finding::Finding;
 use crate::rules::hierarchy::parent_invalid;
-use crate::rules::loading::{frontmatter_invalid, frontmatter_unquoted};
+use crate::rules::loading::{byte_order_mark, frontmatter_invalid, frontmatter_unquoted};
 use crate::rules::pai::route_dead;
 use crate::rules::references::{file_missing, reference_missing};
 use crate::rules::safety::secret;
@@ -33,6 +34,14 @@ struct HealthData {
     recently_modified: Vec<Modified>,
     missing_type: Vec<String>,
     missing_parent: Vec<String>,
+    findings: Tally,
+}
+
+#[derive(Serialize)]
+struct Tally {
+    high: usize,
+    medium: usize,
+    low: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -41,8 +50,16 @@ pub struct Metric {
     pub value: usize,
     /// What a share is out of.
     pub of: Option<usize>,
+    /// The share that `status` goes by, where a convention binds only some of the skills.
+    pub judged: Option<Share>,
     /// `None` where the metric is not judged.
     pub status: Option<Status>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Share {
+    pub value: usize,
+    pub of: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -69,7 +86,11 @@ enum DateSource {
 
 impl Metric {
     pub fn shown_value(&self) -> String {
-        self.of.map_or_else(|| self.value.to_string(), |of| format!("{}/{of}", self.value))
+        match (self.judged, self.of) {
+            (Some(judged), _) => format!("{}/{} under the convention", judged.value, judged.of),
+            (None, Some(of)) => format!("{}/{of}", self.value),
+            (None, None) => self.value.to_string(),
+        }
     }
 
     fn shown_status(&self) -> Text {
@@ -90,14 +111,20 @@ pub fn metrics(view: &View) -> Vec<Metric> {
         // A skill is not marked down for a convention that does not bind it.
         let judged: Vec<_> =
             view.skills().filter(|skill| !is_conventional || role(skill).follows_convention).collect();
-        let status = (judged.iter().filter(|skill| has(skill)).count() * 100).checked_div(judged.len()).map(
-            |percent| match percent {
-                90.. => Status::Green,
-                70.. => Status::Yellow,
-                _ => Status::Red,
-            },
-        );
-        Metric { name, value: view.skills().filter(|skill| has(skill)).count(), of: Some(total), status }
+        let judged = Share { value: judged.iter().filter(|skill| has(skill)).count(), of: judged.len() };
+        let status = (judged.value * 100).checked_div(judged.of).map(|percent| match percent {
+            90.. => Status::Green,
+            70.. => Status::Yellow,
+            _ => Status::Red,
+        });
+        let value = view.skills().filter(|skill| has(skill)).count();
+        Metric {
+            name,
+            value,
+            of: Some(total),
+            judged: (1..total).contains(&judged.of).then_some(judged),
+            status,
+        }
     };
     let faults = |name, value: usize, is_judged: bool| {
         let status = match value {
@@ -105,7 +132,7 @@ pub fn metrics(view: &View) -> Vec<Metric> {
             _ if value <= 3 || value * 20 <= total => Status::Yellow,
             _ => Status::Red,
         };
-        Metric { name, value, of: None, status: is_judged.then_some(status) }
+        Metric { name, value, of: None, judged: None, status: is_judged.then_some(status) }
     };
     let found = |counts: &dyn Fn(&Finding) -> bool| {
         view.audit.findings.iter().filter(|finding| finding.affects_exit_status() && counts(finding)).count()
@@ -124,15 +151,17 @@ pub fn metrics(view: &View) -> Vec<Metric> {
     };
     // YAML that one host repairs, another may refuse.
     let is_misreading = |finding: &&Finding| {
-        finding.severity() > Severity::Low
-            && (finding.rule.is(&frontmatter_invalid::RULE) || finding.rule.is(&frontmatter_unquoted::RULE))
+        let rules = [&frontmatter_invalid::RULE, &frontmatter_unquoted::RULE, &byte_order_mark::RULE];
+        finding.severity() > Severity::Low && rules.iter().any(|rule| finding.rule.is(rule))
     };
     let misread: FxHashSet<_> =
         view.audit.findings.iter().filter(is_misreading).filter_map(|finding| finding.entry).collect();
+    let own = view.audited().filter(|entry| !view.is_third_party(entry));
+    let calls_of_strays: usize = own.map(|entry| stray_calls(view, entry).count()).sum();
     let names_a_skill =
         |skill: &Entry| view.graph.from(skill.id).iter().any(|edge| edge.kind != EdgeKind::Agent);
     vec![
-        Metric { name: "Total skills", value: total, of: None, status: None },
+        Metric { name: "Total skills", value: total, of: None, judged: None, status: None },
         share("With proper frontmatter", false, &|skill| {
             skill.has_proper_frontmatter() && !misread.contains(&skill.id)
         }),
@@ -144,7 +173,7 @@ pub fn metrics(view: &View) -> Vec<Metric> {
             view.skills().filter(|skill| role(skill).is_orphan).count(),
             has_convention,
         ),
-        faults("Broken references", found(&is_broken), true),
+        faults("Broken references", found(&is_broken) + calls_of_strays, true),
         faults(
             "Hardcoded values",
             found(&|finding| finding.rule.family == Family::Portability || finding.rule.is(&secret::RULE)),
@@ -155,10 +184,13 @@ pub fn metrics(view: &View) -> Vec<Metric> {
 
 pub fn build<'a>(view: &'a View) -> Report<'a> {
     let role = |skill: &Entry| view.hierarchy.role(skill.id);
-    let labels = |keep: &dyn Fn(&Entry) -> bool| {
+    let labels = |keep: &dyn Fn(&Entry) -> bool| -> Vec<String> {
         view.skills().filter(|skill| keep(skill)).map(|skill| view.label(skill)).collect()
     };
+    let own: Vec<_> = view.audit.findings.iter().filter(|finding| finding.affects_exit_status()).collect();
+    let [high, medium, low] = tally(&own);
     let data = HealthData {
+        findings: Tally { high, medium, low },
         metrics: metrics(view),
         quick_actions: recommendations::choose(view, &view.audit.findings.iter().collect::<Vec<_>>()),
         recently_modified: recently_modified(view),
@@ -176,7 +208,12 @@ pub fn build<'a>(view: &'a View) -> Report<'a> {
             .iter()
             .map(|metric| [metric.name.into(), metric.shown_value().into(), metric.shown_status()]),
     );
-    page.paragraph(convention_note(view));
+    // The metrics do not cover every rule, and Green must not hide what they leave out.
+    let [high, medium, low] = [data.findings.high, data.findings.medium, data.findings.low].map(thousands);
+    page.paragraph(
+        Text::from(format!("Findings: {high} High, {medium} Medium, {low} Low. "))
+            .then(convention_note(view)),
+    );
     page.section(Section::Actions, 3, "Quick Actions Needed");
     page.numbered(&data.quick_actions);
     page.heading(3, "Recently Modified");
@@ -190,12 +227,15 @@ pub fn build<'a>(view: &'a View) -> Report<'a> {
             [Text::verbatim(&modified.skill), format!("{} ({source})", modified.date).into()]
         }),
     );
+    let is_untyped = |skill: &Entry| role(skill).follows_convention && role(skill).declared_type().is_none();
     for (title, skills) in [
-        ("Skills Missing Type Metadata", &data.missing_type),
+        ("Skills Missing Type Metadata", &labels(&is_untyped)),
         ("Skills Missing Parent", &data.missing_parent),
     ] {
         page.heading(3, title);
-        if skills.len() <= MOST_RECENT {
+        if skills.is_empty() && !view.skills().any(|skill| role(skill).follows_convention) {
+            page.paragraph("No skill needs one: the convention is not in use.");
+        } else if skills.len() <= MOST_RECENT {
             page.bullets(skills.iter().map(Text::verbatim));
         } else {
             page.paragraph(names(view, skills.iter().map(code)));

@@ -202,10 +202,6 @@ pub fn place(view: &View, finding: &Finding) -> String {
 }
 
 /// Its place and the lines that repeat it, as code.
-fn places(view: &View, finding: &Finding) -> String {
-    first_places(view, finding, view.limit(MOST_PLACES))
-}
-
 fn first_places(view: &View, finding: &Finding, most: usize) -> String {
     let all = [&finding.fault.location].into_iter().chain(&finding.fault.repeats);
     let places: Vec<_> = all.map(|location| place_within(view, finding, location)).collect();

@@ -69,6 +69,14 @@ pub struct Snippet {
 pub struct Diagram {
     pub nodes: Vec<String>,
     pub arrows: Vec<Arrow>,
+    pub clusters: Vec<Cluster>,
+}
+
+/// Nodes that share a box.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Cluster {
+    pub title: &'static str,
+    pub nodes: Vec<usize>,
 }
 
 /// Its ends index [`Diagram::nodes`].
@@ -78,6 +86,8 @@ pub struct Arrow {
     pub to: usize,
     /// Declared by a `parent` field, as against inferred from a mention.
     pub is_declared: bool,
+    /// It stands for a `parent` field that is not there.
+    pub is_inferred: bool,
 }
 
 /// One line of text. Made from a string, backticks mark code; see also [`Text::verbatim`].

@@ -1,6 +1,7 @@
 //! Which data files a skill reads and writes.
 
 use super::Parsed;
+use super::lead_in::introductions;
 use super::paths::{PathForm, PathMention, extension};
 use super::words::{Cues, Words};
 use crate::base::span::Span;
@@ -53,10 +54,12 @@ pub fn find(parsed: &Parsed, paths: &[PathMention]) -> Vec<DataPath> {
     paths.iter().filter(|mention| mention.form == PathForm::Relative).filter_map(data_path).collect()
 }
 
-/// Decided by the nearest verb before the path, else by the heading over it.
+/// Decided by the nearest verb before the path, else by what introduces its list or its section.
 fn access(parsed: &Parsed, span: Span) -> Option<Access> {
-    let heading = || parsed.outline.headings_over(span.start()).next();
-    last_verb(parsed.source.sentence(span).0).or_else(|| last_verb(heading()?.title.of(parsed.text())))
+    static RESULTS: Cues = Cues::new("deliverable*|results");
+    let of_introduction = |text| last_verb(text).or_else(|| RESULTS.any_in(text).then_some(Access::Writes));
+    last_verb(parsed.source.sentence(span).0)
+        .or_else(|| introductions(parsed, span.start()).find_map(of_introduction))
 }
 
 pub fn last_verb(text: &str) -> Option<Access> {

@@ -10,6 +10,7 @@ mod config;
 mod delivery;
 mod docs;
 mod formats;
+mod hierarchy;
 mod history;
 mod hosts;
 mod inactive;

@@ -78,7 +78,7 @@ fn every_kind_of_fault(sandbox: &Sandbox) {
     write_skill(
         sandbox,
         "reap",
-        "\u{feff}---\ndescription: Use when: the crop is ripe\n---\nReap the crop.\n",
+        "\u{feff}---\ndescription: Use when: the crop is ripe\n---\nReap the crop. Report to `/farm`.\n",
     );
     let fields =
         "type: utility\nversion: 2\nuser_invocable: false\nwhen_to_use: To post in the #barn channel\n";
@@ -97,8 +97,8 @@ fn mends_every_kind_of_fault() {
     insta::assert_snapshot!(sandbox.run(&["patch", "."]).stdout.replace('\u{feff}', "<BOM>"));
     with_each_tool(every_kind_of_fault, |_, mut settled| {
         settled.dedup();
-        let expected = "byte-order-mark field-misspelled file-missing frontmatter-unquoted name-mismatch \
-            name-missing parent-missing type-missing value-truncated version-missing";
+        let expected = "byte-order-mark field-misspelled file-missing frontmatter-unquoted last-updated-missing \
+            name-mismatch name-missing parent-missing type-missing value-truncated version-missing";
         assert_eq!(settled.join(" "), expected);
     });
 }
@@ -107,7 +107,7 @@ fn mends_every_kind_of_fault() {
 fn keeps_crlf_and_a_missing_final_newline() {
     let before =
         "---\r\n# Ours.\r\nname: sow\r\ntype: utility\r\ndescription: Use when: it rains\r\n---\r\nSow.";
-    let after = "---\r\n# Ours.\r\nname: sow\r\ntype: utility\r\ndescription: \"Use when: it rains\"\r\nversion: 1.0\r\n---\r\nSow.";
+    let after = "---\r\n# Ours.\r\nname: sow\r\ntype: utility\r\ndescription: \"Use when: it rains\"\r\nversion: 1.0\r\nlastUpdated: \"2026-12-25\"\r\n---\r\nSow.";
     with_each_tool(
         |sandbox| write_skill(sandbox, "sow", before),
         |sandbox, _| assert_eq!(read_skill(sandbox, "sow"), after),
@@ -132,7 +132,8 @@ fn adds_a_key_under_metadata_if_its_fellows_are_there() {
     with_each_tool(
         |sandbox| write_skill(sandbox, "sow", skill("sow", &fields(""), "Sow.")),
         |sandbox, _| {
-            assert_eq!(read_skill(sandbox, "sow"), skill("sow", &fields("    version: \"1.0\"\n"), "Sow."))
+            let added = "    version: \"1.0\"\n    lastUpdated: \"2026-12-25\"\n";
+            assert_eq!(read_skill(sandbox, "sow"), skill("sow", &fields(added), "Sow."))
         },
     );
 }
@@ -211,7 +212,7 @@ fn guesses_no_parent_between_two_orchestrators() {
         }
         write_skill(sandbox, "sow", skill("sow", "type: executor\nversion: 1\n", "Sow."));
     };
-    with_each_tool(build, |_, settled| assert_eq!(settled, [""; 0]));
+    with_each_tool(build, |_, settled| assert_eq!(settled, ["last-updated-missing"; 3]));
 }
 
 #[test]

@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::layout::{Layout, Node, Tree};
 use crate::base::phrase::count;
 use crate::model::EntryId;
 use crate::reports::View;
-use crate::reports::page::{Arrow, Diagram};
+use crate::reports::page::{Arrow, Cluster, Diagram};
 use crate::resolve::graph::EdgeKind;
 
 const MOST_NODES: usize = 40;
@@ -21,21 +22,26 @@ const MOST_ARROWS_FROM_ONE: usize = 6;
 type Link = (EntryId, EntryId);
 
 /// The diagram, and a sentence on what it leaves out.
-pub fn draw(view: &View) -> (Diagram, Option<String>) {
+pub fn draw(view: &View, tree: &Tree, layout: &Layout) -> (Diagram, Option<String>) {
     let role = |id| view.hierarchy.role(id);
-    let declared: Vec<Link> =
-        view.skills().filter_map(|skill| Some((role(skill.id).parent_id()?, skill.id))).collect();
-    let inferred: Vec<Link> = if declared.is_empty() {
-        calls(view)
+    let has_tree = view.skills().any(|skill| {
+        role(skill.id).parent_id().is_some()
+            || role(skill.id).follows_convention && tree.parent(skill.id).is_some()
+    });
+    let mut links: Vec<Link> = if has_tree {
+        view.skills().filter_map(|skill| Some((tree.parent(skill.id)?, skill.id))).collect()
     } else {
-        view.skills()
-            .filter(|skill| role(skill.id).is_orphan)
-            .filter_map(|skill| Some((*role(skill.id).listed_by.first()?, skill.id)))
-            .collect()
+        calls(view)
     };
-    let mut sketch = Sketch { view, diagram: Diagram::default(), nodes: FxHashMap::default() };
-    declared.iter().for_each(|link| sketch.connect(*link, true));
-    inferred.iter().for_each(|link| sketch.connect(*link, false));
+    let mut sketch = Sketch::new(view);
+    if has_tree {
+        // The declared links come first, then the inferred ones by team.
+        links.sort_by_key(|&(parent, child)| role(child).parent_id().is_none().then_some(parent));
+        links.iter().for_each(|link| sketch.place(*link));
+        layout.workflows.iter().for_each(|steps| sketch.add_workflow(steps));
+    } else {
+        links.iter().for_each(|link| sketch.connect(*link));
+    }
     if view.lists_all || view.skills().nth(MOST_NODES / 2).is_none() {
         view.skills().for_each(|skill| _ = sketch.node(skill.id));
     }
@@ -47,17 +53,17 @@ pub fn draw(view: &View) -> (Diagram, Option<String>) {
             .then(|| "No skill names another, so there is nothing to draw.".to_owned());
         return (sketch.diagram, note);
     }
-    let mut sketch = Sketch { view, diagram: Diagram::default(), nodes: FxHashMap::default() };
-    let note = if declared.is_empty() {
-        sketch.add_busiest(&inferred);
+    let mut sketch = Sketch::new(view);
+    let note = if !has_tree {
+        sketch.add_busiest(&links);
         format!(
             "Showing {} of {}, from the best-connected skills, with one arrow into each.",
             sketch.diagram.arrows.len(),
-            count(inferred.len(), "link")
+            count(links.len(), "link")
         )
     } else {
-        let parents: FxHashSet<_> = declared.iter().map(|(parent, _)| parent).collect();
-        let drawn = sketch.add_with_leaves_counted(&declared);
+        let parents: FxHashSet<_> = links.iter().map(|(parent, _)| parent).collect();
+        let drawn = sketch.add_with_leaves_counted(tree, &links);
         let cut = (drawn < parents.len())
             .then(|| format!(" Showing {drawn} of {}.", count(parents.len(), "orchestrator")));
         format!("Each orchestrator's executors are drawn as one box.{}", cut.unwrap_or_default())
@@ -79,7 +85,11 @@ struct Sketch<'a> {
     nodes: FxHashMap<EntryId, usize>,
 }
 
-impl Sketch<'_> {
+impl<'a> Sketch<'a> {
+    fn new(view: &'a View) -> Self {
+        Self { view, diagram: Diagram::default(), nodes: FxHashMap::default() }
+    }
+
     fn fits(&self, more: usize) -> bool {
         self.diagram.nodes.len() + more <= MOST_NODES && self.diagram.arrows.len() + more <= MOST_ARROWS
     }
@@ -95,9 +105,23 @@ impl Sketch<'_> {
         })
     }
 
-    fn connect(&mut self, (from, to): Link, is_declared: bool) {
-        let arrow = Arrow { from: self.node(from), to: self.node(to), is_declared };
+    fn connect(&mut self, (from, to): Link) {
+        let arrow =
+            Arrow { from: self.node(from), to: self.node(to), is_declared: false, is_inferred: false };
         self.diagram.arrows.push(arrow);
+    }
+
+    fn place(&mut self, (parent, child): Link) {
+        let is_declared = self.view.hierarchy.role(child).parent_id().is_some();
+        let arrow =
+            Arrow { from: self.node(parent), to: self.node(child), is_declared, is_inferred: !is_declared };
+        self.diagram.arrows.push(arrow);
+    }
+
+    fn add_workflow(&mut self, steps: &[Node]) {
+        steps.windows(2).for_each(|pair| self.connect((pair[0].id, pair[1].id)));
+        let nodes = steps.iter().map(|step| self.node(step.id)).collect();
+        self.diagram.clusters.push(Cluster { title: "Workflow", nodes });
     }
 
     /// An arrow leads only to a skill that is not drawn yet. That makes trees, in which no arrows cross.
@@ -108,19 +132,19 @@ impl Sketch<'_> {
             let fresh = calls.iter().filter(|(_, to)| !self.nodes.contains_key(to));
             for link in fresh.take(MOST_ARROWS_FROM_ONE).copied().collect::<Vec<_>>() {
                 if self.fits(2) {
-                    self.connect(link, false);
+                    self.connect(link);
                 }
             }
         }
     }
 
     /// Works down from the tops, the largest first, while there is room. Returns how many parents it drew.
-    fn add_with_leaves_counted(&mut self, links: &[Link]) -> usize {
+    fn add_with_leaves_counted(&mut self, tree: &Tree, links: &[Link]) -> usize {
         let view = self.view;
         let role = |id| view.hierarchy.role(id);
         let mut tops: Vec<EntryId> = links.iter().map(|(parent, _)| *parent).collect();
-        tops.retain(|&id| role(id).parent_id().is_none() || role(id).is_in_cycle);
-        tops.sort_by_key(|&id| (Reverse(role(id).children.len()), id));
+        tops.retain(|&id| tree.parent(id).is_none() || role(id).is_in_cycle);
+        tops.sort_by_key(|&id| (Reverse(tree.children(id).len()), id));
         tops.dedup();
         let (mut waiting, mut drawn) = (VecDeque::from(tops), FxHashSet::default());
         while let Some(parent) = waiting.pop_front().filter(|_| self.fits(2)) {
@@ -128,15 +152,17 @@ impl Sketch<'_> {
                 continue;
             }
             let from = self.node(parent);
-            if let Some(above) = role(parent).parent_id() {
-                self.connect((above, parent), true);
+            if let Some(above) = tree.parent(parent) {
+                self.place((above, parent));
             }
             let (leaves, parents): (Vec<EntryId>, Vec<EntryId>) =
-                role(parent).children.iter().partition(|&&child| role(child).children.is_empty());
+                tree.children(parent).iter().partition(|&&child| tree.children(child).is_empty());
             waiting.extend(parents);
             if !leaves.is_empty() {
+                let is_declared = leaves.iter().all(|&leaf| role(leaf).parent_id().is_some());
                 self.diagram.nodes.push(count(leaves.len(), "executor"));
-                self.diagram.arrows.push(Arrow { from, to: self.diagram.nodes.len() - 1, is_declared: true });
+                let to = self.diagram.nodes.len() - 1;
+                self.diagram.arrows.push(Arrow { from, to, is_declared, is_inferred: !is_declared });
             }
         }
         drawn.len()

@@ -2,19 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-
-use super::{Node, leaf};
 use crate::base::paths::file_name;
 use crate::model::layout::Scope;
 use crate::model::{Entry, Kind};
 use crate::reports::View;
 
-#[derive(Serialize)]
-pub(super) struct Group {
-    pub name: String,
-    pub skills: Vec<Node>,
-}
+/// A name and its members.
+type Group<'a> = (String, Vec<&'a Entry>);
 
 fn configured_group<'a>(view: &'a View, skill: &Entry) -> Option<&'a String> {
     view.audit.config.groups.iter().find(|(_, members)| members.is_match(&skill.name)).map(|(name, _)| name)
@@ -59,7 +53,7 @@ pub fn group_of(view: &View, skill: &Entry) -> Option<String> {
 pub(super) fn partition<'a>(
     view: &View,
     skills: impl Iterator<Item = &'a Entry>,
-) -> (Vec<Group>, Vec<&'a Entry>) {
+) -> (Vec<Group<'a>>, Vec<&'a Entry>) {
     let mut by_group = BTreeMap::<Option<String>, Vec<&Entry>>::new();
     skills.for_each(|skill| by_group.entry(group_of(view, skill)).or_default().push(skill));
     let has_few_groups = by_group.len() <= 12;
@@ -68,9 +62,7 @@ pub(super) fn partition<'a>(
         match name
             .filter(|_| has_few_groups || members.len() > 1 || configured_group(view, members[0]).is_some())
         {
-            Some(name) => {
-                groups.push(Group { name, skills: members.iter().map(|skill| leaf(view, skill)).collect() })
-            }
+            Some(name) => groups.push((name, members)),
             None => loose.extend(members),
         }
     }

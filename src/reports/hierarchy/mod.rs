@@ -2,45 +2,33 @@
 
 mod drawing;
 mod groups;
+mod layout;
 
-use groups::Group;
+use std::collections::BTreeMap;
+
 pub use groups::group_of;
-use rustc_hash::FxHashSet;
+use layout::{Layout, Node, Places, Tree};
 use serde::Serialize;
 
-use super::Report;
-use crate::base::phrase::{code, count, some_of};
-use crate::model::{Entry, EntryId};
+use super::{Report, names};
+use crate::base::phrase::{code, count, list, some_of};
+use crate::model::Entry;
 use crate::reports::View;
 use crate::reports::page::{Block, Diagram, Page, Text};
-use crate::resolve::graph::EdgeKind;
-use crate::resolve::hierarchy::SkillType;
 
-/// Deeper trees are drawn as several, which keeps lines short and recursion shallow.
-const MOST_LEVELS: usize = 16;
-
-#[derive(Serialize)]
-struct HierarchyData {
-    trees: Vec<Node>,
-    /// Skills outside the trees that invoke none.
-    standalone: Vec<Node>,
-    /// Skills outside the trees that invoke others.
-    utilities: Vec<Node>,
-    groups: Vec<Group>,
-    orphans: Vec<Orphan>,
-    diagram: Diagram,
-}
+const INFERRED_MARK: &str = "†";
+/// Past this many skills, those outside the trees that name no other share a line.
+const MOST_SUMMARIES: usize = 60;
 
 #[derive(Serialize)]
-struct Node {
-    name: String,
-    #[serde(rename = "type")]
-    skill_type: Option<String>,
-    calls: Vec<String>,
-    /// Named only in a list of related skills.
-    related: Vec<String>,
-    reads_from: Vec<String>,
-    children: Vec<Node>,
+struct HierarchyData<'a> {
+    /// What the `type` and `parent` fields alone give.
+    #[serde(flatten)]
+    declared: Option<Layout>,
+    orphans: &'a [Orphan],
+    diagram: &'a Diagram,
+    /// What the page shows.
+    inferred: &'a Layout,
 }
 
 #[derive(Serialize)]
@@ -51,152 +39,135 @@ struct Orphan {
 
 pub fn build<'a>(view: &'a View) -> Report<'a> {
     let role = |skill: &Entry| view.hierarchy.role(skill.id);
-    let mut placed = FxHashSet::default();
-    let trees = trees(view, &mut placed);
-    let unplaced = || view.skills().filter(|skill| !placed.contains(&skill.id));
-    let (grouped, loose) = groups::partition(view, unplaced().filter(|skill| !role(skill).is_orphan));
-    let (utilities, standalone) = loose
-        .into_iter()
-        .map(|skill| leaf(view, skill))
-        .partition(|node| !node.calls.is_empty() || !node.reads_from.is_empty());
+    let tree = Tree::new(view, Places::Inferred);
+    let layout = tree.layout();
     let orphan = |skill: &Entry| Orphan {
         name: view.label(skill),
-        likely_parent: role(skill).listed_by.first().map(|&id| view.label(view.entry(id))),
+        likely_parent: role(skill).inferred.lead().map(|id| view.label(view.entry(id))),
     };
-    let (diagram, omission) = drawing::draw(view);
-    let data = HierarchyData {
-        trees,
-        standalone,
-        utilities,
-        groups: grouped,
-        orphans: view.skills().filter(|skill| role(skill).is_orphan).map(orphan).collect(),
-        diagram,
-    };
+    let orphans: Vec<_> = view.skills().filter(|skill| role(skill).is_orphan).map(orphan).collect();
+    let (diagram, omission) = drawing::draw(view, &tree, &layout);
 
     let mut page = Page::default();
     page.heading(2, "Skills Hierarchy");
-    page.heading(3, "Orchestrators");
-    if data.trees.is_empty() {
-        page.paragraph("No skill declares `type: orchestrator` or is named as a `parent`, so skills are shown by where they are kept and whom they call.");
-    } else {
-        page.preformatted(
-            "text",
-            data.trees.iter().map(|tree| draw_tree(view, tree)).collect::<Vec<_>>().join("\n"),
-        );
-    }
+    add_trees(&mut page, view, &layout);
     page.heading(3, "Standalone Skills");
-    add_leaves(&mut page, view, &data.standalone);
-    for group in &data.groups {
+    add_leaves(&mut page, view, &layout.standalone);
+    for steps in &layout.workflows {
+        let route = steps.iter().map(|step| step.name.as_str()).collect::<Vec<_>>().join(" → ");
+        page.heading(3, "Workflow Skills");
+        page.paragraph(Text::verbatim(route));
+        page.bullets(steps.iter().map(|step| Text::verbatim(describe(step))));
+    }
+    for group in &layout.groups {
         page.heading(3, Text::verbatim(format!("{} ({})", group.name, count(group.skills.len(), "skill"))));
         add_leaves(&mut page, view, &group.skills);
     }
     page.heading(3, "Utility Skills");
-    add_leaves(&mut page, view, &data.utilities);
-    page.heading(3, "Orphaned Skills (no parent, not standalone)");
-    page.bullets(data.orphans.iter().map(|orphan| {
-        let hint = orphan
-            .likely_parent
-            .as_ref()
-            .map(|parent| format!(" - add {}", code(format!("parent: {parent}"))));
-        Text::verbatim(&orphan.name).then(" (executor)").then(hint.unwrap_or_default())
-    }));
+    add_leaves(&mut page, view, &layout.utilities);
+    add_orphans(&mut page, view, &orphans);
     page.heading(3, "Mermaid Diagram");
     omission.into_iter().for_each(|note| page.paragraph(note));
-    page.blocks.push(Block::Diagram(data.diagram.clone()));
-    Report::new(view, page, &data)
+    page.blocks.push(Block::Diagram(diagram.clone()));
+    let declared = view.shows_data.then(|| Tree::new(view, Places::Declared).layout());
+    Report::new(
+        view,
+        page,
+        &HierarchyData { declared, orphans: &orphans, diagram: &diagram, inferred: &layout },
+    )
 }
 
-fn trees(view: &View, placed: &mut FxHashSet<EntryId>) -> Vec<Node> {
-    let role = |skill: &Entry| view.hierarchy.role(skill.id);
-    let heads: Vec<_> = view
-        .skills()
-        .filter(|skill| {
-            role(skill).declared_type() == Some(SkillType::Orchestrator) || !role(skill).children.is_empty()
-        })
-        .collect();
-    // Heads with no parent go first; those still left are in a cycle or under too deep a tree.
-    let (tops, rest): (Vec<_>, Vec<_>) =
-        heads.into_iter().partition(|skill| role(skill).parent_id().is_none());
-    tops.into_iter().chain(rest).filter_map(|head| branch(view, head, 0, placed)).collect()
-}
-
-fn branch(view: &View, skill: &Entry, level: usize, placed: &mut FxHashSet<EntryId>) -> Option<Node> {
-    if level > MOST_LEVELS || !placed.insert(skill.id) {
-        return None;
+fn add_trees(page: &mut Page, view: &View, layout: &Layout) {
+    page.heading(3, "Orchestrators");
+    if layout.trees.is_empty() {
+        page.paragraph(
+            "No skill leads others, so skills are shown by where they are kept and whom they call.",
+        );
+    } else {
+        let trees: Vec<_> = layout.trees.iter().map(|top| draw_tree(view, top)).collect();
+        page.preformatted("text", trees.join("\n"));
     }
-    let role = view.hierarchy.role(skill.id);
-    let children: Vec<_> =
-        role.children.iter().filter_map(|&id| branch(view, view.entry(id), level + 1, placed)).collect();
-    // In a tree, the lines already show who calls whom.
-    let shows_calls = children.is_empty() && role.parent_id().is_none();
-    let node = leaf(view, skill);
-    Some(if shows_calls { node } else { Node { calls: Vec::new(), related: Vec::new(), children, ..node } })
-}
-
-fn leaf(view: &View, skill: &Entry) -> Node {
-    let skill_type = skill.frontmatter().loose_text("type").map(|(text, _)| text.to_lowercase());
-    let mut node = Node {
-        name: view.label(skill),
-        skill_type,
-        calls: Vec::new(),
-        related: Vec::new(),
-        reads_from: Vec::new(),
-        children: Vec::new(),
-    };
-    for edges in view.graph.from(skill.id).chunk_by(|a, b| (a.to, a.kind) == (b.to, b.kind)) {
-        let names = match edges[0].kind {
-            EdgeKind::Mention if edges.iter().all(|edge| edge.is_listed) => &mut node.related,
-            EdgeKind::Mention => &mut node.calls,
-            EdgeKind::Data => &mut node.reads_from,
-            _ => continue,
-        };
-        names.push(view.label(view.entry(edges[0].to)));
+    let lists = [&layout.trees, &layout.standalone, &layout.utilities].into_iter().chain(&layout.workflows);
+    if lists.chain(layout.groups.iter().map(|group| &group.skills)).flatten().any(has_inferred) {
+        page.paragraph(format!(
+            "{INFERRED_MARK} Inferred from what the skills say of each other; `type` and `parent` fields settle it."
+        ));
     }
-    node
 }
 
-fn describe(view: &View, node: &Node) -> String {
-    let limit = view.limit(5);
+fn has_inferred(node: &Node) -> bool {
+    is_inferred(node) || node.children.iter().any(has_inferred)
+}
+
+fn is_inferred(node: &Node) -> bool {
+    node.is_place_inferred || !node.inferred_types.is_empty()
+}
+
+fn add_orphans(page: &mut Page, view: &View, orphans: &[Orphan]) {
+    let mut by_parent = BTreeMap::<Option<&String>, Vec<&String>>::new();
+    orphans
+        .iter()
+        .for_each(|orphan| by_parent.entry(orphan.likely_parent.as_ref()).or_default().push(&orphan.name));
+    page.heading(3, "Orphaned Skills (no parent, not standalone)");
+    page.bullets(by_parent.into_iter().map(|(parent, skills)| {
+        let fix = parent.map_or_else(
+            || "name the orchestrator that owns it as `parent`".to_owned(),
+            |parent| format!("add {}", code(format!("parent: {parent}"))),
+        );
+        Text::verbatim(names(view, skills)).then(format!(" - {fix}"))
+    }));
+}
+
+/// `cap-table (executor) - Models ownership`.
+fn describe(node: &Node) -> String {
+    let inferred: Vec<_> = node.inferred_types.iter().map(|skill_type| skill_type.word()).collect();
+    let skill_type =
+        node.skill_type.clone().or_else(|| (!inferred.is_empty()).then(|| inferred.join(" or ")));
     let mut line = node.name.clone();
-    line.extend(node.skill_type.iter().map(|skill_type| format!(" ({skill_type})")));
-    for (verb, names) in
-        [("invokes", &node.calls), ("related:", &node.related), ("reads from:", &node.reads_from)]
-            .into_iter()
-            .filter(|(_, names)| !names.is_empty())
-    {
-        line.push_str(&format!(" - {verb} {}", some_of(names, limit)));
-    }
-    line
+    line.extend(skill_type.map(|skill_type| format!(" ({skill_type})")));
+    line.extend(is_inferred(node).then_some(INFERRED_MARK));
+    line.extend(node.summary.iter().map(|summary| format!(" - {summary}")));
+    line.replace('\n', " ")
 }
 
-/// Skills with nothing to show but a name share a line, once there are many.
+/// `invokes a, b`, `reads from: c`.
+fn links(view: &View, node: &Node) -> Vec<String> {
+    let kinds = [("invokes", &node.calls), ("related:", &node.related), ("reads from:", &node.reads_from)];
+    let named = kinds.into_iter().filter(|(_, skills)| !skills.is_empty());
+    named
+        .map(|(verb, skills)| format!("{verb} {}", some_of(skills, view.limit(5))).replace('\n', " "))
+        .collect()
+}
+
 fn add_leaves(page: &mut Page, view: &View, nodes: &[Node]) {
-    let is_bare = |node: &&Node| {
-        node.calls.is_empty()
-            && node.related.is_empty()
-            && node.reads_from.is_empty()
-            && node.skill_type.is_none()
-    };
-    let (bare, described): (Vec<&Node>, Vec<&Node>) =
-        nodes.iter().partition(|node| is_bare(node) && view.skills().nth(30).is_some());
-    let shared =
-        Some(some_of(bare.iter().map(|node| &node.name), usize::MAX)).filter(|line| !line.is_empty());
-    page.bullets(described.into_iter().map(|node| describe(view, node)).chain(shared).map(Text::verbatim));
+    let is_crowded = view.skills().nth(view.limit(MOST_SUMMARIES)).is_some();
+    let is_bare = |node: &&Node| is_crowded && node.skill_type.is_none() && links(view, node).is_empty();
+    let (bare, described): (Vec<&Node>, Vec<&Node>) = nodes.iter().partition(is_bare);
+    let shared = Some(list(bare.iter().map(|node| &node.name))).filter(|line| !line.is_empty());
+    let line =
+        |node: &Node| [describe(node)].into_iter().chain(links(view, node)).collect::<Vec<_>>().join("; ");
+    page.bullets(described.into_iter().map(line).chain(shared).map(Text::verbatim));
 }
 
 fn draw_tree(view: &View, top: &Node) -> String {
-    fn draw_children(view: &View, node: &Node, indent: &str, text: &mut String) {
-        for (index, child) in node.children.iter().enumerate() {
-            let (joint, continuation) = if index + 1 == node.children.len() {
-                ("└── ", "    ")
-            } else {
-                ("├── ", "│   ")
-            };
-            text.push_str(&format!("{indent}{joint}{}\n", describe(view, child).replace('\n', " ")));
-            draw_children(view, child, &format!("{indent}{continuation}"), text);
-        }
-    }
-    let mut text = describe(view, top).replace('\n', " ") + "\n";
-    draw_children(view, top, "", &mut text);
+    let mut text = describe(top) + "\n";
+    draw_below(view, top, "", &mut text);
     text
+}
+
+fn draw_below(view: &View, node: &Node, indent: &str, text: &mut String) {
+    let notes = links(view, node);
+    let rows = notes.len() + node.children.len();
+    let joints = |row: usize| if row + 1 == rows { ("└── ", "    ") } else { ("├── ", "│   ") };
+    for (row, note) in notes.iter().enumerate() {
+        text.push_str(&format!("{indent}{}{note}\n", joints(row).0));
+    }
+    // Teams are set apart from each other.
+    let is_spaced = node.children.iter().any(|child| !child.children.is_empty());
+    for (index, child) in node.children.iter().enumerate() {
+        let (joint, continuation) = joints(notes.len() + index);
+        text.extend(is_spaced.then(|| format!("{indent}│\n")));
+        text.push_str(&format!("{indent}{joint}{}\n", describe(child)));
+        draw_below(view, child, &format!("{indent}{continuation}"), text);
+    }
 }

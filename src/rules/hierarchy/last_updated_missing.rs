@@ -16,6 +16,12 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    let fix = || format!("Add {}", code(format!("lastUpdated: {}", case.project.options.today)));
-    super::lacks(case, "lastUpdated").then(|| Fault::fact(Low, case.entry.top(), RULE.summary, fix()))
+    super::lacks(case, "lastUpdated").then(|| {
+        // Adding the field is itself a change, so today is its right value.
+        let today = case.project.options.today.to_string();
+        let fix = format!("Add {}", code(format!("lastUpdated: {today}")));
+        let edit = Some(Edit::AddField { key: "lastUpdated", value: today })
+            .filter(|_| case.entry.frontmatter().loose("lastupdated").is_none());
+        Fault::fact(Low, case.entry.top(), RULE.summary, fix).fixed_by(edit)
+    })
 }

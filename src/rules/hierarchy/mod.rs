@@ -1,5 +1,6 @@
 //! The hierarchy convention: orchestrators, executors and utilities.
 
+pub mod advice;
 pub mod last_updated_missing;
 pub mod parent_cycle;
 pub mod parent_invalid;
@@ -24,7 +25,6 @@ pub static RULES: &[&super::Rule] = &[
 
 use super::Case;
 use super::loading::field_misspelled::stands_in_for;
-use crate::model::Entry;
 use crate::text::frontmatter::bare_key;
 
 /// Whether the convention applies and a key of its own is absent, as against misspelt or unreadable.
@@ -34,17 +34,4 @@ fn lacks(case: &Case, key: &str) -> bool {
         && frontmatter.is_readable()
         && frontmatter.loose_text(&bare_key(key).collect::<String>()).is_none()
         && !stands_in_for(case, key)
-}
-
-/// The orchestrator that most likely owns the skill.
-pub fn likely_parent<'a>(case: &Case<'a>) -> Option<&'a Entry> {
-    case.role.listed_by.first().map(|&id| case.project.entry(id))
-}
-
-/// The likely parent, if it is the only declared orchestrator that names the skill.
-fn settled_parent<'a>(case: &Case<'a>) -> Option<&'a Entry> {
-    let is_declared = |parent: &&Entry| case.project.hierarchy.role(parent.id).declared_type().is_some();
-    likely_parent(case)
-        .filter(is_declared)
-        .filter(|_| case.role.listed_by.len() == 1 && case.entry.frontmatter().loose("parent").is_none())
 }

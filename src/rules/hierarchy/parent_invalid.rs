@@ -38,12 +38,14 @@ fn check(case: &Case) -> Option<Fault> {
     let project = case.project;
     let parent = case.role.parent.as_ref().filter(|_| case.is_conventional && !case.role.is_in_cycle)?;
     let location = case.entry.locate(parent.span);
-    let likely = super::likely_parent(case).map(|parent| parent.name.as_str());
+    let likely = case.role.inferred.lead().map(|lead| project.entry(lead).name.as_str());
     let set = |name: &str| format!("Set {}", code(format!("parent: {name}")));
+    let is_orchestrator = |id: &_| project.hierarchy.role(*id).skill_type == SkillType::Orchestrator;
     let Some(target) = parent.target else {
         let fix = project
             .names
             .near_miss(&parent.name)
+            .filter(|near| project.names.all(near).iter().any(is_orchestrator))
             .or(likely)
             .map_or_else(|| "Name an existing orchestrator, or create this one".to_owned(), set);
         return Some(

@@ -1,3 +1,4 @@
+use super::advice;
 use crate::resolve::hierarchy::SkillType;
 use crate::rules::loading::field_misspelled::stands_in_for;
 use crate::rules::prelude::*;
@@ -8,7 +9,8 @@ pub static RULE: Rule = Rule {
     severity: "Medium",
     summary: "An executor has no parent",
     advice: "Add `parent` to each executor",
-    explanation: "Every executor belongs to an orchestrator. The fix names the one that lists it.",
+    explanation: "Every executor belongs to an orchestrator. The fix names the one that lists it, \
+        or each of them if several do.",
     example: Example::new(
         Sample::Files(&[
             (
@@ -44,11 +46,10 @@ fn check(case: &Case) -> Option<Fault> {
     }
     let (_, span) =
         case.entry.frontmatter().loose_text("type").filter(|_| case.entry.frontmatter().is_readable())?;
-    let fix = super::likely_parent(case).map_or_else(
+    let fix = advice::parents(case).map_or_else(
         || "Add `parent` with the orchestrator that owns it, or set `type: utility`".to_owned(),
-        |parent| format!("Add {}", code(format!("parent: {}", parent.name))),
+        |parents| format!("Add {parents}"),
     );
-    let edit = super::settled_parent(case)
-        .map(|parent| Edit::AddField { key: "parent", value: parent.name.clone() });
-    Some(Fault::fact(Medium, case.entry.locate(span), "No parent specified", fix).fixed_by(edit))
+    let fault = Fault::fact(Medium, case.entry.locate(span), "No parent specified", fix);
+    Some(fault.fixed_by(advice::confirmed_edits(case)))
 }

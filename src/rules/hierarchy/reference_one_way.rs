@@ -1,5 +1,4 @@
 use crate::base::phrase::some_of;
-use crate::resolve::graph::{Edge, EdgeKind};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -40,18 +39,11 @@ fn check(case: &Case) -> Option<Fault> {
     if !case.is_conventional || !entry.is_legible() {
         return None;
     }
-    let graph = &project.graph;
-    let expects_answer = |edge: &&Edge| {
-        (edge.is_listed || edge.kind == EdgeKind::Parent) && project.entry(edge.from).is_skill()
-    };
-    let mut unanswered: Vec<_> = graph
-        .to(entry.id)
-        .iter()
-        .filter(expects_answer)
-        .filter(|edge| !graph.connects(entry.id, edge.from))
-        .collect();
-    unanswered.dedup_by_key(|edge| edge.from);
-    let names = some_of(unanswered.iter().map(|edge| code(&project.entry(edge.from).name)), 6);
+    let mut unanswered: Vec<_> = case.role.related_by.iter().chain(&case.role.children).copied().collect();
+    unanswered.retain(|&other| other != entry.id && !project.graph.connects(entry.id, other));
+    unanswered.sort();
+    unanswered.dedup();
+    let names = some_of(unanswered.iter().map(|&other| code(&project.entry(other).name)), 6);
     let message = match unanswered.len() {
         0 => return None,
         1 => format!("{names} references this skill, which does not reference it back"),

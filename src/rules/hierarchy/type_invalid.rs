@@ -22,7 +22,10 @@ fn check(case: &Case) -> Option<Fault> {
     let (DeclaredType::Foreign(span), true) = (case.role.declared, case.is_conventional) else { return None };
     let (written, _) = case.entry.frontmatter().loose_text("type")?;
     let misspelt = nearest(written, SkillType::ALL.map(SkillType::word));
-    let fix = format!("Set {}", code(format!("type: {}", misspelt.unwrap_or(case.role.skill_type.word()))));
+    let fix = format!(
+        "Set {}",
+        misspelt.map_or_else(|| super::advice::place(case), |word| code(format!("type: {word}")))
+    );
     let message = format!("The type {} is not orchestrator, executor or utility", code(written));
     Some(Fault::fact(High, case.entry.locate(span), message, fix))
 }

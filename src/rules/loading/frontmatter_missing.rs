@@ -1,4 +1,5 @@
 use crate::hosts::Flaw;
+use crate::rules::hierarchy::advice;
 use crate::rules::prelude::*;
 use crate::text::frontmatter::State;
 
@@ -23,19 +24,7 @@ fn check(case: &Case) -> Option<Fault> {
         return None;
     }
     let verdict = super::judge_listed(case, &[Flaw::NoFrontmatter])?;
-    let skill_type = if case.role.follows_convention {
-        format!(", {}", code(format!("type: {}", case.role.skill_type.word())))
-    } else {
-        String::new()
-    };
-    let fix = format!(
-        "Start the file with {}{skill_type} and a `description`, between `---` lines",
-        code(format!("name: {}", entry.folder_name))
-    );
-    Some(Fault::fact(
-        verdict.severity,
-        entry.top(),
-        format!("Missing frontmatter; {}", verdict.consequence()),
-        fix,
-    ))
+    let message = format!("Missing frontmatter; {}", verdict.consequence());
+    let fault = Fault::fact(verdict.severity, entry.top(), message, advice::new_frontmatter(case));
+    Some(fault.fixed_by(advice::new_frontmatter_edits(case)))
 }

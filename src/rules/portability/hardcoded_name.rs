@@ -1,6 +1,9 @@
-use super::proper_nouns;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use crate::resolve::own_names::{Bearer, OwnName, OwnNames, headline};
 use crate::rules::prelude::*;
-use crate::text::Parsed;
 
 pub static RULE: Rule = Rule {
     id: "hardcoded-name",
@@ -8,10 +11,11 @@ pub static RULE: Rule = Rule {
     severity: "Medium, an inference",
     summary: "A company or person is written into the skill",
     advice: "Replace the name with `$ARGUMENTS`",
-    explanation: "Under the hierarchy convention a skill serves any project, so its role, title and \
-        description should not name one. Well-known products and example sections are not \
-        reported. Names listed under `hardcoded-names` in the config are reported in every \
-        skill.",
+    explanation: "Under the hierarchy convention a skill serves any project, so it should not name one. A \
+        name must stand where a company or a person would (\"the CFO of\", \"approved by\"), or recur in \
+        other roles, paths or addresses. Once known, each line that holds it is listed. Job titles, \
+        well-known products and example sections are not reported. Names listed under \
+        `hardcoded-names` in the config are reported in every skill.",
     example: Example::new(
         Sample::Body("**Role:** You are Marta Brandt's assistant."),
         Sample::Body("**Role:** You are the assistant for $ARGUMENTS."),
@@ -21,32 +25,54 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Vec<Fault> {
-    let entry = case.entry;
-    let fault = |span: Span, place: &str| {
-        let name = span.of(entry.text());
-        let fix = format!("Replace {} with `$ARGUMENTS`", code(name));
-        Fault::inference(Medium, entry.locate(span), format!("Hardcoded name {}{place}", code(name)), fix)
-            .about(name.to_lowercase())
-    };
-    let names = case.project.options.hardcoded_names.iter().filter(|_| !case.project.is_imported(entry));
-    let mut faults: Vec<_> =
-        names.filter_map(|name| first_use(&entry.parsed, name)).map(|span| fault(span, "")).collect();
-    if case.is_conventional {
-        faults.extend(
-            proper_nouns::find(entry)
-                .into_iter()
-                .map(|(span, place)| fault(span, &format!(" in the {place}"))),
-        );
+    let Case { project, entry, .. } = case;
+    let listed =
+        OwnNames::given(if project.is_imported(entry) { &[] } else { &project.options.hardcoded_names });
+    // `lint` also asks what the convention would say of a skill that is outside it.
+    let alone =
+        (case.is_conventional && !case.role.follows_convention).then(|| OwnNames::learn(project, &[entry]));
+    let learnt = case.is_conventional.then(|| alone.as_ref().unwrap_or(&project.own_names));
+    let mut uses = BTreeMap::<&str, (&OwnName, Vec<Span>)>::new();
+    for (own, span) in [&listed].into_iter().chain(learnt).flat_map(|names| names.find_in(entry)) {
+        // A name and its first word are one fault.
+        let (fullest, places) =
+            uses.entry(own.name.split(' ').next().unwrap_or_default()).or_insert((own, Vec::new()));
+        if own.name.len() > fullest.name.len() {
+            *fullest = own;
+        }
+        places.push(span);
     }
-    faults
+    // A rule fires once a line, so each name is reported on a line of its own if it has one.
+    let mut taken = FxHashSet::default();
+    let mut report = |(own, places): (&OwnName, Vec<Span>)| {
+        let in_part = |(part, title): (Span, &'static str)| {
+            Some((*places.iter().find(|span| part.contains(span.start()))?, Some(title)))
+        };
+        let mut choices = headline(entry).filter_map(in_part).chain(places.iter().map(|span| (*span, None)));
+        let place = choices.find(|(span, _)| taken.insert(entry.parsed.source.line(span.start())));
+        fault(entry, own, place.unwrap_or((places[0], None)), &places)
+    };
+    uses.into_values().map(&mut report).collect()
 }
 
-fn first_use(parsed: &Parsed, name: &str) -> Option<Span> {
-    let text = parsed.text();
-    let is_whole = |span: &Span| {
-        !text[..span.start()].ends_with(|c: char| c.is_ascii_alphanumeric())
-            && !text[span.end()..].starts_with(|c: char| c.is_ascii_alphanumeric())
-    };
-    let mut uses = text.match_indices(name).map(|(start, found)| Span::at(start, found)).filter(is_whole);
-    uses.find(|span| !name.is_empty() && !proper_nouns::is_example(parsed, span.start()))
+fn fault(entry: &Entry, own: &OwnName, (span, part): (Span, Option<&str>), places: &[Span]) -> Fault {
+    let name = code(&own.name);
+    let message =
+        format!("Hardcoded name {name}{}", part.map_or(String::new(), |part| format!(" in the {part}")));
+    // A host fills `$ARGUMENTS` in only in the body.
+    let fix =
+        match (own.bearer, places.iter().filter(|span| entry.parsed.is_in_frontmatter(span.start())).count())
+        {
+            (_, count) if count == places.len() => {
+                format!("Remove {name} from the frontmatter, and use `$ARGUMENTS` in the body")
+            }
+            (Bearer::Person, _) => {
+                format!("Replace {name} with their role, or take the name from `$ARGUMENTS`")
+            }
+            (_, 0) => format!("Replace {name} with `$ARGUMENTS`"),
+            _ => format!("Replace {name} with `$ARGUMENTS`, and remove it from the frontmatter"),
+        };
+    Fault::inference(Medium, entry.locate(span), message, fix)
+        .about(own.name.to_lowercase())
+        .repeated_in(&entry.parsed.source, places)
 }

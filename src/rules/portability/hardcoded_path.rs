@@ -1,24 +1,28 @@
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use crate::rules::prelude::*;
 use crate::text::FileText;
+use crate::text::lead_in::introductions;
+use crate::text::paths::{extension, is_pattern};
 use crate::text::source::Source;
-use crate::text::words::{Needles, Words};
+use crate::text::summary::is_example;
+use crate::text::words::{Cues, Needles, Words};
 
 pub static RULE: Rule = Rule {
     id: "hardcoded-path",
     family: Family::Portability,
-    severity: "Medium",
+    severity: "Medium; Low in an example, a comment, a test or a supporting document",
     summary: "A path names someone's home folder",
     advice: "Write `~/` or a relative path instead",
     explanation: "The path works on one machine only. Fences and supporting files count. Placeholders such \
         as `/Users/you/`, the accounts of CI runners and containers, and system folders are not \
-        reported.",
+        reported. Under the hierarchy convention, one project's folder below `~` is reported too.",
     example: Example::new(
         Sample::Body("Open `/Users/mbrandt/orchard/plan.md`."),
         Sample::Body("Open `~/orchard/plan.md`."),
     ),
-    check: Check::Text(check),
+    check: Check::Both(&Check::Text(check), &Check::Each(SKILLS, project_folders)),
 };
 
 static HOMES: Needles = Needles::new(&["/Users/", "/home/", "\\Users\\", "\\users\\", ":/users/"]);
@@ -27,7 +31,15 @@ static NOBODY: Words = Words::new(
      carol john jane johndoe janedoe jdoe john.doe jane.doe me2 x xx xxx shared public default guest all admin runner runneradmin \
      node app appuser ubuntu debian ec2-user vscode codespace gitpod circleci jenkins travis vagrant docker jovyan \
      linuxbrew pi git www-data deploy nonroot claude agent sandbox coder oai runtime ci build builder worker postgres \
-     sagemaker-user site victim target attacker kali project projects index page dashboard login",
+     sagemaker-user site victim target attacker kali project projects index page dashboard login path",
+);
+
+/// Where people keep their projects, one to a folder.
+static PROJECT_SHELVES: Words =
+    Words::new("projects code dev developer src work workspace repos git github sites clients");
+static ILLUSTRATING: Cues = Cues::new(
+    "e.g|for example|for instance|such as|example*|sample*|looks like|like this|correct|incorrect|wrong|good|bad|\
+     instead of|never|avoid|don't|do not use|hardcod*|hard-cod*|expected output|output",
 );
 
 fn check(text: &FileText) -> Vec<Fault> {
@@ -35,28 +47,138 @@ fn check(text: &FileText) -> Vec<Fault> {
     (HOMES.find_in(&text.source.text).filter_map(|(start, needle)| home(text.source, start, needle)))
         .for_each(|(span, account)| places.entry(account).or_default().push(span));
     let fault = |(account, places): (&str, Vec<Span>)| {
-        let span = places[0];
-        let written = span.of(&text.source.text);
-        // An example in a supporting document misleads less than an instruction or a script.
-        let severity = if text.is_main || text.parsed.is_none() { Medium } else { Low };
-        // Under WSL, `~` is the Linux home, not this one.
-        let fix = if written.starts_with("/mnt/") {
-            "Take the Windows home folder from an argument or an environment variable".to_owned()
-        } else if text.source.before(span.start()).trim_end_matches('r').ends_with(['"', '\'']) {
-            "Look the home folder up at run time, as `$HOME` or `Path.home()` do".to_owned()
-        } else {
-            format!("Replace {} with `~`", code(written))
-        };
+        let relied_on: Vec<Span> =
+            places.iter().take(100).copied().filter(|span| is_relied_on(text, *span)).collect();
+        // An account that is mostly shown in examples is the author's example throughout.
+        let used = relied_on
+            .first()
+            .copied()
+            .filter(|_| relied_on.len() * 2 >= places.len().min(100) || text.parsed.is_none());
+        let span = used.unwrap_or(places[0]);
+        let message = format!("{} is one person's home folder", code(span.of(&text.source.text)));
         Fault::fact(
-            severity,
+            if used.is_some() { Medium } else { Low },
             text.source.locate(span),
-            format!("{} is one person's home folder", code(written)),
-            fix,
+            message,
+            fix(text.source, span),
         )
         .about(account.to_lowercase())
         .repeated_in(text.source, &places)
     };
     places.into_iter().map(fault).collect()
+}
+
+/// Whether a step would fail on another machine, as against a reader being misled.
+fn is_relied_on(text: &FileText, span: Span) -> bool {
+    let before = text.source.before(span.start());
+    let is_comment = ["#", "//", "* ", "/*", "-- "].iter().any(|mark| before.trim_start().starts_with(mark))
+        || before.contains(" # ")
+        || before.contains(" // ");
+    let mut below = text
+        .source
+        .after(span.end())
+        .split([' ', '`', '"', '\''])
+        .next()
+        .unwrap_or_default()
+        .split(['/', '\\']);
+    if below.any(|folder| ["some-", "my-", "your-"].iter().any(|opening| folder.starts_with(opening))) {
+        return false;
+    }
+    let Some(parsed) = text.parsed else { return !is_comment && !is_test_or_record(&text.source.path) };
+    let is_illustration = || {
+        // A section called "Output" says where results go; a line that introduces a fence shows them.
+        let lead_in = introductions(parsed, span.start()).next().filter(|line| line.contains(':'));
+        let is_fenced = parsed.outline.fence_at(span.start()).is_some();
+        is_example(parsed, span.start())
+            || if is_fenced {
+                is_comment || lead_in.is_some_and(|line| ILLUSTRATING.any_in(line))
+            } else {
+                is_offered(text.source, span)
+            }
+    };
+    text.is_main && !parsed.outline.is_in_comment(span.start()) && !is_illustration()
+}
+
+/// "Such as `/Users/marta/a.txt`", "never write `/Users/marta`".
+fn is_offered(source: &Source, span: Span) -> bool {
+    static OFFERING: Cues = Cues::new(
+        "e.g|for example|for instance|such as|example|like|instead of|not|never|avoid|hardcod*|hard-cod*",
+    );
+    let before = source.sentence(span).0;
+    OFFERING.any_in(&before[before.ceil_char_boundary(before.len().saturating_sub(30))..])
+}
+
+/// A test's paths are made up, and a log's are history.
+fn is_test_or_record(path: &Path) -> bool {
+    static NAMES: Words =
+        Words::new("test tests spec fixtures testdata evals examples example sample log jsonl txt");
+    let last_parts = path.iter().rev().take(2).filter_map(|part| part.to_str());
+    last_parts.flat_map(|part| part.split(['.', '_', '-'])).any(|word| NAMES.contains_any_case(word))
+}
+
+fn fix(source: &Source, home: Span) -> String {
+    let written = home.of(&source.text);
+    // Under WSL, `~` is the Linux home, not this one.
+    if written.starts_with("/mnt/") {
+        "Take the Windows home folder from an argument or an environment variable".to_owned()
+    } else if source.before(home.start()).trim_end_matches('r').ends_with(['"', '\'']) {
+        "Look the home folder up at run time, as `$HOME` or `Path.home()` do".to_owned()
+    } else if let Some(folder) = project_folder(source, home) {
+        relative_fix(folder.of(&source.text))
+    } else {
+        format!("Replace {} with `~`", code(written))
+    }
+}
+
+fn relative_fix(folder: &str) -> String {
+    format!("Replace {} with `[project]`, or write the path from the project's folder", code(folder))
+}
+
+/// Under the convention a skill serves any project, so `~/` does not make one project's folder portable.
+fn project_folders(case: &Case) -> Vec<Fault> {
+    let (parsed, source) = (&case.entry.parsed, &case.entry.parsed.source);
+    if !case.is_conventional {
+        return Vec::new();
+    }
+    let homes = ["~/", "$HOME/"].into_iter().flat_map(|home| source.text.match_indices(home));
+    let folders =
+        homes.filter_map(|(start, home)| project_folder(source, Span::new(start, start + home.len() - 1)));
+    let fault = |span: Span| {
+        let folder = span.of(&source.text);
+        let is_used = is_relied_on(&FileText { source, parsed: Some(parsed), is_main: true }, span);
+        let message = format!("{} is one project's folder", code(folder));
+        is_used.then(|| {
+            Fault::inference(Medium, source.locate(span), message, relative_fix(folder))
+                .about(folder.to_lowercase())
+        })
+    };
+    folders.filter_map(fault).collect()
+}
+
+/// A home folder with the project that follows it: `~/Projects/orchard`, or `~/orchard` before `/data/`.
+fn project_folder(source: &Source, home: Span) -> Option<Span> {
+    let rest = source.after(home.end()).strip_prefix('/')?;
+    let path = rest.split(|c: char| c.is_whitespace() || "`\"'),".contains(c)).next()?.trim_end_matches('.');
+    let (shelf, below) = path.split_once('/')?;
+    let next_line = source.slice(home.end(), home.end() + 300).lines().nth(1).unwrap_or_default();
+    let folder = if PROJECT_SHELVES.contains_any_case(shelf) {
+        &path[..shelf.len() + 1 + below.find('/').unwrap_or(below.len())]
+    } else if next_line.trim_end().ends_with("── data/") {
+        path.trim_end_matches('/')
+    } else {
+        path.split_once("/data/")?.0
+    };
+    let name = folder.rsplit('/').next()?;
+    let is_named =
+        !name.is_empty() && !is_placeholder(name) && !is_pattern(folder) && extension(name).is_none();
+    (is_named && !shelf.starts_with('.')).then(|| Span::new(home.start(), home.end() + 1 + folder.len()))
+}
+
+pub(super) fn is_placeholder(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    NOBODY.contains(&lower)
+        || ["your", "user", "name", "xxx", "example", "用户"].iter().any(|word| lower.contains(word))
+        || lower.starts_with("my")
 }
 
 /// The home folder at a match, and its account.
@@ -84,12 +206,8 @@ fn home<'a>(source: &'a Source, start: usize, needle: &str) -> Option<(Span, &'a
     let is_route = ["GET ", "POST ", "PUT ", "DELETE ", "PATCH ", "href=\"", "to=\""]
         .iter()
         .any(|mark| lead.ends_with(mark));
-    let lower = account.to_lowercase();
-    let is_nobody = NOBODY.contains(&lower)
-        || ["your", "user", "name", "xxx"].iter().any(|word| lower.contains(word))
-        || lower.starts_with("my")
+    let is_nobody = is_placeholder(account)
         || !account.starts_with(char::is_alphabetic)
-        || !account.is_ascii() && account.contains("用户")
         || (!after.starts_with(['/', '\\']) && account.contains('.'));
     let end = start + needle.len() + (source.after(start + needle.len()).len() - after.len());
     (is_absolute && !is_route && !is_nobody && account.len() > 1)

@@ -3,6 +3,5 @@
 pub mod hardcoded_name;
 pub mod hardcoded_path;
 pub mod hardcoded_url;
-mod proper_nouns;
 
 pub static RULES: &[&super::Rule] = &[&hardcoded_path::RULE, &hardcoded_name::RULE, &hardcoded_url::RULE];

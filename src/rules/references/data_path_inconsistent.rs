@@ -1,3 +1,4 @@
+use crate::resolve::data_files::split;
 use crate::rules::prelude::*;
 use crate::text::data_paths::{Access, DataPath};
 use crate::text::paths::is_pattern;
@@ -10,7 +11,8 @@ pub static RULE: Rule = Rule {
     summary: "Skills disagree on where a data file is",
     advice: "Use one path for each data file",
     explanation: "A skill that reads a data file from a place where nothing writes it finds nothing, \
-        without an error. It is reported when another skill writes a near path.",
+        without an error. It is reported when another skill writes a near path, or the same name in another \
+        folder. A name as common as `config.json` may be in many folders.",
     example: Example::new(
         Sample::Files(&[
             (
@@ -57,24 +59,27 @@ fn inconsistency(case: &Case, data: &DataPath) -> Option<Fault> {
             .filter(|_| data.access == Access::Writes && !is_own_file);
     }
     let realm = project.root_of(entry).realm;
-    let mut written = project
-        .graph
-        .written_data()
-        .map(|(id, path)| (project.entry(id), path))
-        .filter(|(writer, _)| project.root_of(writer).realm == realm);
+    let around = project.data_files.around(&data.path).map(|(id, path)| (project.entry(id), path));
+    let mut written = around.filter(|(writer, _)| project.root_of(writer).realm == realm);
+    let (folder, name) = split(&data.path);
+    // A skill that keeps the folder may list the file with no verb, as in a drawing of its files.
     let is_settled = |(writer, path): (&Entry, &str)| {
-        path == data.path && (data.access == Access::Reads || writer.id != entry.id)
+        let is_other = writer.id != entry.id;
+        (path == data.path && (data.access == Access::Reads || is_other))
+            || (is_other && split(path).0 == folder && writer.text().contains(name))
     };
     if written.clone().any(is_settled) || entry.bundle.has_file(&data.path) {
         return None;
     }
-    // Two skills may each keep a `config.json` of their own; only near folders show a slip.
+    // Two skills may each keep a `config.json`, or any file in a folder of their own.
+    let is_own_folder = folder.split('/').any(|part| part == entry.name)
+        || written.clone().any(|(_, path)| split(path).0 == folder && path != data.path);
+    let is_namesake = |path: &str| path != data.path && split(path).1 == name && !is_generic(name);
     let (writer, path) = written.find(|(writer, path)| match data.access {
-        Access::Reads => is_near(&data.path, path) || name(&data.path) == name(path),
+        Access::Reads => is_near(&data.path, path) || is_namesake(path),
         Access::Writes => {
-            writer.id < entry.id
-                && name(&data.path) == name(path)
-                && (is_near(&data.path, path) || !is_generic(name(path)))
+            let is_slip = split(path).1 == name && is_near(&data.path, path);
+            writer.id < entry.id && (is_slip || is_namesake(path) && !is_own_folder)
         }
     })?;
     let verb = if data.access == Access::Reads { "Nothing writes" } else { "This skill writes" };
@@ -83,10 +88,6 @@ fn inconsistency(case: &Case, data: &DataPath) -> Option<Fault> {
         format!("{verb} {}, but {} writes {}", code(&data.path), code(&writer.name), code(path)),
         format!("Change it to {}", code(path)),
     )
-}
-
-fn name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 fn is_near(one: &str, other: &str) -> bool {

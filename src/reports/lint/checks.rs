@@ -1,17 +1,14 @@
-//! `lint`: one skill's checklist, and its fixes.
+//! The items of one skill's checklist. Every finding about the skill unticks one.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Report, findings_by_entry, names, places};
-use crate::base::phrase::{code, count};
+use super::{Advised, stray_calls};
+use crate::base::phrase::code;
 use crate::base::severity::Severity;
 use crate::model::Entry;
 use crate::reports::View;
-use crate::reports::page::{Item, Marker, Page, Snippet, Text, Tone};
+use crate::reports::page::Snippet;
 use crate::resolve::hierarchy::{Role, Section, SkillType};
-use crate::rules::engine::convention_advice;
-use crate::rules::finding::Finding;
 use crate::rules::hierarchy::{
     parent_cycle, parent_invalid, parent_missing, reference_one_way, section_missing, type_invalid,
     type_missing, version_missing,
@@ -25,36 +22,15 @@ use crate::rules::portability::{hardcoded_name, hardcoded_path, hardcoded_url};
 use crate::rules::references::{data_path_inconsistent, file_missing, reference_missing};
 use crate::rules::{Family, Rule};
 
-/// Of more skills than this, only those with something to mend get a checklist.
-const MOST_CHECKLISTS: usize = 20;
-
-#[derive(Serialize)]
-struct LintData<'a> {
-    skills: Vec<Checklist<'a>>,
-}
-
-#[derive(Serialize)]
-struct Checklist<'a> {
-    name: String,
-    path: String,
-    /// Declared, or else inferred from the graph.
-    #[serde(rename = "type")]
-    skill_type: SkillType,
-    parent: Option<&'a str>,
-    follows_convention: bool,
-    checks: Vec<Check>,
-    fix_suggestions: Vec<String>,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-enum Part {
+pub enum Part {
     Structure,
     Content,
     References,
     Portability,
 }
 
-const PARTS: [(Part, &str); 4] = [
+pub const PARTS: [(Part, &str); 4] = [
     (Part::Structure, "Structure"),
     (Part::Content, "Content"),
     (Part::References, "References"),
@@ -62,84 +38,34 @@ const PARTS: [(Part, &str); 4] = [
 ];
 
 #[derive(Serialize)]
-struct Check {
-    section: Part,
-    label: String,
-    passed: bool,
+pub struct Check {
+    pub section: Part,
+    pub label: String,
+    pub passed: bool,
     /// Asked for only by a convention that the skill has not adopted.
-    optional: bool,
-    note: Option<String>,
-    severity: Option<Severity>,
+    pub optional: bool,
+    pub note: Option<String>,
+    pub severity: Option<Severity>,
     #[serde(skip)]
-    snippet: Option<Snippet>,
+    pub snippet: Option<Snippet>,
 }
 
-pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> Report<'a> {
-    let by_entry = findings_by_entry(view);
-    let is_folded = skills.len() > MOST_CHECKLISTS && !view.lists_all && !view.shows_data;
-    let is_notable = |skill: &&Entry| {
-        !is_folded || by_entry[skill.id.index()].iter().any(|finding| finding.severity() > Severity::Low)
-    };
-    let (shown, sound): (Vec<&Entry>, Vec<&Entry>) = skills.iter().copied().partition(is_notable);
-    let mut data = LintData {
-        skills: shown.par_iter().map(|skill| checklist(view, skill, &by_entry[skill.id.index()])).collect(),
-    };
-    let mut page = Page::default();
-    for (checklist, skill) in data.skills.iter_mut().zip(shown) {
-        page.heading(2, Text::verbatim(format!("Lint: /{}", checklist.name)));
-        let convention = if checklist.follows_convention {
-            "The hierarchy convention applies."
-        } else {
-            "Optional items belong to the hierarchy convention, which this skill has not adopted."
-        };
-        page.paragraph(format!("{}. {convention}", code(view.display(skill.path()))));
-        for (part, title) in PARTS {
-            page.heading(3, title);
-            page.list(checklist.checks.iter_mut().filter(|check| check.section == part).map(item));
-        }
-        page.heading(3, "Fix Suggestions");
-        page.numbered(&checklist.fix_suggestions);
-    }
-    if !sound.is_empty() {
-        page.heading(2, "Lint: the other skills");
-        let labels = names(view, sound.iter().map(|skill| code(view.label(skill))));
-        page.paragraph(format!(
-            "No High or Medium finding in {}: {labels}. `--all` shows their checklists.",
-            count(sound.len(), "skill")
-        ));
-    }
-    Report::new(view, page, &data).about(skills)
-}
+/// The rules whose message would only repeat the item's label.
+static ABSENCES: [&Rule; 6] = [
+    &frontmatter_missing::RULE,
+    &name_missing::RULE,
+    &description_missing::RULE,
+    &type_missing::RULE,
+    &parent_missing::RULE,
+    &version_missing::RULE,
+];
 
-fn item(check: &mut Check) -> Item {
-    let grade = if check.optional { Some("optional") } else { check.severity.map(Severity::label) };
-    let remarks: Vec<&str> = grade.into_iter().chain(check.note.as_deref()).collect();
-    let mut text = Text::from(if remarks.is_empty() {
-        check.label.clone()
-    } else {
-        format!("{} ({})", check.label, remarks.join(": "))
-    });
-    text.tone = if check.optional {
-        Some(Tone::Quiet)
-    } else {
-        check
-            .severity
-            .filter(|severity| *severity > Severity::Low)
-            .and_then(|severity| Text::from(severity).tone)
-    };
-    Item { marker: Marker::Check(check.passed), text, snippet: check.snippet.take() }
-}
-
-fn checklist<'a>(view: &'a View, skill: &'a Entry, findings: &[&Finding]) -> Checklist<'a> {
+pub fn of<'a>(view: &'a View, skill: &'a Entry, findings: &[Advised<'a>]) -> Vec<Check> {
     let role = view.hierarchy.role(skill.id);
-    let advice = convention_advice(view, skill);
-    let all = || {
-        findings.iter().map(|finding| (*finding, false)).chain(advice.iter().map(|finding| (finding, true)))
-    };
-    let mut builder = Builder { view, skill, role, unplaced: all().collect(), checks: Vec::new() };
+    let mut builder = Builder { view, skill, role, unplaced: findings.to_vec(), checks: Vec::new() };
     builder.structure();
     builder.content();
-    builder.add(Part::References, "All referenced skills exist", &[&reference_missing::RULE]);
+    builder.referenced_skills();
     builder.add(Part::References, "All referenced files exist", &[&file_missing::RULE]);
     builder.add(Part::References, "Bidirectional links present", &[&reference_one_way::RULE]);
     builder.add(Part::References, "Data paths consistent", &[&data_path_inconsistent::RULE]);
@@ -151,47 +77,20 @@ fn checklist<'a>(view: &'a View, skill: &'a Entry, findings: &[&Finding]) -> Che
     );
     builder.add(Part::Portability, "No secrets or hidden instructions", crate::rules::safety::RULES);
     builder.others();
-    let likely_parent = role
-        .listed_by
-        .first()
-        .filter(|_| role.skill_type == SkillType::Executor)
-        .map(|&id| view.entry(id).name.as_str());
-    Checklist {
-        name: view.label(skill),
-        path: view.options.environment.portable(skill.path()),
-        skill_type: role.skill_type,
-        parent: role.parent.as_ref().map(|parent| parent.name.as_str()).or(likely_parent),
-        follows_convention: role.follows_convention,
-        checks: builder.checks,
-        fix_suggestions: all().map(|(finding, is_optional)| suggestion(view, finding, is_optional)).collect(),
-    }
-}
-
-/// The fix, with what it applies to and where, unless it says so itself.
-fn suggestion(view: &View, finding: &Finding, is_optional: bool) -> String {
-    let fault = &finding.fault;
-    let value = fault
-        .value
-        .as_ref()
-        .filter(|value| fault.message.contains(*value) && !fault.fix.contains(*value))
-        .map(code);
-    let place = fault.location.line.filter(|&line| line > 1).map(|_| places(view, finding));
-    let details: Vec<_> = value.into_iter().chain(place).collect();
-    let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(" in ")) };
-    format!("{}{}{details}", if is_optional { "Optional: " } else { "" }, fault.fix)
+    builder.checks
 }
 
 struct Builder<'a> {
     view: &'a View,
     skill: &'a Entry,
     role: &'a Role,
-    /// Findings that no item has shown yet, each with whether it is only advice.
-    unplaced: Vec<(&'a Finding, bool)>,
+    /// Findings that no item has shown yet.
+    unplaced: Vec<Advised<'a>>,
     checks: Vec<Check>,
 }
 
 impl<'a> Builder<'a> {
-    fn take(&mut self, rules: &[&Rule]) -> Vec<(&'a Finding, bool)> {
+    fn take(&mut self, rules: &[&Rule]) -> Vec<Advised<'a>> {
         self.unplaced.extract_if(.., |(finding, _)| rules.iter().any(|rule| rule.is(finding.rule))).collect()
     }
 
@@ -207,13 +106,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn fail(
-        &mut self,
-        section: Part,
-        label: &str,
-        (finding, is_optional): (&Finding, bool),
-        note: Option<String>,
-    ) {
+    fn fail(&mut self, section: Part, label: &str, (finding, is_optional): Advised, note: Option<String>) {
         let location = &finding.fault.location;
         let path = self.view.display(&location.path);
         let check = self.push(section, label, false, note);
@@ -244,13 +137,9 @@ impl<'a> Builder<'a> {
             self.push(section, label, passed, note.map(str::to_owned));
         }
         for finding in found {
-            let is_absent = finding.0.rule.id.ends_with("-missing") && section == Part::Structure;
-            self.fail(
-                section,
-                label,
-                finding,
-                Some(if is_absent { "MISSING".to_owned() } else { finding.0.fault.message.clone() }),
-            );
+            let is_absent = ABSENCES.iter().any(|rule| rule.is(finding.0.rule));
+            let note = if is_absent { "MISSING".to_owned() } else { finding.0.fault.message.clone() };
+            self.fail(section, label, finding, Some(note));
         }
     }
 
@@ -291,6 +180,9 @@ impl<'a> Builder<'a> {
         );
         let (passed, note) = match (&role.parent, role.skill_type) {
             (Some(_), _) => (true, None),
+            (None, _) if role.inferred.other_type.is_some() && role.declared_type().is_none() => {
+                (false, Some("needed if it is an executor"))
+            }
             (None, SkillType::Executor) => (false, Some("MISSING - skill appears to be executor")),
             (None, _) => (true, Some("not needed: only an executor has one")),
         };
@@ -305,6 +197,20 @@ impl<'a> Builder<'a> {
             check.optional |= !role.follows_convention;
         }
         self.add_field("Version", &[&version_missing::RULE], frontmatter.loose_text("version").is_some());
+    }
+
+    fn referenced_skills(&mut self) {
+        const LABEL: &str = "All referenced skills exist";
+        let strays: Vec<_> = stray_calls(self.view, self.skill).collect();
+        if strays.is_empty()
+            || self.unplaced.iter().any(|(finding, _)| finding.rule.is(&reference_missing::RULE))
+        {
+            self.add(Part::References, LABEL, &[&reference_missing::RULE]);
+        }
+        for finding in strays {
+            let note = format!("{}: {}", code(&finding.subject), finding.fault.message);
+            self.fail(Part::References, LABEL, (finding, false), Some(note));
+        }
     }
 
     fn content(&mut self) {
