@@ -37,7 +37,7 @@ pub struct BundledFile {
     pub download_run_at: Option<u32>,
     pub links: Vec<FileLink>,
     pub mentions: Vec<FileMention>,
-    /// Kept for workflows and for files with a broken link. Other supporting text is dropped once scanned.
+    /// Kept for workflows, and for files with a broken link or a call. Other supporting text is dropped once scanned.
     pub parsed: Option<Box<Parsed>>,
 }
 
@@ -58,6 +58,14 @@ impl BundledFile {
     pub fn is_workflow(&self) -> bool {
         self.is_markdown()
             && self.path.split_once('/').is_some_and(|(folder, _)| folder.eq_ignore_ascii_case("workflows"))
+    }
+
+    /// A template, a sample or a record of the past, whose references are not the skill's.
+    pub fn is_template(&self) -> bool {
+        let path = self.path.to_lowercase();
+        ["template", "example", "sample", "assets/", "fixture", "changelog"]
+            .iter()
+            .any(|word| path.contains(word))
     }
 
     pub fn is_markdown(&self) -> bool {
@@ -101,6 +109,58 @@ pub struct FileLink {
     pub span: Span,
     pub form: PathForm,
     pub target: Target,
+    /// What a search showed, if the target is missing.
+    pub whereabouts: Option<Box<Whereabouts>>,
+}
+
+impl FileLink {
+    pub fn is_broken(&self) -> bool {
+        matches!(self.target, Target::Missing | Target::WrongCase { .. })
+    }
+
+    /// The path as it should be written, if only its letter case is wrong.
+    pub fn in_right_case(&self) -> Option<&str> {
+        match (&self.target, self.whereabouts.as_deref()) {
+            (Target::WrongCase { correct, .. }, _) | (_, Some(Whereabouts::OtherCase(correct))) => {
+                Some(correct)
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum Whereabouts {
+    /// Git ignores it, a submodule holds it, or it is made from a sample beside it.
+    Supplied,
+    /// It is outside the skill, in other letter case; this is the path as it should be written.
+    OtherCase(String),
+    Found {
+        place: Place,
+        path: PathBuf,
+        /// The path to write in place of the broken one, if one would work once the skill is installed.
+        written: Option<String>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// In the skill that the path names.
+    NamedSkill,
+    /// In another of the skill's folders, or in another letter style.
+    OwnSkill,
+    PluginRoot,
+    /// In the skill, under a name that is much the same.
+    Renamed,
+    /// Anywhere else that was walked.
+    Tree,
+}
+
+impl Place {
+    /// Whether the file that was found is surely the one that was meant.
+    pub fn is_certain(self) -> bool {
+        matches!(self, Self::NamedSkill | Self::OwnSkill | Self::PluginRoot)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -154,6 +154,11 @@ impl Root {
         }
     }
 
+    /// The root itself, or the folder of skills beside a root of agents or commands.
+    pub fn skills_folder(&self) -> PathBuf {
+        if self.kind == Kind::Skill { self.path.clone() } else { self.path.with_file_name("skills") }
+    }
+
     /// The plugin, or the nearest folder whose name says more than `skills`.
     pub fn short_name(&self) -> String {
         if let Some(plugin) = &self.plugin {

@@ -1,5 +1,7 @@
 //! Which entry a name means, to whom.
 
+use std::path::PathBuf;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Layout, RealmId, Switch, SwitchTarget};
@@ -19,7 +21,17 @@ pub struct Names {
     /// Skills by the title of their text, where that is not their name. A rename seldom reaches the title.
     by_title: FxHashMap<String, EntryId>,
     plugins: FxHashSet<String>,
+    /// Names that no root holds, and that the tree still accounts for.
+    pub unloaded: FxHashMap<String, Unloaded>,
     inactive: FxHashMap<String, EntryId>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Unloaded {
+    /// A workflow has the name, or a lock file, a submodule or `.gitignore` says that it is installed apart.
+    Supplied,
+    /// This file would define it, if a host read it.
+    At(PathBuf, Kind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

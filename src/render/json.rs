@@ -11,6 +11,7 @@ use crate::history::fingerprints;
 use crate::model::{Entry, Kind};
 use crate::reports::View;
 use crate::resolve::graph::EdgeKind;
+use crate::resolve::intent::Intent;
 use crate::rules::finding::{Basis, Finding};
 use crate::text::invisible::is_unsafe_to_print;
 use crate::text::secrets;
@@ -64,6 +65,11 @@ struct JsonFinding<'a> {
     related: Vec<Place>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     repeats: Vec<Place>,
+    #[serde(flatten)]
+    intent: Option<Intent>,
+    /// The reason and the doubt, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    because: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -146,6 +152,8 @@ fn json_finding<'a>(view: &View, finding: &'a Finding, fingerprint: String) -> J
         is_new: None,
         related: fault.related.iter().map(place).collect(),
         repeats: fault.repeats.iter().map(place).collect(),
+        intent: fault.intent,
+        because: fault.intent.map(Intent::explain),
     }
 }
 

@@ -1,24 +1,23 @@
 //! Who names whom.
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Project;
-use super::intent::EntryMentions;
+use super::intent::{Dangling, Document, Writer};
 use crate::base::span::Span;
+use crate::hosts::ANCHORS;
 use crate::model::names::INVOCABLE;
 use crate::model::names::Resolution;
 use crate::model::{Entry, EntryId, Kind};
 use crate::text::data_paths::Access;
-use crate::text::mentions::{Form, Mention};
-use crate::text::related::{related_lines, related_sections};
+use crate::text::mentions::Form;
+use crate::text::references::References;
 use crate::text::source::Location;
-use crate::text::words::slug;
 
 /// A data file that more skills than this write is a common name, not a dependency.
 const MOST_WRITERS: usize = 4;
-const ANY_KIND: &[Kind] = &[Kind::Skill, Kind::Command, Kind::Agent];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -44,19 +43,6 @@ pub struct Edge {
     pub line: u32,
     /// It stands in a list of related skills, so it may be only a pointer.
     pub is_listed: bool,
-}
-
-/// A name that was meant as a skill or agent, and that the host will not find.
-#[derive(Debug)]
-pub struct Dangling {
-    pub name: String,
-    pub span: Span,
-    pub form: Form,
-    pub resolution: Resolution,
-    /// The existing name that was most likely meant.
-    pub nearest: Option<String>,
-    /// Every place where the entry writes the name.
-    pub places: Vec<Span>,
 }
 
 #[derive(Debug, Default)]
@@ -101,7 +87,14 @@ impl Graph {
         &self.incoming[id.index()]
     }
 
+    /// The names in the entry's own file that are faults.
     pub fn dangling(&self, id: EntryId) -> &[Dangling] {
+        let all = self.all_dangling(id);
+        &all[..all.partition_point(is_own_fault)]
+    }
+
+    /// Those, then the mere possibilities and the names in its supporting documents.
+    pub fn all_dangling(&self, id: EntryId) -> &[Dangling] {
         &self.dangling[id.index()]
     }
 
@@ -113,6 +106,10 @@ impl Graph {
     pub fn connects(&self, from: EntryId, to: EntryId) -> bool {
         self.from(from).binary_search_by_key(&to, |edge| edge.to).is_ok()
     }
+}
+
+fn is_own_fault(dangling: &Dangling) -> bool {
+    dangling.file.is_none() && dangling.intent.is_fault()
 }
 
 impl Edge {
@@ -174,52 +171,34 @@ impl Linker<'_> {
     }
 
     fn resolve(&self, name: &str, form: Form) -> Resolution {
-        let kinds = match form {
-            Form::Agent => &[Kind::Agent],
-            Form::Word | Form::Path => &[Kind::Skill],
-            _ => ANY_KIND,
-        };
-        let resolution = self.project.resolve(self.entry, name, kinds);
-        // Code is exact: `Research` the class is not `research` the skill, nor `run_tests` `run-tests`.
-        let is_exact = |target: &Entry| {
-            let is_plain_word = !name.contains(['-', ':']) && target.kind != Kind::Skill;
-            (target.name == name || target.folder_name == name || name.contains(':'))
-                && !is_plain_word
-                && !target.is_template()
-        };
-        match resolution.target() {
-            Some(id) if form == Form::Code && !is_exact(self.project.entry(id)) => Resolution::Missing,
-            _ => resolution,
-        }
+        Writer::Entry(self.entry).resolve(self.project, name, form)
     }
 
     fn mentions(&mut self) -> Vec<Dangling> {
-        let entry = self.entry;
-        let resolutions: Vec<_> =
-            entry.mentions.iter().map(|mention| self.resolve(&mention.name, mention.form)).collect();
-        let sections = related_sections(&entry.parsed).map(|heading| heading.content);
-        let related: Vec<Span> = sections.chain(related_lines(&entry.parsed)).take(64).collect();
-        let mentions = EntryMentions::new(self.project, entry, &resolutions, &related);
-        let mut reported = FxHashSet::default();
-        let mut dangling = Vec::new();
-        for (index, (mention, &resolution)) in entry.mentions.iter().zip(&resolutions).enumerate() {
-            let (context, Mention { name, span, form }) = (mentions.context(index), mention);
-            if let Some(target) = resolution.target().filter(|_| context.means_its_target()) {
-                let is_listed = *form == Form::Declared || context.is_in_related_section();
-                self.add(target, EdgeKind::Mention, None, self.line(*span), is_listed);
-            }
-            let is_unresolved = entry.is_audited && !matches!(resolution, Resolution::Found(_));
-            if is_unresolved && context.is_meant() && reported.insert(slug(name)) {
-                dangling.push(Dangling {
-                    name: name.to_string(),
-                    span: *span,
-                    form: *form,
-                    resolution,
-                    nearest: context.nearest(),
-                    places: context.namesakes().map(|other| other.span).collect(),
-                });
-            }
+        let Self { project, entry, .. } = *self;
+        let document = Document::new(project, Writer::Entry(entry), &entry.parsed, &entry.mentions);
+        for (mention, target) in document.resolved() {
+            let is_listed =
+                mention.form == Form::Declared || document.related_section_at(mention.span).is_some();
+            self.add(target, EdgeKind::Mention, None, self.line(mention.span), is_listed);
         }
+        if !entry.is_audited {
+            return Vec::new();
+        }
+        let mut dangling = document.dangling();
+        let files = entry
+            .bundle
+            .files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| file.is_reachable && !file.is_template());
+        for (index, parsed) in files.filter_map(|(index, file)| Some((index, file.parsed.as_deref()?))) {
+            let mentions = References::find(parsed, &ANCHORS, false).mentions;
+            dangling.extend(
+                Document::new(project, Writer::Supporting(entry, index), parsed, &mentions).dangling(),
+            );
+        }
+        dangling.sort_by_key(|dangling| !is_own_fault(dangling));
         dangling
     }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::base::severity::Severity;
 use crate::base::span::Span;
 use crate::model::EntryId;
+use crate::resolve::intent::Intent;
 use crate::rules::{Family, Rule};
 use crate::text::frontmatter::scalar;
 use crate::text::source::{Location, Source};
@@ -48,6 +49,8 @@ pub struct Fault {
     /// Other lines with the same value, all of which the fix must reach.
     pub repeats: Vec<Location>,
     pub edits: Vec<Edit>,
+    /// For a reference, why it is taken for one.
+    pub intent: Option<Intent>,
 }
 
 impl Fault {
@@ -68,6 +71,7 @@ impl Fault {
             related: Vec::new(),
             repeats: Vec::new(),
             edits: Vec::new(),
+            intent: None,
         }
     }
 
@@ -82,6 +86,10 @@ impl Fault {
 
     pub fn about(self, value: impl Into<String>) -> Self {
         Self { value: Some(value.into()), ..self }
+    }
+
+    pub fn because(self, intent: Intent) -> Self {
+        Self { intent: Some(intent), ..self }
     }
 
     pub fn related_to(self, related: impl IntoIterator<Item = Location>) -> Self {

@@ -9,10 +9,13 @@ use crate::base::paths::normalize;
 use crate::disk::Files;
 use crate::hosts::ANCHORS;
 use crate::model::Kind;
-use crate::model::bundle::{Bundle, FileLink, Target, is_bundle_folder, is_markdown};
+use crate::model::bundle::{Bundle, FileLink, FileMention, Target, is_bundle_folder, is_markdown};
 use crate::model::layout::Root;
 use crate::model::options::Options;
-use crate::text::paths::{PathForm, PathMention, extension, is_pattern, markdown_names};
+use crate::text::Parsed;
+use crate::text::mentions::Mention;
+use crate::text::paths::{PathForm, PathMention, extension, is_pattern, markdown_names, respell};
+use crate::text::references::References;
 
 /// How many folders above an entry may be the project that its paths start from.
 const LEVELS_UP: usize = 6;
@@ -42,9 +45,36 @@ impl<'a> Linker<'a> {
             let target = self.target(bundle, base, mention).filter(|target| {
                 from.is_none() || *target != Target::Missing || mention.form != PathForm::Bare
             })?;
-            Some(FileLink { path: (*mention.path).into(), span: mention.span, form: mention.form, target })
+            Some(FileLink {
+                path: (*mention.path).into(),
+                span: mention.span,
+                form: mention.form,
+                target,
+                whereabouts: None,
+            })
         };
         paths.iter().filter_map(link).collect()
+    }
+
+    /// Notes what a supporting document refers to, and keeps its text only if a rule may need it.
+    pub fn link_document(&mut self, bundle: &mut Bundle, index: usize, parsed: Parsed) {
+        let References { paths, mentions } = References::find(&parsed, &ANCHORS, false);
+        let links = self.link(bundle, Some(index), &paths);
+        let file = &mut bundle.files[index];
+        let has_call = || !file.is_template() && mentions.iter().any(|mention| mention.is_order(&parsed));
+        // Whether a path out of the skill is in the right letter case is known only later.
+        let may_be_broken = |link: &FileLink| link.is_broken() || link.target == Target::Outside;
+        let is_needed = links.iter().any(may_be_broken) || file.is_workflow() || has_call();
+        let noted = |mention: Mention| FileMention {
+            line: parsed.source.line(mention.span.start()),
+            name: mention.name,
+            form: mention.form,
+        };
+        file.mentions =
+            mentions.into_iter().filter(|mention| mention.stands_out(&parsed)).map(noted).collect();
+        file.mentions.shrink_to_fit();
+        file.links = links;
+        file.parsed = is_needed.then(|| Box::new(parsed));
     }
 
     /// The documents that a script names, which it presumably loads.
@@ -68,6 +98,9 @@ impl<'a> Linker<'a> {
             }
             PathForm::InSkillsRoot => self.in_skills_root(bundle, path),
             PathForm::InSkill if self.candidate.kind == Kind::Agent => None,
+            PathForm::Relative if !has_bundle && may_enter_skill(path) => {
+                self.relative(bundle, base, mention)
+            }
             _ if !has_bundle => None,
             _ if is_pattern(path) => pattern_folder(bundle, base, path),
             PathForm::InSkill => Some(
@@ -100,7 +133,7 @@ impl<'a> Linker<'a> {
             first == ".."
                 || from_above.is_some()
                 || is_bundle_folder(first)
-                || path.ends_with("/SKILL.md")
+                || may_enter_skill(path)
                 || is_in_bundle()
         };
         if mention.form == PathForm::Relative && !may_be_own() {
@@ -110,16 +143,17 @@ impl<'a> Linker<'a> {
         {
             return Some(found);
         }
-        let is_own = first == ".."
-            || bundle.has_folder(first)
-            || is_bundle_folder(first)
-            || path.ends_with("/SKILL.md");
+        let is_own =
+            first == ".." || bundle.has_folder(first) || is_bundle_folder(first) || may_enter_skill(path);
         if mention.form == PathForm::Relative && !(is_own && extension(path).is_some()) {
             return None;
         }
         let (files, folder) = (self.files, self.candidate.folder);
         let is_unlisted = first == ".." || bundle.has_folder(first) || path.eq_ignore_ascii_case("SKILL.md");
-        let starts = [folder.path.join(base), folder.real.join(base), folder.path.clone()];
+        let identity = self.candidate.identity();
+        let real = identity.parent().unwrap_or(&folder.real);
+        let starts = [folder.path.join(base), real.join(base), folder.path.clone()];
+        let is_unlisted = is_unlisted || real != folder.real;
         let exists = (is_unlisted && starts.iter().any(|start| files.exists(&normalize(&start.join(path)))))
             || (first != ".." && self.holders(first).iter().any(|holder| files.exists(&holder.join(path))));
         let is_unknown = || files.is_out_of_reach(&normalize(&starts[0].join(path)));
@@ -141,14 +175,7 @@ impl<'a> Linker<'a> {
                 .iter()
                 .flatten()
                 .find_map(|joined| self.indexed(bundle, &format!("/{}", joined.to_lowercase())))?;
-            // Only the parts that the author wrote are respelt.
-            let mut actual = bundle.files[file].path.rsplit('/');
-            let mut parts: Vec<_> = path
-                .rsplit('/')
-                .map(|part| if part == ".." { part } else { actual.next().unwrap_or(part) })
-                .collect();
-            parts.reverse();
-            Some(Target::WrongCase { correct: parts.join("/"), file })
+            Some(Target::WrongCase { correct: respell(path, &bundle.files[file].path), file })
         })
     }
 
@@ -179,12 +206,7 @@ impl<'a> Linker<'a> {
         if is_pattern(path) {
             return pattern_folder(bundle, "", own?);
         }
-        let skills_root = if self.root.kind == Kind::Skill {
-            self.root.path.clone()
-        } else {
-            self.root.path.with_file_name("skills")
-        };
-        let mapped = self.at(bundle, &skills_root.join(path));
+        let mapped = self.at(bundle, &self.root.skills_folder().join(path));
         if mapped != Target::Missing {
             return Some(mapped);
         }
@@ -214,12 +236,24 @@ impl<'a> Linker<'a> {
             };
             let project = Some(environment.working_folder.as_path()).filter(|_| self.options.is_installed());
             let above = folder.path.ancestors().skip(1).take(LEVELS_UP).take_while(may_read);
+            // A host does not look for a skill's `references/` in its plugin.
+            let plugin = self.root.plugin.as_ref().filter(|_| is_bundle_folder(first));
             above
+                .filter(|holder| plugin.is_none_or(|plugin| plugin.folder != *holder))
                 .chain(project)
                 .filter(|holder| holder.parent().is_some() && self.files.exists(&holder.join(first)))
                 .collect()
         })
     }
+}
+
+/// Whether the path has the shape of one into some skill's folder.
+fn may_enter_skill(path: &str) -> bool {
+    let mut folders = path.split('/').rev().skip(1);
+    let is_shaped = path.ends_with("/SKILL.md")
+        || path.split('/').nth(1).is_some_and(is_bundle_folder)
+        || folders.any(|folder| folder == "skills");
+    is_shaped && !is_pattern(path)
 }
 
 /// The rest of the path after the first folder of this name.

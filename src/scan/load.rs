@@ -12,7 +12,7 @@ use crate::disk::Files;
 use crate::disk::read::{ReadError, TextFile};
 use crate::disk::walk::{File, FileKind, Folder, Unlisted};
 use crate::hosts::{ANCHORS, is_sidecar};
-use crate::model::bundle::{Bundle, BundledFile, FileMention, Target, is_markdown};
+use crate::model::bundle::{Bundle, BundledFile, FileMention, is_markdown};
 use crate::model::layout::{Root, Unverified};
 use crate::model::options::Options;
 use crate::model::{Entry, EntryId, Kind, Placement};
@@ -22,7 +22,7 @@ use crate::text::mentions::Form;
 use crate::text::references::References;
 use crate::text::source::Source;
 use crate::text::words::Words;
-use crate::text::{FileText, Parsed, data_paths, mentions, paths};
+use crate::text::{FileText, Parsed, data_paths, paths};
 
 static BINARY_EXTENSIONS: Words = Words::new(
     "png jpg jpeg gif webp ico bmp tif tiff pdf zip gz tgz xz bz2 7z tar jar ttf otf woff woff2 eot mp3 mp4 mov wav \
@@ -265,29 +265,7 @@ impl<T> Loader<'_, T> {
         }
         let parsed = Parsed::parse(source);
         self.inspect(FileText { source: &parsed.source, parsed: Some(&parsed), is_main: false });
-        let References { paths: named_paths, mentions } = References::find(&parsed, &ANCHORS, false);
-        let links = linker.link(bundle, Some(index), &named_paths);
-        let is_telling = |mention: &mentions::Mention| {
-            mention.name.contains(['-', ':'])
-                || !matches!(mention.form, Form::Slash | Form::Phrase)
-                || parsed.source.before(mention.span.start()).ends_with(['`', '/'])
-                    && parsed.outline.fence_at(mention.span.start()).is_none()
-        };
-        let supporting = &mut bundle.files[index];
-        supporting.mentions = (mentions.into_iter().filter(is_telling))
-            .map(|mention| FileMention {
-                line: parsed.source.line(mention.span.start()),
-                name: mention.name,
-                form: mention.form,
-            })
-            .collect();
-        supporting.mentions.shrink_to_fit();
-        let has_broken_link =
-            links.iter().any(|link| matches!(link.target, Target::Missing | Target::WrongCase { .. }));
-        supporting.links = links;
-        if has_broken_link || supporting.is_workflow() {
-            supporting.parsed = Some(Box::new(parsed));
-        }
+        linker.link_document(bundle, index, parsed);
     }
 }
 

@@ -1,11 +1,12 @@
 //! Finds everything that could name a skill or an agent. Most of it does not: the graph decides.
 
 use super::Parsed;
+use super::cues::Attached;
 use super::outline::{Heading, LABEL_LEVEL, list_item};
 use super::paths::{PathForm, PathMention, leading_folders};
 use super::related::{is_relationship_title, related_lines, related_sections};
 use super::source::lines;
-use super::words::{Needles, Words};
+use super::words::{Needles, Pattern};
 use crate::base::span::Span;
 
 const LONGEST_NAME: usize = 128;
@@ -40,8 +41,43 @@ pub struct Mention {
     pub form: Form,
 }
 
+impl Mention {
+    /// Whether it is set apart from the prose and code round it, as a one-word name has to be.
+    pub fn stands_out(&self, parsed: &Parsed) -> bool {
+        self.name.contains(['-', ':'])
+            || !matches!(self.form, Form::Slash | Form::Phrase)
+            || (parsed.source.before(self.span.start()).ends_with(['`', '/']) && !self.is_fenced(parsed))
+    }
+
+    /// Whether the reader is told to use it.
+    pub fn is_order(&self, parsed: &Parsed) -> bool {
+        match self.form {
+            Form::Call | Form::Agent => true,
+            Form::Slash if self.name.contains(':') => true,
+            Form::Path if !self.span.of(parsed.text()).ends_with("/SKILL.md") => false,
+            Form::Slash | Form::Phrase | Form::Path => {
+                !self.is_fenced(parsed)
+                    && self.stands_out(parsed)
+                    && Attached::new(parsed, self.span).is_invoked()
+            }
+            _ => false,
+        }
+    }
+
+    fn is_fenced(&self, parsed: &Parsed) -> bool {
+        parsed.outline.fence_at(self.span.start()).is_some()
+    }
+}
+
 static CALLS: Needles = Needles::new(&["Skill(", "skill_view(", "subagent_type", "skill", "Skill", "技能"]);
-static ARGUMENT_NAMES: Words = Words::new("skill name skill_name command");
+/// A blank, a bracket that is no link's, an opening quote or emphasis, or a script that is written without blanks.
+static BEFORE_COMMAND: Pattern = Pattern::new(
+    r#"(?:(?:^|[\s(\[|*,"'[^\x00-\x7F]])(?:[`"']|\*\*)|^|[\s\[|,«\x{800}-\x{10FFFF}]|(?:^|[^\]])\()$"#,
+);
+/// The first argument of a call. Hermes also takes `category/name`.
+static ARGUMENT: Pattern = Pattern::new(
+    r#"^[{ ]*(?:(?:skill|name|skill_name|command) *[=:] *)?(?:["'`“](?<quoted>[A-Za-z0-9_:/\x{C0}-\x{1FFF}\x{3040}-\x{D7FF}-]+)["'`” ]|(?<bare>[A-Za-z0-9_:]+-))"#,
+);
 
 /// Mentions in order, one for each place. `is_main` adds the forms that only an entry's own file has.
 pub fn find(parsed: &Parsed, code_spans: &[Span], paths: &[PathMention], is_main: bool) -> Vec<Mention> {
@@ -98,15 +134,8 @@ fn trailing_name(text: &str) -> &str {
 
 /// Whether what follows a name makes it part of a path, a file name or a pattern.
 fn runs_on(after: &str) -> bool {
-    let mut next = after.chars();
-    match (next.next(), next.next()) {
-        (Some('/' | '\\' | '<' | '{' | '=' | '[' | '@'), _) | (Some(':'), Some('/' | '<' | '{' | '[')) => {
-            true
-        }
-        (Some('.' | '?'), Some(second)) => second.is_ascii_alphanumeric(),
-        (Some('*'), second) => second != Some('*'),
-        _ => false,
-    }
+    static GOES_ON: Pattern = Pattern::new(r"^(?:[/\\<{=\[@]|:[/<{\[]|[.?][A-Za-z0-9]|:?\*(?:[^*]|$))");
+    after.starts_with(|c: char| c.is_ascii_punctuation() && c != '`') && GOES_ON.is_match(after)
 }
 
 impl Finder<'_> {
@@ -137,23 +166,14 @@ impl Finder<'_> {
 
     fn slashes(&mut self) {
         for slash in memchr::memchr_iter(b'/', self.text.as_bytes()) {
-            let mut before = self.text[..slash].chars().rev();
-            let is_opening = |c: Option<char>| {
-                c.is_none_or(|c| c.is_whitespace() || "([|*,\"'".contains(c) || !c.is_ascii())
-            };
-            let stands_alone = match before.next() {
-                Some('`' | '"' | '\'') => is_opening(before.next()),
-                Some('*') => before.next() == Some('*') && is_opening(before.next()),
-                Some('(') => before.next() != Some(']'),
-                Some(c) if c.is_alphanumeric() => {
-                    c.len_utf8() > 2 && self.text[slash + 1..].starts_with(|c: char| c.is_ascii())
-                }
-                other => is_opening(other),
-            };
-            if !stands_alone {
+            let before = self.parsed.source.slice(slash.saturating_sub(16), slash);
+            let after = &self.text[slash + 1..];
+            let joins_words = before.ends_with(char::is_alphanumeric)
+                && (before.ends_with(|c: char| c.is_ascii()) || !after.starts_with(|c: char| c.is_ascii()));
+            if joins_words || !after.starts_with(is_name_character) || !BEFORE_COMMAND.is_match(before) {
                 continue;
             }
-            match self.text[slash + 1..].strip_prefix("skill ") {
+            match after.strip_prefix("skill ") {
                 Some(rest) => self.add_at(self.text.len() - rest.len(), Form::Call),
                 None => self.add_at(slash + 1, Form::Slash),
             }
@@ -169,7 +189,9 @@ impl Finder<'_> {
                 "Skill(" | "skill_view(" if is_word_start => self.call(end),
                 "subagent_type" => {
                     let value = self.skip(end, "\"'`*:= ");
-                    if self.text[end..value].contains([':', '=']) {
+                    let rest = &self.text[value + leading_name(&self.text[value..]).len()..];
+                    let is_phrase = self.text[..value].ends_with('"') && rest.starts_with(' ');
+                    if self.text[end..value].contains([':', '=']) && !is_phrase {
                         self.add_at(value, Form::Agent);
                     }
                 }
@@ -180,27 +202,11 @@ impl Finder<'_> {
     }
 
     fn call(&mut self, after_bracket: usize) {
-        let mut start = self.skip(after_bracket, "{ ");
-        let first = leading_name(&self.text[start..]);
-        let is_named = ARGUMENT_NAMES.contains(first);
-        if is_named {
-            start = self.skip(start + first.len(), "=: ");
-        }
-        let quoted = self.skip(start, "\"'`“");
-        let rest = &self.text[quoted..];
-        // Hermes also takes `category/name`.
-        let path = rest[..rest.floor_char_boundary(LONGEST_NAME)]
-            .split(|c| !is_name_character(c) && c != '/')
-            .next()
-            .unwrap_or_default();
-        if quoted > start && rest[path.len()..].starts_with(['"', '\'', '`', '”', ' ']) {
-            self.add(quoted, path, Form::Call);
-        } else if first.contains('-')
-            && !self.text[..after_bracket]
-                .trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '(')
-                .ends_with(char::is_alphabetic)
-        {
-            self.add_at(start, Form::Call);
+        let Some(argument) = ARGUMENT.captures(self.parsed.source.after(after_bracket)) else { return };
+        if let Some(name) = argument.name("quoted") {
+            self.add(after_bracket + name.start(), name.as_str(), Form::Call);
+        } else if let Some(name) = argument.name("bare") {
+            self.add_at(after_bracket + name.start(), Form::Call);
         }
     }
 
@@ -276,6 +282,17 @@ impl Finder<'_> {
         }
         if mention.form == PathForm::Relative {
             self.owner(mention.span.start());
+            self.agent_file(mention);
+        }
+    }
+
+    fn agent_file(&mut self, mention: &PathMention) {
+        static AGENT_FILE: Pattern = Pattern::new(r"^\.[a-z]+/agents/([A-Za-z0-9_-]+)\.md$");
+        let written = mention.span.of(self.text);
+        if let Some(name) =
+            written.contains("/agents/").then(|| AGENT_FILE.captures(written)?.get(1)).flatten()
+        {
+            self.add(mention.span.start() + name.start(), name.as_str(), Form::Agent);
         }
     }
 
@@ -355,9 +372,11 @@ impl Finder<'_> {
         let mut start = 0;
         for piece in line.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_') {
             let word = leading_name(piece);
-            let is_in_path = line[..start].ends_with(['/', '.']) || runs_on(&line[start + word.len()..]);
+            let is_in_path = line[..start].ends_with(['/', '.', ':'])
+                || leading_name(&line[start..]).contains(':')
+                || runs_on(&line[start + word.len()..]);
             let is_telling = word.contains('-') || (word.len() > 1 && !word.contains(char::is_lowercase));
-            if (takes_any_word || is_telling) && word.len() > 1 && !is_in_path {
+            if (is_telling || (takes_any_word && is_capitalised(word))) && word.len() > 1 && !is_in_path {
                 self.add(line_start + start, word, Form::Word);
             }
             if is_capitalised(word) {

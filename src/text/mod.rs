@@ -1,6 +1,7 @@
 //! Turns bytes into facts with byte ranges. Nothing here touches the disk, and every pass is linear.
 
 pub mod access;
+pub mod cues;
 pub mod data_paths;
 pub mod decode;
 pub mod frontmatter;
@@ -12,6 +13,7 @@ pub mod mentions;
 pub mod outline;
 pub mod paths;
 pub mod pipelines;
+pub mod placeholders;
 pub mod printable;
 #[cfg(test)]
 mod properties;

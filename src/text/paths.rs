@@ -109,6 +109,16 @@ pub fn extension(path: &str) -> Option<&str> {
     (is_plausible && !stem.is_empty()).then_some(extension)
 }
 
+/// The path as written, with each of its parts spelt as in the actual one.
+pub fn respell(written: &str, actual: &str) -> String {
+    let mut actual = actual.rsplit('/').peekable();
+    let spell =
+        |part| actual.next_if(|actual| actual.to_lowercase() == str::to_lowercase(part)).unwrap_or(part);
+    let mut parts: Vec<_> = written.rsplit('/').map(spell).collect();
+    parts.reverse();
+    parts.join("/")
+}
+
 /// Whether the path holds a glob or a slot to fill in.
 pub fn is_pattern(path: &str) -> bool {
     path.contains(['*', '<', '>', '{', '}', '[', ']', '$', '…', '%', '|']) || path.contains("...")

@@ -51,6 +51,8 @@ pub fn is_relationship_title(title: &str) -> bool {
     title.contains("elationship") && {
         let title = title.to_lowercase();
         title.contains("skill")
+            || title.contains(" /")
+            || title.contains("`/")
             || title.trim_matches(|c: char| !c.is_alphabetic()).trim_end_matches('s') == "relationship"
     } || title.contains("RELATIONSHIP") && title.contains("SKILL")
 }
@@ -59,6 +61,15 @@ pub fn related_sections(parsed: &Parsed) -> impl Iterator<Item = &Heading> {
     let is_related =
         |heading: &&Heading| heading.level > 1 && is_related_title(heading.title.of(parsed.text()));
     parsed.outline.headings.iter().filter(is_related)
+}
+
+/// The sections and lines of related skills, in order, without those that lie in another.
+pub fn related_spans(parsed: &Parsed) -> Vec<Span> {
+    let mut spans: Vec<_> =
+        related_sections(parsed).map(|heading| heading.content).chain(related_lines(parsed)).collect();
+    spans.sort();
+    spans.dedup_by(|later, first| first.contains(later.start()));
+    spans
 }
 
 /// The label that opens a line such as "**Related skills:** a, b".

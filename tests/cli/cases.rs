@@ -240,6 +240,11 @@ fn hosts() {
 }
 
 #[test]
+fn trust() {
+    run_file("trust.toml");
+}
+
+#[test]
 fn wording() {
     run_file("wording.toml");
 }

@@ -1,74 +1,142 @@
-//! Whether a name that resolves to nothing was meant as a skill. Most are routes, flags and prose.
+//! Whether a name or path that leads nowhere was meant to lead somewhere, and how sure that is.
+//!
+//! Its form gives a [`Reason`]. What is attached to it may deny that it is a reference, or add a [`Doubt`].
 
-mod context;
-mod exceptions;
-mod forms;
+mod company;
+mod document;
+mod excuses;
 mod likeness;
-mod path_sentence;
-pub mod path_wording;
+mod names;
+mod paths;
 
-pub use context::MentionContext;
-use rustc_hash::{FxHashMap, FxHashSet};
+pub use document::{Dangling, Document, Writer};
+pub use paths::PathJudge;
+use serde::Serialize;
 
-use super::Project;
-use crate::base::span::Span;
-use crate::model::Entry;
-use crate::model::names::Resolution;
-use crate::text::mentions::Form;
+use crate::text::cues::{Attached, Meaning};
 
-/// One entry's mentions, with what they resolve to.
-pub struct EntryMentions<'a> {
-    project: &'a Project,
-    entry: &'a Entry,
-    /// One for each of the entry's mentions.
-    resolutions: &'a [Resolution],
-    /// Its sections of related skills.
-    related: &'a [Span],
-    /// How many of the different hyphenated names in it exist, and how many there are.
-    known_names: usize,
-    names: usize,
-    /// How many different one-word slash commands in it are not found.
-    unknown_commands: usize,
+/// Why a reference is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Intent {
+    pub reason: Reason,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
 }
 
-impl<'a> EntryMentions<'a> {
-    pub fn new(
-        project: &'a Project,
-        entry: &'a Entry,
-        resolutions: &'a [Resolution],
-        related: &'a [Span],
-    ) -> Self {
-        let (mut exists, mut unknown) = (FxHashMap::default(), FxHashSet::default());
-        for (mention, resolution) in entry.mentions.iter().zip(resolutions) {
-            if mention.form == Form::Slash && !is_compound(&mention.name) && resolution.target().is_none() {
-                unknown.insert(&mention.name);
-            }
-            if mention.form != Form::Word && is_skill_shaped(&mention.name) && *mention.name != entry.name {
-                exists.insert(&mention.name, resolution.target().is_some());
-            }
-        }
-        let known_names = exists.values().filter(|&&exists| exists).count();
-        Self {
-            project,
-            entry,
-            resolutions,
-            related,
-            known_names,
-            names: exists.len(),
-            unknown_commands: unknown.len(),
-        }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    Declared,
+    Call,
+    Invoked,
+    CalledASkill,
+    AmongSkills,
+    InPlugin,
+    SkillPath,
+    OutOfReach,
+    NearMiss,
+    OldName,
+    FamilyCommand,
+    BareName,
+    Link,
+    Anchored,
+    BundlePath,
+    IntoSkill,
+    WrongCase,
+    BarePath,
+    Unreached,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Doubt {
+    Retired,
+    Planned,
+    Example,
+    Elsewhere,
+    Lesson,
+    ShippedApart,
+    Copied,
+    Image,
+    State,
+}
+
+impl Intent {
+    /// A doubt lowers a fault to a possibility, and leaves nothing of a possibility.
+    fn new(reason: Reason, doubt: Option<Doubt>) -> Option<Self> {
+        (doubt.is_none() || !reason.is_possibility()).then_some(Self { reason, doubt })
     }
 
-    /// The mention at `index`.
-    pub fn context(&self, index: usize) -> MentionContext<'_> {
-        MentionContext::new(self, index)
+    pub fn is_fault(self) -> bool {
+        self.doubt.is_none() && !self.reason.is_possibility()
+    }
+
+    pub fn explain(self) -> String {
+        match self.doubt {
+            None => self.reason.explain().to_owned(),
+            Some(doubt) => format!("{}, but {}", self.reason.explain(), doubt.explain()),
+        }
     }
 }
 
-fn is_compound(name: &str) -> bool {
-    name.contains(['-', ':'])
+impl From<Reason> for Intent {
+    fn from(reason: Reason) -> Self {
+        Self { reason, doubt: None }
+    }
 }
 
-fn is_skill_shaped(name: &str) -> bool {
-    is_compound(name) && !name.contains(|c: char| c.is_uppercase() || c == '_')
+impl Reason {
+    pub fn is_possibility(self) -> bool {
+        matches!(self, Self::BareName | Self::BarePath)
+    }
+
+    fn explain(self) -> &'static str {
+        match self {
+            Self::Declared => "a field declares it",
+            Self::Call => "it stands in call syntax",
+            Self::Invoked => "the reader is told to use it",
+            Self::CalledASkill => "the text calls it a skill",
+            Self::AmongSkills => "it is listed among skills that exist",
+            Self::InPlugin => "it is written as part of a plugin that is here",
+            Self::SkillPath => "the path leads into a skill of that name",
+            Self::OutOfReach => "a skill has that name, where this host does not read it",
+            Self::NearMiss => "it all but matches a name that exists",
+            Self::OldName => "it is the title of a skill that now has another name",
+            Self::FamilyCommand => "it is a command that starts as several skills here do",
+            Self::BareName => "it looks like a skill's name, though it may be something else's",
+            Self::Link => "it is the target of a link",
+            Self::Anchored => "the path starts from a skill's or plugin's folder",
+            Self::BundlePath => "it is written as one of the skill's own files",
+            Self::IntoSkill => "the path leads into a skill that is here",
+            Self::WrongCase => "the file exists in another letter case",
+            Self::BarePath => "it looks like one of the skill's files, though it may be a project's",
+            Self::Unreached => "no link, path or name in the skill leads to it",
+        }
+    }
+}
+
+impl Doubt {
+    /// What the attached words cast on a reference. `is_backed` says that structure shows it to be no mere example.
+    fn in_words(attached: &Attached, is_backed: bool) -> Option<Self> {
+        let is_example = || {
+            if is_backed { attached.says_beside(Meaning::Example) } else { attached.says(Meaning::Example) }
+        };
+        let cues = [(Meaning::Retired, Self::Retired), (Meaning::Planned, Self::Planned)];
+        let said = cues.into_iter().find(|(meaning, _)| attached.says(*meaning)).map(|(_, doubt)| doubt);
+        said.or_else(|| is_example().then_some(Self::Example))
+    }
+
+    fn explain(self) -> &'static str {
+        match self {
+            Self::Retired => "the text says that it is gone",
+            Self::Planned => "the text says that it is to come",
+            Self::Example => "it may be only an example",
+            Self::Elsewhere => "another project or product may supply it",
+            Self::Lesson => "the text is about writing skills",
+            Self::ShippedApart => "it ships beside this folder, to be installed apart",
+            Self::Copied => "the document seems to be a template, or copied from elsewhere",
+            Self::Image => "a model does not need the image",
+            Self::State => "it may be made at run time",
+        }
+    }
 }

@@ -1,26 +1,23 @@
-use std::path::PathBuf;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustc_hash::FxHashSet;
-
-use crate::base::paths::relative_between;
-use crate::base::severity::Severity;
-use crate::model::bundle::{FileLink, Target};
-use crate::resolve::intent::path_wording::Wording;
+use crate::model::bundle::{FileLink, Place, Whereabouts};
+use crate::resolve::intent::{Intent, PathJudge, Reason};
 use crate::resolve::pai;
 use crate::rules::prelude::*;
 use crate::text::Parsed;
-use crate::text::paths::{PathForm, extension};
-use crate::text::words::nearest;
+use crate::text::paths::PathForm;
 
 pub static RULE: Rule = Rule {
     id: "file-missing",
     family: Family::References,
-    severity: "High for a Markdown link or a skill-anchored path; Medium for a bundle path in code",
+    severity: "High for a Markdown link or a skill-anchored path in the entry's own file; Medium for a bundle \
+        path, and in a supporting file; Low in doubt",
     summary: "A file that is named does not exist",
     advice: "Add each file, or remove the reference",
     explanation: "The model will try to read or run the file, and fail. Supporting files that `SKILL.md` \
-        leads to are checked too, and so is letter case. Globs, placeholders, template links, \
-        outputs, the user's project files and another named skill's files are not reported.",
+        leads to are checked too, and so are paths into other skills and letter case. Where the file is \
+        somewhere else, the fix gives that place. Globs, placeholders, template links, outputs, files that \
+        git ignores, the user's project files and another named skill's files are not reported.",
     example: Example::new(
         Sample::Body("Read [the guide](references/guide.md)."),
         Sample::Body("Write `reports/summary.md`."),
@@ -28,181 +25,119 @@ pub static RULE: Rule = Rule {
     check: Check::Each(ANY_ENTRY, check),
 };
 
-fn check(case: &Case) -> Vec<Fault> {
-    let entry = case.entry;
-    let mut own = broken(&entry.bundle.links);
-    if !own.is_empty() {
-        let dead_routes = pai::dead_routes(case.project, entry);
-        own.retain(|link| !dead_routes.contains(&*link.path));
-    }
-    let supporting = entry.bundle.files.iter().filter(|file| file.is_reachable && !is_template(&file.path));
-    let supporting = supporting.filter_map(|file| Some((file.parsed.as_deref()?, broken(&file.links))));
-    let mut documents: Vec<_> = [(&entry.parsed, own)].into_iter().chain(supporting).collect();
-    let state: FxHashSet<_> =
-        documents.iter().flat_map(|(parsed, links)| state_files(case, parsed, links)).collect();
-    documents.iter_mut().for_each(|(_, links)| links.retain(|link| !state.contains(from_top(link))));
-    documents.iter().flat_map(|(parsed, links)| judge(case, parsed, links)).collect()
+/// A document of the entry, with its broken paths.
+struct Document<'a> {
+    parsed: &'a Parsed,
+    judge: PathJudge<'a>,
+    is_main: bool,
+    links: Vec<&'a FileLink>,
 }
 
-/// The records that a document shows to be made at run time, which holds for the skill's other documents too.
-fn state_files<'a>(case: &Case, parsed: &Parsed, links: &[&'a FileLink]) -> Vec<&'a str> {
-    let wording = Wording::new(case.project, case.entry, parsed);
-    let records =
-        links.iter().filter(|link| matches!(extension(&link.path), Some("json" | "jsonl" | "log" | "db")));
-    records
-        .filter(|link| link.target == Target::Missing && wording.excuses_everywhere(link))
-        .map(|link| from_top(link))
-        .collect()
+fn check(case: &Case) -> Vec<Fault> {
+    let Case { project, entry, .. } = *case;
+    let files =
+        entry.bundle.files.iter().enumerate().filter(|(_, file)| file.is_reachable && !file.is_template());
+    let supporting =
+        files.filter_map(|(index, file)| Some((Some(index), file.parsed.as_deref()?, &file.links)));
+    let mut documents = Vec::new();
+    for (file, parsed, links) in [(None, &entry.parsed, &entry.bundle.links)].into_iter().chain(supporting) {
+        let mut links: Vec<_> = links.iter().filter(|link| link.is_broken()).collect();
+        if file.is_none() && !links.is_empty() {
+            let dead_routes = pai::dead_routes(project, entry);
+            links.retain(|link| !dead_routes.contains(&*link.path));
+        }
+        let judge = PathJudge::new(project, entry, file, parsed);
+        documents.push(Document { parsed, judge, is_main: file.is_none(), links });
+    }
+    let excused: Vec<FxHashSet<&str>> = documents.iter().map(Document::excused).collect();
+    // A record that one document shows to be made at run time is so for the others too.
+    let records: FxHashSet<_> = excused.iter().flatten().filter(|path| !path.ends_with(".md")).collect();
+    let faults = |(document, excused): (&Document, &FxHashSet<&str>)| {
+        document.faults(project, |path| excused.contains(path) || records.contains(&path))
+    };
+    documents.iter().zip(&excused).flat_map(faults).collect()
+}
+
+impl<'a> Document<'a> {
+    fn excused(&self) -> FxHashSet<&'a str> {
+        self.links.iter().filter(|link| self.judge.needs_no_file(link)).map(|link| from_top(link)).collect()
+    }
+
+    fn faults(&self, project: &Project, is_excused: impl Fn(&str) -> bool) -> Vec<Fault> {
+        let links = self.links.iter().filter(|link| !is_excused(from_top(link)));
+        let meant: Vec<_> = links.filter_map(|link| Some((*link, self.judge.intent(link)?))).collect();
+        // The engine keeps one fault for a path, so the first of its worst carries the edits of all.
+        let mut edits = FxHashMap::<&str, Vec<Edit>>::default();
+        for (link, _) in meant.iter().filter(|(_, intent)| intent.is_fault()) {
+            edits.entry(&link.path).or_default().extend(self.edit(link));
+        }
+        let mut faults: Vec<_> =
+            meant.iter().map(|(link, intent)| (link, self.describe(project, link, *intent))).collect();
+        faults.sort_by_key(|(_, fault)| std::cmp::Reverse(fault.severity));
+        faults
+            .into_iter()
+            .map(|(link, fault)| fault.fixed_by(edits.remove(&*link.path).unwrap_or_default()))
+            .collect()
+    }
+
+    fn describe(&self, project: &Project, link: &FileLink, intent: Intent) -> Fault {
+        let is_exact = !matches!(link.form, PathForm::Relative | PathForm::Bare);
+        let severity = match intent.is_fault() {
+            true if is_exact && self.is_main => High,
+            true => Medium,
+            false => Low,
+        };
+        let written = format!("{}{}", self.anchor(link), link.path);
+        let (message, fix) = match link.in_right_case() {
+            Some(correct) => (
+                format!("{} differs from the file in letter case, which fails on Linux", code(&link.path)),
+                format!("Write {}", code(correct)),
+            ),
+            _ => (format!("{} does not exist", code(written)), self.fix(project, link, intent)),
+        };
+        let is_fact = intent.is_fault() && (is_exact || intent.reason == Reason::WrongCase);
+        let raise = if is_fact { Fault::fact } else { Fault::inference };
+        raise(severity, self.parsed.source.locate(link.span), message, fix).about(&*link.path).because(intent)
+    }
+
+    fn fix(&self, project: &Project, link: &FileLink, intent: Intent) -> String {
+        match link.whereabouts.as_deref() {
+            Some(Whereabouts::Found { written: Some(written), place, .. }) => {
+                let change =
+                    format!("Change the path to {}", code(format!("{}{written}", self.anchor(link))));
+                if place.is_certain() { change } else { format!("{change} if that is the file; else add it") }
+            }
+            Some(Whereabouts::Found { path, .. }) => format!("Copy it from {}", code(project.display(path))),
+            _ if intent.is_fault() => "Add the file, or remove the reference".to_owned(),
+            _ => "If the skill needs the file, add it".to_owned(),
+        }
+    }
+
+    /// The replacement, where there is only one right one and the path is written without escapes.
+    fn edit(&self, link: &FileLink) -> Option<Edit> {
+        let text = match (link.in_right_case(), link.whereabouts.as_deref()) {
+            (Some(correct), _) => correct,
+            (
+                _,
+                Some(Whereabouts::Found {
+                    written: Some(written),
+                    place: Place::OwnSkill | Place::NamedSkill,
+                    ..
+                }),
+            ) if link.form != PathForm::Relative && !written.contains([' ', '(', ')']) => written,
+            _ => return None,
+        };
+        let at = link.span.of(self.parsed.text()).rfind(&*link.path)?;
+        Some(Edit::Replace { span: Span::at(link.span.start() + at, &link.path), text: text.to_owned() })
+    }
+
+    /// What stands before the path, such as `${CLAUDE_SKILL_DIR}/`.
+    fn anchor(&self, link: &FileLink) -> &str {
+        let is_anchored = !matches!(link.form, PathForm::Link | PathForm::Relative);
+        link.span.of(self.parsed.text()).strip_suffix(&*link.path).filter(|_| is_anchored).unwrap_or_default()
+    }
 }
 
 fn from_top(link: &FileLink) -> &str {
     link.path.trim_start_matches("../")
-}
-
-fn broken(links: &[FileLink]) -> Vec<&FileLink> {
-    links.iter().filter(|link| matches!(link.target, Target::Missing | Target::WrongCase { .. })).collect()
-}
-
-fn judge(case: &Case, parsed: &Parsed, links: &[&FileLink]) -> Vec<Fault> {
-    let wording = Wording::new(case.project, case.entry, parsed);
-    let promised: Vec<_> =
-        links.iter().filter(|link| link.target == Target::Missing && wording.expects_file(link)).collect();
-    // What one line shows to be an output, or another skill's, is so on every line.
-    let mut unexcused: FxHashSet<&str> = promised.iter().map(|link| &*link.path).collect();
-    for link in links {
-        if unexcused.contains(&*link.path) && wording.excuses_everywhere(link) {
-            unexcused.remove(&*link.path);
-        }
-    }
-    let misspelt = links.iter().filter_map(|link| match &link.target {
-        Target::WrongCase { correct, .. } if !wording.is_illustration(link) => {
-            wrong_case(parsed, link, correct)
-        }
-        _ => None,
-    });
-    let absent = promised.iter().filter(|link| unexcused.contains(&*link.path));
-    absent.filter_map(|link| missing(case, parsed, link)).chain(misspelt).collect()
-}
-
-/// Links in a template lead from where its copy will be.
-fn is_template(path: &str) -> bool {
-    let path = path.to_lowercase();
-    ["template", "example", "sample", "assets/", "fixture", "changelog"]
-        .iter()
-        .any(|word| path.contains(word))
-}
-
-fn severity(form: PathForm) -> Severity {
-    if matches!(form, PathForm::Relative | PathForm::Bare) { Medium } else { High }
-}
-
-fn wrong_case(parsed: &Parsed, link: &FileLink, correct: &str) -> Option<Fault> {
-    // `readme.md` or `Design.md` alone is as likely to be a file of the user's.
-    if link.form == PathForm::Bare && !Wording::is_told_to_read(parsed, link) {
-        return None;
-    }
-    let at = link.span.of(parsed.text()).to_ascii_lowercase().rfind(&correct.to_ascii_lowercase());
-    let edit = at.map(|at| Edit::Replace {
-        span: Span::at(link.span.start() + at, correct),
-        text: correct.to_owned(),
-    });
-    let message = format!("{} differs from the file in letter case, which fails on Linux", code(&link.path));
-    Some(
-        Fault::fact(
-            severity(link.form),
-            parsed.source.locate(link.span),
-            message,
-            format!("Write {}", code(correct)),
-        )
-        .about(&*link.path)
-        .fixed_by(edit),
-    )
-}
-
-fn missing(case: &Case, parsed: &Parsed, link: &FileLink) -> Option<Fault> {
-    let moved = moved_to(case, parsed, link);
-    let is_mapped_loosely =
-        link.form == PathForm::InSkillsRoot && !is_laid_out_as_installed(case, link.span.of(parsed.text()));
-    if is_mapped_loosely && moved.is_some() {
-        return None;
-    }
-    let written = if matches!(link.form, PathForm::Link | PathForm::Relative) {
-        &link.path
-    } else {
-        link.span.of(parsed.text())
-    };
-    let fix = moved.map_or_else(
-        || "Add the file, or remove the reference".to_owned(),
-        |path| format!("Change the path to {}", code(path)),
-    );
-    let raise = if severity(link.form) == High { Fault::fact } else { Fault::inference };
-    Some(
-        raise(
-            severity(link.form),
-            parsed.source.locate(link.span),
-            format!("{} does not exist", code(written)),
-            fix,
-        )
-        .about(&*link.path),
-    )
-}
-
-/// Whether the root is the very folder that a path such as `~/.claude/skills/…` names.
-fn is_laid_out_as_installed(case: &Case, written: &str) -> bool {
-    let names_own_host = case
-        .project
-        .realm_of(case.entry)
-        .host
-        .is_some_and(|host| host.facts().folder_names.iter().any(|name| written.contains(name)));
-    names_own_host && case.project.root_of(case.entry).plugin.is_none()
-}
-
-/// The path as it should be written, if the file is somewhere else.
-fn moved_to(case: &Case, parsed: &Parsed, link: &FileLink) -> Option<String> {
-    let Case { project, entry, .. } = case;
-    let name = link.path.rsplit('/').next()?;
-    let in_named_skill = link.path.match_indices('/').find_map(|(slash, _)| {
-        let folder = link.path[..slash].rsplit('/').next()?;
-        let skill = project.entry(project.resolve(entry, folder, SKILLS).target()?);
-        let rest = &link.path[slash + 1..];
-        (rest == "SKILL.md" || skill.bundle.has_file(rest)).then(|| skill.folder().join(rest))
-    });
-    let as_agent = || {
-        let stem = name.strip_suffix(".md").filter(|_| link.path.contains("agents/"))?;
-        Some(project.entry(project.resolve(entry, stem, &[Kind::Agent]).target()?).path().to_owned())
-    };
-    let file = in_named_skill.or_else(|| in_own_bundle(entry, parsed, &link.path)).or_else(as_agent)?;
-    let base = match link.form {
-        PathForm::Link => parsed.source.path.parent()?.to_owned(),
-        PathForm::InSkillsRoot => project.root_of(entry).path.with_file_name("skills"),
-        PathForm::InPlugin => project.root_of(entry).plugin.as_ref()?.folder.clone(),
-        _ => entry.folder().to_owned(),
-    };
-    let anchor = link
-        .span
-        .of(parsed.text())
-        .strip_suffix(&*link.path)
-        .filter(|_| link.form != PathForm::Link)
-        .unwrap_or_default();
-    Some(format!("{anchor}{}", relative_between(&base, &file)))
-}
-
-/// The skill's file of that name nearest to the document, else one that was renamed from it.
-fn in_own_bundle(skill: &Entry, parsed: &Parsed, path: &str) -> Option<PathBuf> {
-    const MOST_COMPARED: usize = 200;
-    let name = path.rsplit('/').next().filter(|name| !["README.md", "SKILL.md"].contains(name))?;
-    let files = || skill.bundle.files.iter().take(MOST_COMPARED);
-    let distance = |file: &PathBuf| relative_between(&parsed.source.path, file).matches('/').count();
-    let namesake = files()
-        .filter(|file| file.name().eq_ignore_ascii_case(name))
-        .map(|file| skill.folder().join(&file.path))
-        .min_by_key(distance);
-    namesake.or_else(|| {
-        let unreached = || files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
-        let is_prefixed = |other: &&str| other.strip_suffix(name).is_some_and(|rest| rest.ends_with('-'));
-        // A file that is in use may be another one, unless the name is long enough to rule that out.
-        let in_use = files().map(|file| file.path.as_str()).filter(|_| name.contains('-'));
-        let prefixed = unreached().chain(in_use).find(is_prefixed);
-        Some(skill.folder().join(prefixed.or_else(|| nearest(path, unreached()))?))
-    })
 }

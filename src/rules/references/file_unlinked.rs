@@ -1,5 +1,6 @@
 use crate::base::phrase::some_of;
 use crate::model::bundle::BundledFile;
+use crate::resolve::intent::Reason;
 use crate::resolve::pai;
 use crate::rules::prelude::*;
 use crate::text::words::Words;
@@ -45,7 +46,10 @@ fn check(case: &Case) -> Option<Fault> {
     let first = unlinked.first().filter(|_| entry.is_legible())?;
     let message = format!("Nothing leads to {}", some_of(unlinked.iter().map(|file| code(&file.path)), 5));
     let fix = RULE.advice;
-    Some(Fault::fact(Low, Location::file(&entry.folder().join(&first.path)), message, fix))
+    Some(
+        Fault::fact(Low, Location::file(&entry.folder().join(&first.path)), message, fix)
+            .because(Reason::Unreached.into()),
+    )
 }
 
 pub fn unlinked_documents(skill: &Entry) -> impl Iterator<Item = &BundledFile> {

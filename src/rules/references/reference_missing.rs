@@ -1,86 +1,163 @@
-use crate::model::names::Resolution;
-use crate::resolve::graph::Dangling;
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use crate::base::paths::file_name;
+use crate::hosts::ANCHORS;
+use crate::model::host_file::{Content, HostFile};
+use crate::model::layout::StrayKind;
+use crate::model::names::{Resolution, Unloaded};
+use crate::resolve::intent::{Dangling, Document, Reason, Writer};
 use crate::resolve::pai;
 use crate::rules::prelude::*;
+use crate::text::Parsed;
+use crate::text::cues::{Attached, Meaning};
 use crate::text::mentions::Form;
-use crate::text::words::Cues;
+use crate::text::references::References;
+use crate::text::words::slug;
 
 pub static RULE: Rule = Rule {
     id: "reference-missing",
     family: Family::References,
-    severity: "Medium",
+    severity: "Medium; Low for a bare name, or with a doubt attached",
     summary: "A skill or agent that is named does not exist",
     advice: "Update each reference, or create the skill",
-    explanation: "A name that resolves to nothing is reported only with evidence that a skill was meant: a \
-        declared field, call syntax, wording that invokes it, a list of other skills, a section \
-        of related skills, a near miss or a family prefix. Built-in commands, routes, paths, \
-        placeholders, negations, the skill's own aliases and \"if installed\" are not reported. \
-        List skills that live elsewhere under `known-skills` in the config.",
+    explanation: "How a name is written sets how loudly it is reported. A declared field, call syntax, a \
+        command that is invoked, \"the `x` skill\", an entry among skills that exist and a near miss are \
+        faults. A bare name in backticks is only a possibility, and so is a name with \"formerly\" or \
+        \"for example\" attached. Built-in commands, routes, placeholders, negations, the skill's own \
+        aliases and \"if installed\" are not reported. List skills that live elsewhere under `known-skills` \
+        in the config.",
     example: Example::new(
         Sample::Body("Run `/frost-watch` before sowing."),
         Sample::Body("Poll `/ready`, then run `/compact`."),
     ),
-    check: Check::Each(ANY_ENTRY, check),
+    check: Check::Both(&Check::Each(ANY_ENTRY, check), &Check::HostFile(check_instructions)),
 };
 
-static AGENTS: Cues = Cues::new("agent|agents|subagent|subagents");
-
 fn check(case: &Case) -> Vec<Fault> {
-    let Case { project, entry, .. } = case;
-    let dangling = project.graph.dangling(entry.id);
+    let Case { project, entry, .. } = *case;
+    let dangling = project.graph.all_dangling(entry.id);
     if dangling.is_empty() {
         return Vec::new();
     }
-    // A broken link or a dead route of that name is already reported, and mending it mends this.
+    // Mending a dead route of that name mends this.
     let dead_routes = pai::dead_routes(project, entry);
-    let is_reported = |name: &str| {
+    let is_dead_route = |name: &str| {
         let route = format!("{}/skill.md", name.to_lowercase());
-        project.strays.iter().any(|stray| stray.path.ends_with(name))
-            || dead_routes.iter().any(|dead| dead.to_lowercase().ends_with(&route))
+        dead_routes.iter().any(|dead| dead.to_lowercase().ends_with(&route))
     };
-    dangling
-        .iter()
-        .filter(|dangling| !is_reported(&dangling.name) && !project.layout.may_hide(&dangling.name))
-        .map(|dangling| describe(case, dangling))
-        .collect()
+    let fault = |dangling: &Dangling| {
+        let parsed =
+            dangling.file.map_or(Some(&entry.parsed), |file| entry.bundle.files[file].parsed.as_deref())?;
+        describe(project, Some(&project.root_of(entry).skills_folder()), parsed, dangling)
+    };
+    dangling.iter().filter(|dangling| !is_dead_route(&dangling.name)).filter_map(fault).collect()
 }
 
-fn describe(case: &Case, dangling: &Dangling) -> Fault {
-    let project = case.project;
-    let spell =
-        |name: &str| code(if dangling.form == Form::Slash { format!("/{name}") } else { name.to_owned() });
-    let (before, after) = case.entry.parsed.source.sentence(dangling.span);
-    let noun = match dangling.form {
-        Form::Agent => "agent",
-        Form::Code if AGENTS.any_in(before) || AGENTS.any_in(after) => "skill or agent",
-        _ => "skill",
+/// A name in `CLAUDE.md` or its kin is sound if any host that reads the file finds it.
+fn check_instructions(project: &Project, file: &HostFile) -> Vec<Fault> {
+    let Content::Markdown(parsed) = &file.content else { return Vec::new() };
+    let mentions = References::find(parsed, &ANCHORS, true).mentions;
+    let in_realm = |realm| Document::new(project, Writer::Host(realm), parsed, &mentions).dangling();
+    let in_both = |mut dangling: Vec<Dangling>, others: Vec<Dangling>| {
+        let names: FxHashSet<_> = others.iter().map(|other| &other.name).collect();
+        dangling.retain(|found| names.contains(&found.name));
+        dangling
     };
-    let name = spell(&dangling.name);
-    let (message, fix) = match (dangling.resolution, &dangling.nearest) {
-        (Resolution::Disabled(_), _) => {
-            (format!("The {noun} {name} is switched off"), "Enable it, or remove the reference".to_owned())
+    let dangling = project.realms_reading(file).into_iter().map(in_realm).reduce(in_both);
+    dangling.iter().flatten().filter_map(|dangling| describe(project, None, parsed, dangling)).collect()
+}
+
+/// `None` for a broken link in a root, which is the one cause and has its own finding.
+fn describe(
+    project: &Project,
+    own_root: Option<&Path>,
+    parsed: &Parsed,
+    dangling: &Dangling,
+) -> Option<Fault> {
+    let mut links =
+        project.strays.iter().filter(|stray| !matches!(stray.kind, StrayKind::NoSkillFile { .. }));
+    if links.any(|link| link.path.ends_with(&dangling.name)) {
+        return None;
+    }
+    let intent = dangling.intent;
+    let (message, fix) = Wording::new(project, parsed, dangling).message_and_fix(own_root);
+    let is_fact = intent.is_fault() && matches!(intent.reason, Reason::Declared | Reason::Call);
+    let raise = if is_fact { Fault::fact } else { Fault::inference };
+    let respelling = dangling.nearest.as_ref().filter(|_| dangling.is_respelling && intent.is_fault());
+    let edits = respelling
+        .into_iter()
+        .flat_map(|name| dangling.places.iter().map(|&span| Edit::Replace { span, text: name.clone() }));
+    let severity = if intent.is_fault() { Medium } else { Low };
+    let fault = raise(severity, parsed.source.locate(dangling.span), message, fix);
+    Some(
+        fault
+            .about(&dangling.name)
+            .because(intent)
+            .repeated_in(&parsed.source, &dangling.places)
+            .fixed_by(edits),
+    )
+}
+
+struct Wording<'a> {
+    project: &'a Project,
+    dangling: &'a Dangling,
+    noun: &'static str,
+}
+
+impl<'a> Wording<'a> {
+    fn new(project: &'a Project, parsed: &Parsed, dangling: &'a Dangling) -> Self {
+        let noun = match dangling.form {
+            Form::Agent => "agent",
+            Form::Code if Attached::new(parsed, dangling.span).says(Meaning::Agent) => "skill or agent",
+            _ => "skill",
+        };
+        Self { project, dangling, noun }
+    }
+
+    fn message_and_fix(&self, own_root: Option<&Path>) -> (String, String) {
+        let Self { project, dangling, noun } = *self;
+        let (name, show) = (self.spell(&dangling.name), |path: &Path| code(project.display(path)));
+        let bring_here = || match own_root.filter(|_| dangling.form != Form::Agent) {
+            Some(root) => format!("Link or copy it into {}", show(root)),
+            None => "Link or copy it to where this host reads it".to_owned(),
+        };
+        match (dangling.resolution, project.names.unloaded.get(&slug(&dangling.name))) {
+            (Resolution::Disabled(_), _) => (
+                format!("The {noun} {name} is switched off"),
+                "Enable it, or remove the reference".to_owned(),
+            ),
+            (Resolution::Elsewhere(id), _) => {
+                let place = show(&project.root_of(project.entry(id)).path);
+                (format!("The {noun} {name} is only in {place}, which is not read from here"), bring_here())
+            }
+            (_, Some(Unloaded::At(path, kind)))
+                if (*kind == Kind::Agent) == (dangling.form == Form::Agent) =>
+            {
+                let root = own_root.filter(|root| path.starts_with(root) && file_name(path) != "SKILL.md");
+                let fix = root
+                    .map(|root| format!("Move it to {}", show(&root.join(&dangling.name).join("SKILL.md"))));
+                let message = format!("The {noun} {name} is only in {}, which no host loads", show(path));
+                (message, fix.unwrap_or_else(|| format!("{}, or remove the reference", bring_here())))
+            }
+            _ => (format!("There is no {noun} {name}"), self.fix_for_missing()),
         }
-        (Resolution::Elsewhere(id), _) => {
-            let place = project.display(&project.root_of(project.entry(id)).path);
-            let own = project.display(&project.root_of(case.entry).path.with_file_name("skills"));
-            (
-                format!("The {noun} {name} is only in {}, which is not read from here", code(place)),
-                format!("Link or copy it into {}", code(own)),
-            )
+    }
+
+    fn fix_for_missing(&self) -> String {
+        let noun = self.noun;
+        match (&self.dangling.nearest, self.dangling.intent.is_fault()) {
+            (Some(nearest), true) => format!("Change it to {}", self.spell(nearest)),
+            (Some(nearest), false) => format!("If {} is meant, write that", self.spell(nearest)),
+            (None, true) => format!("Remove the reference, or create the {noun}"),
+            (None, false) => {
+                format!("If the reader needs that {noun}, create it or list it under `known-skills`")
+            }
         }
-        (_, Some(nearest)) => {
-            (format!("There is no {noun} {name}"), format!("Change it to {}", spell(nearest)))
-        }
-        (_, None) => {
-            (format!("There is no {noun} {name}"), format!("Remove the reference, or create the {noun}"))
-        }
-    };
-    let raise = if matches!(dangling.form, Form::Declared | Form::Call | Form::Agent) {
-        Fault::fact
-    } else {
-        Fault::inference
-    };
-    raise(Medium, case.entry.locate(dangling.span), message, fix)
-        .about(&dangling.name)
-        .repeated_in(&case.entry.parsed.source, &dangling.places)
+    }
+
+    fn spell(&self, name: &str) -> String {
+        code(if self.dangling.form == Form::Slash { format!("/{name}") } else { name.to_owned() })
+    }
 }

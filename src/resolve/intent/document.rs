@@ -1,0 +1,210 @@
+//! One Markdown file's mentions, with what they resolve to.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use super::Intent;
+use super::names::NameJudge;
+use crate::base::span::{Span, covering};
+use crate::model::bundle::FileLink;
+use crate::model::layout::RealmId;
+use crate::model::names::Resolution;
+use crate::model::{Entry, EntryId, Hosts, Kind};
+use crate::resolve::Project;
+use crate::text::Parsed;
+use crate::text::mentions::{Form, Mention};
+use crate::text::related::related_spans;
+use crate::text::words::{Words, slug};
+
+/// How many uses of one name are weighed. The bound keeps a name that is repeated endlessly linear.
+const MOST_USES: usize = 24;
+/// A text that says `SKILL.md` this often, outside any path, is about writing skills.
+const LESSON_MENTIONS: usize = 6;
+static LESSON_SUBJECTS: Words = Words::new("skill skills command commands subagent subagents plugin plugins");
+
+/// Whose file it is.
+#[derive(Clone, Copy)]
+pub enum Writer<'a> {
+    Entry(&'a Entry),
+    /// One of the entry's supporting documents, by its index in the bundle.
+    Supporting(&'a Entry, usize),
+    /// A file that a host reads by itself, such as `CLAUDE.md`.
+    Host(RealmId),
+}
+
+/// A name that was meant as a skill or agent, and that the host will not find.
+#[derive(Debug)]
+pub struct Dangling {
+    pub name: String,
+    /// The supporting file that holds it; `None` for the writer's own file.
+    pub file: Option<usize>,
+    pub span: Span,
+    pub form: Form,
+    pub resolution: Resolution,
+    pub intent: Intent,
+    /// The existing name that was most likely meant.
+    pub nearest: Option<String>,
+    /// Whether that name differs only in how it is qualified, so that it can be put in unseen.
+    pub is_respelling: bool,
+    /// Every place where the file writes the name.
+    pub places: Vec<Span>,
+}
+
+pub struct Document<'a> {
+    pub(super) project: &'a Project,
+    pub(super) writer: Writer<'a>,
+    pub(super) parsed: &'a Parsed,
+    pub(super) mentions: &'a [Mention],
+    /// One for each mention.
+    pub(super) resolutions: Vec<Resolution>,
+    /// Its sections and lines of related skills, in order.
+    related: Vec<Span>,
+    teaches_skills: OnceCell<bool>,
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn entry(self) -> Option<&'a Entry> {
+        match self {
+            Self::Entry(entry) | Self::Supporting(entry, _) => Some(entry),
+            Self::Host(_) => None,
+        }
+    }
+
+    pub(super) fn file(self) -> Option<usize> {
+        if let Self::Supporting(_, file) = self { Some(file) } else { None }
+    }
+
+    pub fn realm(self, project: &Project) -> RealmId {
+        match self {
+            Self::Entry(entry) | Self::Supporting(entry, _) => project.root_of(entry).realm,
+            Self::Host(realm) => realm,
+        }
+    }
+
+    pub(super) fn hosts(self, project: &Project) -> Hosts {
+        match self.entry() {
+            Some(entry) => project.hosts_of(entry),
+            None => project.layout.realm(self.realm(project)).host.into_iter().collect(),
+        }
+    }
+
+    pub(super) fn links(self) -> &'a [FileLink] {
+        match self {
+            Self::Entry(entry) => &entry.bundle.links,
+            Self::Supporting(entry, file) => &entry.bundle.files[file].links,
+            Self::Host(_) => &[],
+        }
+    }
+
+    /// What a name means when it is written in this form.
+    pub fn resolve(self, project: &Project, name: &str, form: Form) -> Resolution {
+        let kinds: &[Kind] = match form {
+            Form::Agent => &[Kind::Agent],
+            Form::Word | Form::Path => &[Kind::Skill],
+            _ => &[Kind::Skill, Kind::Command, Kind::Agent],
+        };
+        let resolution = match self.entry() {
+            Some(entry) => project.resolve(entry, name, kinds),
+            None => project.resolve_in(self.realm(project), name, kinds),
+        };
+        // Code is exact: `Research` the class is not `research` the skill, nor `run_tests` `run-tests`.
+        let is_exact = |target: &Entry| {
+            let is_plain_word = !name.contains(['-', ':']) && target.kind != Kind::Skill;
+            (target.name == name || target.folder_name == name || name.contains(':'))
+                && !is_plain_word
+                && !target.is_template()
+        };
+        match resolution.target() {
+            Some(id) if form == Form::Code && !is_exact(project.entry(id)) => Resolution::Missing,
+            _ => resolution,
+        }
+    }
+}
+
+impl<'a> Document<'a> {
+    pub fn new(
+        project: &'a Project,
+        writer: Writer<'a>,
+        parsed: &'a Parsed,
+        mentions: &'a [Mention],
+    ) -> Self {
+        let resolutions =
+            mentions.iter().map(|mention| writer.resolve(project, &mention.name, mention.form)).collect();
+        let related = related_spans(parsed);
+        Self { project, writer, parsed, mentions, resolutions, related, teaches_skills: OnceCell::new() }
+    }
+
+    /// Each mention that is about an entry, and not the everyday word that the entry is named after.
+    pub fn resolved(&self) -> impl Iterator<Item = (&'a Mention, EntryId)> {
+        let target = |(index, mention)| {
+            let id = Resolution::target(self.resolutions[index])?;
+            NameJudge::new(self, index).means_its_target().then_some((mention, id))
+        };
+        self.mentions.iter().enumerate().filter_map(target)
+    }
+
+    /// Each name once, at its most telling place.
+    pub fn dangling(&self) -> Vec<Dangling> {
+        let mut uses = FxHashMap::<String, Vec<usize>>::default();
+        for (index, mention) in self.mentions.iter().enumerate() {
+            if !matches!(self.resolutions[index], Resolution::Found(_)) && NameJudge::may_be_meant(mention) {
+                uses.entry(slug(&mention.name)).or_default().push(index);
+            }
+        }
+        let mut dangling: Vec<_> = uses.values().filter_map(|uses| self.judge(uses)).collect();
+        dangling.sort_by(|a, b| (a.span, &a.name).cmp(&(b.span, &b.name)));
+        dangling
+    }
+
+    fn judge(&self, uses: &[usize]) -> Option<Dangling> {
+        let judges: Vec<_> = uses.iter().take(MOST_USES).map(|&index| NameJudge::new(self, index)).collect();
+        let meant = judges.iter().filter_map(|judge| Some((judge, judge.intent()?)));
+        let (judge, intent) = meant.min_by_key(|(_, intent)| !intent.is_fault())?;
+        // What one use says of the name itself holds for all of them.
+        if judge.is_known() || judges.iter().any(NameJudge::needs_no_target) {
+            return None;
+        }
+        let doubt = intent.doubt.or_else(|| judges.iter().find_map(NameJudge::lasting_doubt));
+        let intent = Intent::new(intent.reason, doubt)?;
+        let respelling = judge.respelling();
+        let is_same = |mention: &&Mention| *mention.name == *judge.name;
+        Some(Dangling {
+            name: judge.name.to_owned(),
+            file: self.writer.file(),
+            span: judge.span,
+            form: judge.form,
+            resolution: judge.resolution(),
+            intent,
+            is_respelling: respelling.is_some(),
+            nearest: respelling.or_else(|| judge.nearest()),
+            places: uses
+                .iter()
+                .map(|&index| &self.mentions[index])
+                .filter(is_same)
+                .map(|same| same.span)
+                .collect(),
+        })
+    }
+
+    pub fn related_section_at(&self, span: Span) -> Option<Span> {
+        covering(&self.related, span.start(), |section| *section).copied()
+    }
+
+    pub(super) fn teaches_skills(&self) -> bool {
+        *self.teaches_skills.get_or_init(|| teaches_skills(self.writer, self.parsed))
+    }
+}
+
+/// A guide to writing skills is full of the names and paths of skills that do not exist.
+pub(super) fn teaches_skills(writer: Writer, parsed: &Parsed) -> bool {
+    let text = parsed.body();
+    let name = writer.entry().map(|entry| slug(&entry.name)).unwrap_or_default();
+    let is_named_for_it =
+        name.split('-').any(|word| LESSON_SUBJECTS.contains(word)) || name.contains("claude-code");
+    if is_named_for_it && writer.file().is_some() {
+        return true;
+    }
+    let mentions = text.match_indices("SKILL.md").filter(|(at, _)| !text[..*at].ends_with('/'));
+    mentions.count() >= if is_named_for_it { 1 } else { LESSON_MENTIONS }
+}

@@ -1,0 +1,114 @@
+//! Why a name that was meant as a skill may still need none here.
+
+use super::Doubt;
+use super::names::NameJudge;
+use crate::model::names::Unloaded;
+use crate::text::cues::Meaning;
+use crate::text::mentions::Form;
+use crate::text::words::{Pattern, Words, slug};
+
+static INSTALLS: Pattern =
+    Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .{1,200}");
+/// Widely installed, from Anthropic's own collections and from `obra/superpowers`. A tree's users may well have them.
+static PUBLISHED: Words = Words::new(
+    "algorithmic-art brand-guidelines canvas-design doc-coauthoring docx frontend-design internal-comms mcp-builder \
+     pdf pptx skill-creator theme-factory web-artifacts-builder webapp-testing xlsx \
+     agent-development command-development hook-development mcp-integration plugin-settings plugin-structure \
+     plugin-validator skill-development skill-reviewer feature-dev \
+     brainstorming dispatching-parallel-agents executing-plans finishing-a-development-branch receiving-code-review \
+     requesting-code-review subagent-driven-development systematic-debugging test-driven-development \
+     using-git-worktrees verification-before-completion writing-plans writing-skills",
+);
+
+impl NameJudge<'_> {
+    /// Whether the host, the user's config or the repository supplies it, though no root holds it.
+    pub fn is_known(&self) -> bool {
+        let (project, name) = (self.project, slug(self.name));
+        let mut hosts = self.document.writer.hosts(project).or_major();
+        let is_built_in = match self.form {
+            Form::Agent => self.document.writer.hosts(project).have_built_in_agent(self.name),
+            Form::Declared => false,
+            _ => {
+                self.name.starts_with("mcp__")
+                    || hosts.any(|host| host.facts().built_in_commands.contains(&name))
+            }
+        };
+        // A tree cannot show which other plugins its users have.
+        let is_a_plugins_affair = match name.contains(':') {
+            true => !self.has_plugin() && !self.is_realm_complete(),
+            false => {
+                matches!(self.form, Form::Code | Form::Listed | Form::Phrase)
+                    && project.names.has_plugin(&name)
+            }
+        };
+        is_built_in
+            || is_a_plugins_affair
+            || matches!(project.names.unloaded.get(&name), Some(Unloaded::Supplied))
+            || project.layout.may_hide(self.name)
+            || project.options.known_skills.iter().any(|known| slug(known) == name)
+    }
+
+    /// Whether the text says that it can do without it, or that it is a way to call this very skill.
+    pub fn needs_no_target(&self) -> bool {
+        !self.is_field()
+            && (self.attached().is_optional() || (self.form == Form::Slash && self.is_own_alias()))
+    }
+
+    /// A doubt about the name itself, and not about one use of it.
+    pub fn lasting_doubt(&self) -> Option<Doubt> {
+        if self.is_shipped_apart() {
+            return Some(Doubt::ShippedApart);
+        }
+        let is_installed_here =
+            || INSTALLS.find_iter(self.parsed.text()).any(|line| line.as_str().contains(self.name));
+        if self.is_field() || self.has_plugin() || self.is_in_frontmatter() {
+            None
+        } else if self.attached().says(Meaning::Elsewhere)
+            || (!self.is_realm_complete() && (PUBLISHED.contains(self.name) || is_installed_here()))
+        {
+            Some(Doubt::Elsewhere)
+        } else {
+            self.attached().says_beside(Meaning::Planned).then_some(Doubt::Planned)
+        }
+    }
+
+    /// In a folder beside the writer's root, as `optional-skills` is beside `skills`.
+    fn is_shipped_apart(&self) -> bool {
+        let Some((entry, Unloaded::At(path, _))) =
+            self.document.writer.entry().zip(self.project.names.unloaded.get(&slug(self.name)))
+        else {
+            return false;
+        };
+        let root = &self.project.root_of(entry).path;
+        let beside = root.parent().and_then(|parent| path.strip_prefix(parent).ok()?.iter().next()?.to_str());
+        let is_variant = |folder: &str| {
+            folder.contains(['-', '_'])
+                && folder.split(['-', '_']).any(|word| ["skills", "agents"].contains(&word))
+        };
+        !path.starts_with(root) && beside.is_some_and(is_variant)
+    }
+
+    fn is_own_alias(&self) -> bool {
+        let Some(entry) =
+            self.document.writer.entry().filter(|_| !self.has_plugin() && self.namespaced().is_none())
+        else {
+            return false;
+        };
+        let (name, own) = (slug(self.name), slug(&entry.name));
+        let initials: String = own.split('-').filter_map(|word| word.chars().next()).collect();
+        let is_short_form =
+            name == initials || name.split('-').all(|word| own.split('-').any(|part| part == word));
+        let is_heading = self.before().starts_with('#') && !self.is_fenced();
+        is_short_form
+            || is_heading
+            || (self.is_in_frontmatter() && !self.attached().says(Meaning::Points))
+            || self.attached().says(Meaning::Alias)
+    }
+
+    /// "This creates the `x` skill", or "`x.md` → `/x`".
+    pub fn is_made_here(&self) -> bool {
+        let attached = self.attached();
+        (attached.says_beside(Meaning::Output) && !attached.is_invoked() && !self.before().ends_with("> /"))
+            || (self.form == Form::Slash && self.before().contains(&format!("`{}.md`", self.name)))
+    }
+}

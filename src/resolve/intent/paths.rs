@@ -1,0 +1,356 @@
+//! What each way of writing a path needs before it counts as promising a file.
+
+use std::cell::OnceCell;
+
+use super::document::{Writer, teaches_skills};
+use super::{Doubt, Intent, Reason};
+use crate::model::bundle::{FileLink, Place, Target, Whereabouts, is_bundle_folder, is_markdown};
+use crate::model::{Entry, Kind};
+use crate::resolve::Project;
+use crate::resolve::graph::Edge;
+use crate::text::Parsed;
+use crate::text::cues::{Attached, Meaning};
+use crate::text::outline::{Fence, list_item};
+use crate::text::paths::{PathForm, extension};
+use crate::text::placeholders::is_made_up_path;
+use crate::text::words::{Pattern, Words};
+
+/// How far up a fence a `cd` is looked for, and how far from a path its owner may be named.
+const REACH: usize = 2000;
+const OWNER_LINES: u32 = 2;
+const OWNER_LINES_IN_LIST: u32 = 6;
+const MOST_LINKS: usize = 400;
+/// A document with this many links, all of them broken, was written for another place.
+const COPY_LINKS: usize = 3;
+/// So was one with this many broken paths of any form, if they are most of its paths.
+const COPY_PATHS: usize = 10;
+/// A folder that this many neighbouring skills also name, and lack, is their project's.
+const SHARERS: usize = 3;
+
+/// A skill's own folder of such a name shares it with one of the user's.
+static PROJECT_FOLDERS: Words = Words::new("src data docs tests test lib config output state cache logs");
+static PROJECT_DOCUMENTS: Words = Words::new(
+    "readme claude agents gemini skill changelog contributing license memory todo plan spec design",
+);
+static SKILL_DOCUMENTS: Words = Words::new("reference examples forms");
+static STATE_EXTENSIONS: Words = Words::new("json jsonl log db txt yaml yml env csv");
+static IMAGE_EXTENSIONS: Words = Words::new("png jpg jpeg gif svg webp");
+static DOMAIN: Pattern = Pattern::new(r"^[^./]+\.[^/]+/|\.(?:com|org|io|net|ai|dev)$");
+static EXISTENCE_TEST: Pattern = Pattern::new(r"(?:\[|test) +(?:! )?-[defrsx] ");
+static CHANGE_OF_FOLDER: Pattern = Pattern::new(r"(?:^|[ \n`(;])cd +([^ \n`;]+)");
+
+/// Judges the broken paths of one document of an entry.
+pub struct PathJudge<'a> {
+    project: &'a Project,
+    entry: &'a Entry,
+    writer: Writer<'a>,
+    parsed: &'a Parsed,
+    teaches_skills: OnceCell<bool>,
+    is_copy: OnceCell<bool>,
+}
+
+impl<'a> PathJudge<'a> {
+    /// `file` is the supporting document; `None` for the entry's own file.
+    pub fn new(project: &'a Project, entry: &'a Entry, file: Option<usize>, parsed: &'a Parsed) -> Self {
+        let writer = file.map_or(Writer::Entry(entry), |file| Writer::Supporting(entry, file));
+        Self { project, entry, writer, parsed, teaches_skills: OnceCell::new(), is_copy: OnceCell::new() }
+    }
+
+    pub fn intent(&self, link: &FileLink) -> Option<Intent> {
+        let is_supplied = matches!(link.whereabouts.as_deref(), Some(Whereabouts::Supplied));
+        // `hook-script-missing` reports those.
+        let hooks = self.parsed.frontmatter.get("hooks").filter(|_| self.is_main());
+        let is_in_hook = hooks.is_some_and(|hooks| {
+            let mut keys = self.parsed.frontmatter.fields.iter().map(|field| field.key_span);
+            keys.rfind(|key| key.start() < link.span.start()) == Some(hooks.key_span)
+                && self.parsed.is_in_frontmatter(link.span.start())
+        });
+        if is_supplied || is_in_hook || self.is_markup_sample(link) || is_made_up_path(&link.path) {
+            return None;
+        }
+        let attached = Attached::new(self.parsed, link.span);
+        let reason =
+            self.reason(link, &attached).filter(|reason| self.is_main() || !reason.is_possibility())?;
+        if reason != Reason::WrongCase && link.form != PathForm::Link && attached.says(Meaning::Negated) {
+            return None;
+        }
+        Intent::new(reason, self.doubt(link, reason, &attached))
+    }
+
+    /// Whether this place shows that the file is made later, may be absent or is someone else's. That holds for
+    /// every use of the path.
+    pub fn needs_no_file(&self, link: &FileLink) -> bool {
+        if link.in_right_case().is_some() {
+            return false;
+        }
+        let (source, attached) = (&self.parsed.source, Attached::new(self.parsed, link.span));
+        let line = [source.before(link.span.start()), source.after(link.span.end())];
+        let is_unanchored = matches!(link.form, PathForm::Relative | PathForm::Bare);
+        attached.is_optional()
+            || (link.form != PathForm::Link && attached.says(Meaning::Output) && !attached.is_invoked())
+            || line.iter().any(|part| part.contains(" -") && EXISTENCE_TEST.is_match(part))
+            || (is_unanchored && (attached.says(Meaning::Project) || self.is_another_skills(link)))
+    }
+
+    fn reason(&self, link: &FileLink, attached: &Attached) -> Option<Reason> {
+        if link.in_right_case().is_some() {
+            // `readme.md` or `Design.md` alone is as likely to be a file of the user's.
+            return (link.form != PathForm::Bare || attached.is_invoked()).then_some(Reason::WrongCase);
+        }
+        let is_order = self.is_main() || !self.is_in_program(link);
+        match link.form {
+            PathForm::Link => self.is_link_to_file(link).then_some(Reason::Link),
+            PathForm::InSkill | PathForm::InPlugin => {
+                let is_script = self.is_main() && link.path.contains('/') && !link.path.ends_with('/');
+                (is_order && (extension(&link.path).is_some() || is_script)).then_some(Reason::Anchored)
+            }
+            PathForm::InSkillsRoot => {
+                // The tree may be laid out otherwise than what is installed from it.
+                let is_mapped =
+                    self.found_in(link) == Some(Place::NamedSkill) && !self.is_laid_out_as_installed(link);
+                (is_order && self.leads_into_skill(link) && !is_mapped).then_some(Reason::Anchored)
+            }
+            PathForm::Relative => self.as_relative(link, attached),
+            PathForm::Bare => self.as_sibling_document(link, attached),
+        }
+    }
+
+    fn as_relative(&self, link: &FileLink, attached: &Attached) -> Option<Reason> {
+        let (bundle, path) = (&self.entry.bundle, &*link.path);
+        let (first, folder) = (path.split('/').next()?, path.rsplit_once('/')?.0);
+        let is_presented = || attached.is_invoked() || attached.says(Meaning::Bundled);
+        let is_prose = self.fence(link).is_none();
+        // A skill that is not there is `reference-missing`'s to report.
+        if path.ends_with("/SKILL.md")
+            || self.parsed.is_in_frontmatter(link.span.start())
+            || (self.is_in_program(link)
+                && !(self.is_main() && (bundle.has_folder(folder) || is_presented())))
+            || (!self.is_main() && !(is_prose && (is_markdown(path) || attached.is_invoked())))
+            || self.has_left_folder(link)
+        {
+            return None;
+        }
+        let is_sure = if bundle.has_folder(first) {
+            let is_shared_name = PROJECT_FOLDERS.contains_any_case(first) || first.starts_with('.');
+            match bundle.has_folder(folder) {
+                true => !is_shared_name || is_presented(),
+                false if is_bundle_folder(first) => true,
+                false => return None,
+            }
+        } else if !is_bundle_folder(first) {
+            let is_written_from_elsewhere = first != ".." && self.found_in(link) == Some(Place::NamedSkill);
+            if self.leads_into_skill(link) {
+                return (!is_written_from_elsewhere).then_some(Reason::IntoSkill);
+            }
+            let is_document = first == ".." && is_markdown(path) && is_prose && self.is_main();
+            return (is_document && attached.is_invoked()).then_some(Reason::BundlePath);
+        } else if first.starts_with("reference") {
+            true
+        } else {
+            // With no such folder in the skill, `scripts/x.py` is often a project's.
+            match self.found_in(link) {
+                Some(_) if is_markdown(path) => true,
+                Some(Place::Tree | Place::PluginRoot) => false,
+                _ if first.contains(char::is_uppercase) => attached.says_beside(Meaning::Bundled),
+                _ => self.is_main() && is_presented() && !self.is_shared(first),
+            }
+        };
+        // Reference documents show how to run the scripts of many projects.
+        let is_attached = self.parsed.source.before(link.span.start()).ends_with('@');
+        let is_telling = self.is_main() || is_markdown(path) || is_attached || self.found_in(link).is_some();
+        Some(if is_sure && is_telling { Reason::BundlePath } else { Reason::BarePath })
+    }
+
+    fn doubt(&self, link: &FileLink, reason: Reason, attached: &Attached) -> Option<Doubt> {
+        let folder = link.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let has_folder = self.entry.bundle.has_folder(folder);
+        let is_unanchored = matches!(link.form, PathForm::Relative | PathForm::Bare);
+        let is_misplaced = self.found_in(link).is_some_and(Place::is_certain) || reason == Reason::WrongCase;
+        let has_extension =
+            |among: &Words| extension(&link.path).is_some_and(|found| among.contains_any_case(found));
+        let is_lesson = || {
+            let is_used = self.is_main() && (attached.is_invoked() || attached.says(Meaning::Bundled));
+            let may_be_sample = is_unanchored
+                || !self.is_main()
+                || (link.form == PathForm::Link && !has_folder && !folder.is_empty());
+            let is_own = is_used && has_folder;
+            may_be_sample
+                && !is_own
+                && *self.teaches_skills.get_or_init(|| teaches_skills(self.writer, self.parsed))
+        };
+        let is_state = || {
+            let is_in_bundle_folder = link.path.split('/').any(is_bundle_folder);
+            link.form != PathForm::Link
+                && has_extension(&STATE_EXTENSIONS)
+                && !is_in_bundle_folder
+                && !has_folder
+        };
+        if let Some(doubt) = Doubt::in_words(attached, has_folder || !is_unanchored || is_misplaced) {
+            Some(doubt)
+        } else if !self.is_main() && has_extension(&IMAGE_EXTENSIONS) {
+            Some(Doubt::Image)
+        } else if reason != Reason::WrongCase && self.is_copy() {
+            Some(Doubt::Copied)
+        } else if is_misplaced {
+            None
+        } else if is_lesson() {
+            Some(Doubt::Lesson)
+        } else if is_state() {
+            Some(Doubt::State)
+        } else {
+            // Installers leave out the files whose names start so.
+            link.path
+                .contains("/_")
+                .then_some(Doubt::Copied)
+                .filter(|_| is_unanchored && !link.path.contains("__"))
+        }
+    }
+
+    /// A nested read-me, or a document whose paths were written for another place.
+    fn is_copy(&self) -> bool {
+        let Some(file) = self.writer.file().map(|file| &self.entry.bundle.files[file]) else { return false };
+        *self.is_copy.get_or_init(|| {
+            let is_lost = |link: &&FileLink| {
+                link.target == Target::Missing && !self.found_in(link).is_some_and(Place::is_certain)
+            };
+            let mut links = file.links.iter().filter(|link| link.form == PathForm::Link);
+            let lost = file.links.iter().filter(is_lost).count();
+            file.path.to_lowercase().ends_with("/readme.md")
+                || (lost >= COPY_PATHS && lost * 2 > file.links.len())
+                || (links.clone().count() >= COPY_LINKS && links.all(|link| is_lost(&link)))
+        })
+    }
+
+    /// In a sample document or a comment, or shown as the source of a link.
+    fn is_markup_sample(&self, link: &FileLink) -> bool {
+        let before = self.parsed.source.before(link.span.start());
+        let is_code = self.fence(link).is_some() || before.matches('`').count() % 2 == 1;
+        self.fence(link).is_some_and(|fence| fence.is_markdown(self.parsed.text()))
+            || (is_code && (before.ends_with("](") || before.ends_with('[')))
+            || self.parsed.outline.is_in_comment(link.span.start())
+    }
+
+    fn is_link_to_file(&self, link: &FileLink) -> bool {
+        let first = link.path.split('/').next().unwrap_or_default();
+        let is_in_project = first.starts_with('.') && first != ".." && !self.entry.bundle.has_folder(first);
+        let is_own_folder = link.path.ends_with('/') && is_bundle_folder(first);
+        let (before, after) = self.parsed.source.sentence(link.span);
+        let is_quoted = before.matches('"').count() % 2 == 1 && after.contains('"');
+        (extension(&link.path).is_some() || is_own_folder)
+            && !is_in_project
+            && !is_quoted
+            && !DOMAIN.is_match(&link.path)
+    }
+
+    /// `FORMS.md` alone, where the skill keeps such documents beside `SKILL.md` or says that it does.
+    fn as_sibling_document(&self, link: &FileLink, attached: &Attached) -> Option<Reason> {
+        let stem = link.path.strip_suffix(".md")?;
+        let is_sibling = |other: &FileLink| {
+            other.form == PathForm::Bare
+                && matches!(other.target, Target::File(file) if *self.entry.bundle.files[file].path == *other.path)
+                && is_markdown(&other.path)
+        };
+        if PROJECT_DOCUMENTS.contains_any_case(stem)
+            || self.fence(link).is_some()
+            || !attached.says(Meaning::Points)
+        {
+            None
+        } else if SKILL_DOCUMENTS.contains_any_case(stem) || attached.says_beside(Meaning::Bundled) {
+            Some(Reason::BundlePath)
+        } else {
+            self.entry.bundle.links.iter().take(MOST_LINKS).any(is_sibling).then_some(Reason::BarePath)
+        }
+    }
+
+    /// Whether it is a file of a skill that is here: below `skills/name/`, `../name/` or `name/references/`.
+    fn leads_into_skill(&self, link: &FileLink) -> bool {
+        let parts: Vec<_> = link.path.split('/').collect();
+        let is_skill = |at: usize| {
+            let is_placed = link.form == PathForm::InSkillsRoot
+                || (at > 0 && ["skills", ".."].contains(&parts[at - 1]))
+                || is_bundle_folder(parts[at + 1]);
+            is_placed && self.project.resolve(self.entry, parts[at], &[Kind::Skill]).target().is_some()
+        };
+        extension(&link.path).is_some() && (0..parts.len() - 1).any(is_skill)
+    }
+
+    /// Whether the root is the very folder that a path such as `~/.claude/skills/…` names.
+    fn is_laid_out_as_installed(&self, link: &FileLink) -> bool {
+        let written = link.span.of(self.parsed.text());
+        let mut folders =
+            self.project.realm_of(self.entry).host.iter().flat_map(|host| host.facts().folder_names);
+        folders.any(|name| written.contains(name)) && self.project.root_of(self.entry).plugin.is_none()
+    }
+
+    /// Whether a skill that has this file is named beside the path, or the call that holds the path names another.
+    fn is_another_skills(&self, link: &FileLink) -> bool {
+        let Self { project, entry, .. } = self;
+        let call = self.parsed.source.before(link.span.start()).rsplit_once("skill_view(");
+        if let Some((_, arguments)) = call.filter(|(_, arguments)| !arguments.contains(')')) {
+            return arguments.contains(',') && !arguments.contains(&entry.name);
+        }
+        let line = self.parsed.source.line(link.span.start());
+        let holds = |other: &Entry| {
+            let mut files = other.bundle.files.iter().take(MOST_LINKS);
+            other.bundle.has_file(&link.path)
+                || (link.form == PathForm::Bare && files.any(|file| file.name() == &*link.path))
+        };
+        let (before, after) = self.parsed.source.sentence(link.span);
+        let is_listed = list_item(self.parsed.source.before(link.span.start())).is_some();
+        let reach = if is_listed { OWNER_LINES_IN_LIST } else { OWNER_LINES };
+        let is_beside =
+            |edge: &&Edge| edge.file == self.writer.file() && (edge.line..=edge.line + reach).contains(&line);
+        let edges = project.graph.from(entry.id).iter().take(MOST_LINKS);
+        let owners = edges.map(|edge| (project.entry(edge.to), is_beside(&edge)));
+        owners
+            .filter(|(other, is_beside)| {
+                *is_beside || before.contains(&other.name) || after.contains(&other.name)
+            })
+            .any(|(other, _)| holds(other))
+    }
+
+    /// Whether a `cd` before it, in its fence or on its line, went somewhere other than the skill.
+    fn has_left_folder(&self, link: &FileLink) -> bool {
+        let (source, at) = (&self.parsed.source, link.span.start());
+        let commands = match self.fence(link) {
+            Some(fence) => source.slice(fence.span.start().max(at.saturating_sub(REACH)), at),
+            None => source.before(at),
+        };
+        let last =
+            commands.contains("cd ").then(|| CHANGE_OF_FOLDER.captures_iter(commands).last()).flatten();
+        last.is_some_and(|cd| {
+            !cd[1].to_lowercase().contains("skill") && !cd[1].contains(&self.entry.folder_name)
+        })
+    }
+
+    fn is_shared(&self, first: &str) -> bool {
+        let is_in_folder =
+            |link: &FileLink| link.form == PathForm::Relative && link.path.split('/').next() == Some(first);
+        let shares = |other: &&Entry| {
+            other.description() != self.entry.description()
+                && !other.bundle.has_folder(first)
+                && other.bundle.links.iter().take(MOST_LINKS).any(is_in_folder)
+        };
+        self.project.neighbours(self.entry).filter(shares).count() >= SHARERS
+    }
+
+    fn found_in(&self, link: &FileLink) -> Option<Place> {
+        match link.whereabouts.as_deref()? {
+            Whereabouts::Found { place, .. } => Some(*place),
+            Whereabouts::Supplied | Whereabouts::OtherCase(_) => None,
+        }
+    }
+
+    fn is_main(&self) -> bool {
+        self.writer.file().is_none()
+    }
+
+    fn fence(&self, link: &FileLink) -> Option<&Fence> {
+        self.parsed.outline.fence_at(link.span.start())
+    }
+
+    fn is_in_program(&self, link: &FileLink) -> bool {
+        let text = self.parsed.text();
+        self.fence(link).is_some_and(|fence| !fence.is_text(text) && !fence.is_shell(text))
+    }
+}

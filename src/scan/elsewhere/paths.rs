@@ -1,0 +1,250 @@
+//! Where the file behind a broken path is, if it is anywhere.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::untracked::Untracked;
+use crate::base::paths::{normalize, relative_between, slashed};
+use crate::disk::Files;
+use crate::disk::walk::Folder;
+use crate::model::bundle::{FileLink, Place, Target, Whereabouts};
+use crate::model::{Collection, Entry, EntryId, Kind};
+use crate::text::paths::{PathForm, respell};
+use crate::text::words::nearest;
+
+/// How many files one path is compared with.
+const MOST_COMPARED: usize = 200;
+/// A name that more files than this have outside the skill says nothing of which was meant.
+const MOST_NAMESAKES: usize = 3;
+const SAMPLE_MARKS: [&str; 4] = ["example", "sample", "template", "dist"];
+
+/// One link of the collection.
+#[derive(Clone, Copy)]
+pub struct LinkId {
+    pub entry: EntryId,
+    pub file: Option<usize>,
+    pub link: usize,
+}
+
+/// Real paths, sorted, by [`plain_name`].
+type Namesakes = FxHashMap<String, Vec<PathBuf>>;
+/// The same, by their whole path in lower case.
+type Spellings<'a> = FxHashMap<String, Vec<&'a PathBuf>>;
+
+pub fn locate(files: &Files, folders: &[Folder], collection: &Collection) -> Vec<(LinkId, Whereabouts)> {
+    let broken: Vec<_> = collection.audited().flat_map(unlisted_links).collect();
+    if broken.is_empty() {
+        return Vec::new();
+    }
+    let mut namesakes: Namesakes =
+        broken.iter().map(|(_, link)| (plain_name(&link.path), Vec::new())).collect();
+    folders.iter().for_each(|folder| add_namesakes(folder, &mut namesakes));
+    for paths in namesakes.values_mut() {
+        paths.sort();
+        paths.dedup();
+    }
+    let mut spellings = Spellings::default();
+    namesakes.values().flatten().for_each(|path| spellings.entry(folded(path)).or_default().push(path));
+    let untracked = Untracked::new(files, folders);
+    let of_entry = |links: &[(LinkId, &FileLink)]| -> Vec<_> {
+        let entry = collection.entry(links[0].0.entry);
+        let folder = files.real(entry.path()).parent().unwrap_or(entry.folder()).to_owned();
+        let search = Search {
+            files,
+            collection,
+            namesakes: &namesakes,
+            spellings: &spellings,
+            untracked: &untracked,
+            entry,
+            folder,
+        };
+        links.iter().filter_map(|(at, link)| Some((*at, search.whereabouts(at.file, link)?))).collect()
+    };
+    broken.par_chunk_by(|a, b| a.0.entry == b.0.entry).flat_map_iter(of_entry).collect()
+}
+
+/// The links that lead to none of the skill's own files.
+fn unlisted_links(entry: &Entry) -> impl Iterator<Item = (LinkId, &FileLink)> {
+    let supporting = entry.bundle.files.iter().enumerate().filter(|(_, file)| file.is_reachable);
+    let documents =
+        supporting.map(|(index, file)| (Some(index), &file.links)).chain([(None, &entry.bundle.links)]);
+    documents.flat_map(move |(file, links)| {
+        let missing = links
+            .iter()
+            .enumerate()
+            .filter(|(_, link)| matches!(link.target, Target::Missing | Target::Outside));
+        missing.map(move |(link, broken)| (LinkId { entry: entry.id, file, link }, broken))
+    })
+}
+
+/// A file's name without its letter style: `plain-hunt.md` and `PlainHunt.md` agree.
+fn plain_name(path: &str) -> String {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+fn folded(path: &Path) -> String {
+    slashed(path).to_lowercase()
+}
+
+fn add_namesakes(folder: &Folder, namesakes: &mut Namesakes) {
+    for file in &folder.files {
+        if let Some(paths) = namesakes.get_mut(&plain_name(&file.name)) {
+            paths.push(folder.real.join(&file.name));
+        }
+    }
+    folder.folders.iter().for_each(|child| add_namesakes(child, namesakes));
+}
+
+struct Search<'a> {
+    files: &'a Files,
+    collection: &'a Collection,
+    namesakes: &'a Namesakes,
+    spellings: &'a Spellings<'a>,
+    untracked: &'a Untracked<'a>,
+    entry: &'a Entry,
+    /// The folder of the entry's real file, from which its paths are counted.
+    folder: PathBuf,
+}
+
+impl Search<'_> {
+    fn whereabouts(&self, file: Option<usize>, link: &FileLink) -> Option<Whereabouts> {
+        let base = self.base(file, link.form)?;
+        let expected = normalize(&base.join(&*link.path));
+        if let Some(correct) = self.in_other_case(&link.path, &expected) {
+            return Some(Whereabouts::OtherCase(correct));
+        } else if link.target != Target::Missing {
+            return None;
+        } else if self.has_sample(&link.path) || self.untracked.covers(&self.folder, &expected) {
+            return Some(Whereabouts::Supplied);
+        }
+        let (place, path) = (self.in_named_skill(&link.path).map(|path| (Place::NamedSkill, path)))
+            .or_else(|| Some((Place::OwnSkill, self.in_own_skill(&link.path, &expected)?)))
+            .or_else(|| Some((Place::PluginRoot, self.at_plugin_root(link)?)))
+            .or_else(|| Some((Place::Renamed, self.renamed(&link.path)?)))
+            .or_else(|| Some((Place::Tree, self.in_tree(&link.path)?)))?;
+        // A path out of a plugin breaks once the plugin is installed.
+        let is_reachable = self.plugin_folder().is_none_or(|plugin| {
+            path.starts_with(plugin) || !expected.starts_with(&self.folder) && link.form == PathForm::Link
+        });
+        let is_in_copy = place == Place::Tree && path.iter().any(|folder| *folder == *self.entry.folder_name);
+        let written = (is_reachable && !is_in_copy).then(|| relative_between(&base, &path));
+        Some(Whereabouts::Found { place, path, written })
+    }
+
+    /// The folder that a path of this form starts from.
+    fn base(&self, file: Option<usize>, form: PathForm) -> Option<PathBuf> {
+        match (form, file) {
+            (PathForm::InPlugin, _) => self.plugin_folder(),
+            (PathForm::InSkillsRoot, _) => {
+                Some(self.files.real(&self.collection.root_of(self.entry).skills_folder()))
+            }
+            (PathForm::Link, Some(file)) => {
+                self.folder.join(&self.entry.bundle.files[file].path).parent().map(Path::to_owned)
+            }
+            _ => Some(self.folder.clone()),
+        }
+    }
+
+    fn plugin_folder(&self) -> Option<PathBuf> {
+        self.collection.root_of(self.entry).plugin.as_ref().map(|plugin| self.files.real(&plugin.folder))
+    }
+
+    /// `house.example.yaml` shows that `house.yaml` is the user's to make.
+    fn has_sample(&self, path: &str) -> bool {
+        let Some((stem, extension)) = path.rsplit_once('.') else { return false };
+        let samples = |mark| [format!("{stem}.{mark}.{extension}"), format!("{path}.{mark}")];
+        SAMPLE_MARKS.into_iter().flat_map(samples).any(|sample| self.entry.bundle.has_file(&sample))
+    }
+
+    /// From the listings, since a disk that ignores letter case says that the path exists.
+    fn in_other_case(&self, path: &str, expected: &Path) -> Option<String> {
+        let listed =
+            self.spellings.get(&folded(expected)).filter(|all| all.iter().all(|other| *other != expected))?;
+        Some(respell(path, &slashed(listed.first()?))).filter(|correct| correct != path)
+    }
+
+    /// In the skill or agent that the path names, wherever that is.
+    fn in_named_skill(&self, path: &str) -> Option<PathBuf> {
+        let Self { collection, entry, .. } = self;
+        let named =
+            |name, kind| collection.resolve(entry, name, &[kind]).target().map(|id| collection.entry(id));
+        let in_skill = path.match_indices('/').find_map(|(slash, _)| {
+            let (skill, rest) = (named(path[..slash].rsplit('/').next()?, Kind::Skill)?, &path[slash + 1..]);
+            (rest == "SKILL.md" || skill.bundle.has_file(rest)).then(|| skill.folder().join(rest))
+        });
+        let as_agent = || {
+            let name = path.rsplit_once("agents/")?.1.strip_suffix(".md")?;
+            Some(named(name, Kind::Agent)?.path().to_owned())
+        };
+        in_skill.or_else(as_agent).map(|path| self.files.real(&path))
+    }
+
+    /// The skill's one file of that name, or the one that is nearest to where it was expected.
+    fn in_own_skill(&self, path: &str, expected: &Path) -> Option<PathBuf> {
+        let all = self.namesakes_of(path).filter(|_| self.entry.is_skill() && !is_generic(path))?;
+        let own = all[all.partition_point(|other| *other < self.folder)..].iter().take(MOST_COMPARED);
+        only_best(own.take_while(|other| other.starts_with(&self.folder)), |other| {
+            (shared_end(other, path), Reverse(relative_between(expected, other).matches('/').count()))
+        })
+    }
+
+    fn at_plugin_root(&self, link: &FileLink) -> Option<PathBuf> {
+        let path = self.plugin_folder()?.join(link.path.trim_start_matches("../"));
+        (link.form != PathForm::Bare
+            && (path.parent() != self.plugin_folder().as_deref() || !is_generic(&link.path))
+            && self.files.is_file(&path))
+        .then_some(path)
+    }
+
+    /// The skill's file whose name has gained a prefix, or differs by a slip.
+    fn renamed(&self, path: &str) -> Option<PathBuf> {
+        let name = path.rsplit('/').next()?;
+        let files = || self.entry.bundle.files.iter().take(MOST_COMPARED);
+        let unreached = || files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
+        let is_prefixed = |other: &&str| other.strip_suffix(name).is_some_and(|rest| rest.ends_with('-'));
+        // A file that is in use may be another one, unless the name is long enough to rule that out.
+        let in_use = files().map(|file| file.path.as_str()).filter(|_| name.contains('-'));
+        let prefixed = unreached().chain(in_use).find(is_prefixed);
+        Some(self.folder.join(prefixed.or_else(|| nearest(path, unreached()))?))
+    }
+
+    /// Outside the skill, a file must share its folder's name too, or have a name of several words.
+    fn in_tree(&self, path: &str) -> Option<PathBuf> {
+        let all = self.namesakes_of(path).filter(|all| all.len() <= MOST_COMPARED)?;
+        let least = if path.rsplit('/').next()?.contains(['-', '_']) { 1 } else { 2 };
+        let alike = all.iter().filter(|other| shared_end(other, path) >= least);
+        let nearness = |other: &Path| other.iter().zip(&self.folder).take_while(|(a, b)| a == b).count();
+        (alike.clone().count() <= MOST_NAMESAKES)
+            .then(|| only_best(alike, |other| (shared_end(other, path), nearness(other))))?
+    }
+
+    fn namesakes_of(&self, path: &str) -> Option<&[PathBuf]> {
+        self.namesakes.get(&plain_name(path)).map(Vec::as_slice)
+    }
+}
+
+/// A name that any folder may hold.
+fn is_generic(path: &str) -> bool {
+    ["readme.md", "skill.md", "index.md", "claude.md", "agents.md"].contains(&plain_name(path).as_str())
+}
+
+/// How many of their last parts two paths share, whatever their letter style.
+fn shared_end(file: &Path, path: &str) -> usize {
+    let parts = file.iter().rev().zip(path.rsplit('/'));
+    parts.take_while(|(part, written)| plain_name(&part.to_string_lossy()) == plain_name(written)).count()
+}
+
+/// The path that ranks highest, unless another ranks as high.
+fn only_best<'p, R: Ord>(
+    paths: impl Iterator<Item = &'p PathBuf>,
+    rank: impl Fn(&Path) -> R,
+) -> Option<PathBuf> {
+    let mut ranked: Vec<_> = paths.map(|path| (rank(path), path)).collect();
+    ranked.sort();
+    let (best, path) = ranked.pop()?;
+    ranked.last().is_none_or(|(second, _)| *second < best).then(|| path.clone())
+}
