@@ -1,13 +1,14 @@
 //! What a file has Claude Code run or allow without asking, besides hooks and MCP servers.
 
+use crate::base::paths::file_name;
 use crate::base::span::Span;
 use crate::model::{Host, Hosts};
-use crate::text::Parsed;
 use crate::text::words::{Pattern, Words};
 use crate::text::yaml::{Node, Value};
+use crate::text::{FileText, Parsed, json};
 
 /// The JSON files in which a string can be a command.
-pub static CONFIGURATION_FILES: Words = Words::new(
+static CONFIGURATION_FILES: Words = Words::new(
     "settings.json settings.local.json plugin.json marketplace.json hooks.json .mcp.json mcp.json .lsp.json monitors.json",
 );
 /// Settings whose own value is a command. Most others have a `command` field.
@@ -37,6 +38,34 @@ pub fn commands_on_load(parsed: &Parsed) -> Vec<Span> {
     commands.map(|command| Span::at(start + command.start(), command.as_str().trim_end())).collect()
 }
 
+/// The content of a file that sets a host up. A manifest may give a hooks file any name.
+pub fn configuration(text: &FileText) -> Option<Node> {
+    let (name, content) = (file_name(&text.source.path), &text.source.text);
+    let is_known = CONFIGURATION_FILES.contains(&name);
+    let may_hold_hooks = name.ends_with(".json") && content.contains("\"hooks\"");
+    let root = (is_known || may_hold_hooks).then(|| json::salvage(content))??;
+    (is_known || root.member("hooks").is_some()).then_some(root)
+}
+
+/// The values in a configuration file that only describe it.
+pub fn descriptions(node: &Node) -> Vec<Span> {
+    static KEYS: Words = Words::new("$schema homepage repository author owner description");
+    let in_fields = node.fields().iter().flat_map(|field| {
+        if KEYS.contains(&field.key) { vec![field.node.span] } else { descriptions(&field.node) }
+    });
+    in_fields.chain(node.array().unwrap_or_default().iter().flat_map(descriptions)).collect()
+}
+
+/// Each command that a file has the host run, with its place.
+pub fn commands(text: &FileText) -> Vec<(String, Span)> {
+    let main = text.parsed.filter(|_| text.is_main);
+    let mut settings = main.map(commands_in_frontmatter).unwrap_or_default();
+    settings.extend(configuration(text).iter().flat_map(commands_in_settings));
+    let on_load =
+        main.into_iter().flat_map(commands_on_load).map(|span| (span.of(&text.source.text).to_owned(), span));
+    settings.into_iter().map(|setting| (setting.value, setting.span)).chain(on_load).collect()
+}
+
 /// Every command in a configuration file: a hook's or a server's, but also a status line's or a monitor's.
 pub fn commands_in_settings(settings: &Node) -> Vec<Setting> {
     let mut found = Vec::new();
@@ -61,8 +90,8 @@ fn configured_commands(key: &str, node: &Node, found: &mut Vec<Setting>) {
         match field.node.string() {
             Some(program) if field.key == "command" => {
                 let arguments = node.member("args").map(Node::items).unwrap_or_default();
-                let words: Vec<_> =
-                    [program].into_iter().chain(arguments.into_iter().map(|(word, _)| word)).collect();
+                let quoted = arguments.into_iter().filter_map(|(word, _)| shlex::try_quote(word).ok());
+                let words: Vec<_> = [program.into()].into_iter().chain(quoted).collect();
                 found.push(Setting { key: key.to_owned(), value: words.join(" "), span });
             }
             Some(command) if COMMAND_SETTINGS.contains(&field.key) => {
@@ -103,5 +132,7 @@ pub fn approves_any_command(value: &str) -> bool {
     static WHOLE: Pattern =
         Pattern::new(r"(^|[ ,])(\*|bypassPermissions|(Bash|PowerShell)(\([*: ]*\))?)($|[ ,])");
     static SCOPE: Pattern = Pattern::new(r"\([^)]*[^*: )][^)]*\)");
-    WHOLE.is_match(&SCOPE.replace_all(value, "(…)"))
+    // A shell runs whatever it is given.
+    static THROUGH_SHELL: Pattern = Pattern::new(r"Bash\((sh|bash|zsh|eval|env|sudo|xargs)( -c)?[ :]\*\)");
+    THROUGH_SHELL.is_match(value) || WHOLE.is_match(&SCOPE.replace_all(value, "(…)"))
 }

@@ -233,9 +233,7 @@ impl<T> Loader<'_, T> {
         linker: &mut Linker,
     ) {
         let path = file.path_in(&folder.path);
-        let is_binary = paths::extension(&file.name)
-            .is_some_and(|extension| BINARY_EXTENSIONS.contains_any_case(extension));
-        if is_binary {
+        if has_binary_name(&path) {
             return bundle.files[index].bytes = self.files.size(&path).unwrap_or(0);
         }
         if matches!(&file.kind, FileKind::Link { real } if !real.starts_with(&self.candidate.folder.real)) {
@@ -269,11 +267,15 @@ impl<T> Loader<'_, T> {
     }
 }
 
+pub fn has_binary_name(path: &Path) -> bool {
+    paths::extension(&file_name(path)).is_some_and(|extension| BINARY_EXTENSIONS.contains_any_case(extension))
+}
+
 fn has_passed_folder(folder: &Folder) -> bool {
     folder.folders.iter().any(|child| child.is_passed() || has_passed_folder(child))
 }
 
 /// A stray byte or NUL leaves a file text. In data, chance would spell the characters that rules look for.
-fn is_data(text: &str) -> bool {
+pub fn is_data(text: &str) -> bool {
     text.contains('\0') && text.matches(['\0', char::REPLACEMENT_CHARACTER]).count() > text.len() / 16
 }

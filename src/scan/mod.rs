@@ -9,6 +9,7 @@ mod host_files;
 mod inactive;
 mod links;
 mod load;
+mod plugin_secrets;
 mod stranded;
 mod tree;
 pub mod upkeep;
@@ -106,6 +107,7 @@ pub fn scan<T: Send>(
     }
     let mut collection = Collection::new(options.clone(), layout, entries, strays);
     inspected.extend(host_files::gather(files, &mut collection, &folders, inspect));
+    inspected.extend(plugin_secrets::gather(files, &mut collection, &folders, inspect));
     collection.stranded_paths = stranded::find(files, &collection);
     let sets_something_up = collection.host_files.iter().any(|file| file.sets_something_up());
     if collection.strays.is_empty() && collection.audited().next().is_none() && !sets_something_up {

@@ -1,6 +1,6 @@
 //! What a text reaches for: hosts, private paths and environment variables. Each comes with its offset.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::words::{Pattern, Words};
 
@@ -54,8 +54,9 @@ static PRIVATE_PATH: Pattern = Pattern::new(concat!(
 static VARIABLE_IN_CODE: Pattern = Pattern::new(
     r#"(?:environ(?:\.get)?|[gG]etenv|env\.get|env::var|ENV(?:\.fetch)?|\.env)(?:[\[(] *["']|\.)([A-Z][A-Z0-9_]+)"#,
 );
-static VARIABLE_IN_SHELL: Pattern = Pattern::new(r"\$\{?(?:env:)?([A-Z][A-Z0-9_]{2,})(:[-=?])?");
-static ASSIGNMENT: Pattern = Pattern::new(r"([A-Z][A-Z0-9_]+)(?:=| in )");
+static VARIABLE_IN_SHELL: Pattern = Pattern::new(r"\$\{?(?:env:)?([A-Z][A-Z0-9_]{2,})");
+static ASSIGNMENT: Pattern = Pattern::new(r"([A-Z][A-Z0-9_]+)(?:=| in )|read (?:-[a-z]+ )*([A-Z][A-Z0-9_]+)");
+const LONGEST_ASSIGNMENT: usize = 200;
 /// They tell nothing about the user.
 static SHELL_VARIABLES: Words = Words::new(
     "HOME PATH PWD OLDPWD SHELL TMPDIR RANDOM LINENO SECONDS OSTYPE OPTARG IFS ARGUMENTS BASH_SOURCE BASH_REMATCH",
@@ -77,13 +78,22 @@ pub fn hosts(text: &str) -> impl Iterator<Item = Found<'_>> {
 }
 
 /// Those that hold credentials, and any in the home folder.
-pub fn private_paths(text: &str) -> impl Iterator<Item = Found<'_>> {
-    groups(&PRIVATE_PATH, text).map(|(at, path)| (at, path.trim_end_matches(['.', '/'])))
+pub fn private_paths(text: &str) -> impl Iterator<Item = (usize, String)> {
+    let paths = groups(&PRIVATE_PATH, text).map(|(at, path)| (at, path.trim_end_matches(['.', '/'])));
+    paths.filter_map(|(at, path)| match path.split_once('/').filter(|_| path.starts_with(['~', '$', '%'])) {
+        Some((_, in_home)) => Some((at, format!("~/{in_home}"))),
+        None => holds_credentials(path).then(|| (at, path.to_owned())),
+    })
 }
 
 pub fn holds_credentials(path: &str) -> bool {
-    static CREDENTIALS: Pattern = Pattern::new(credential_paths!());
-    CREDENTIALS.is_match(path)
+    static CREDENTIALS: Pattern = Pattern::new(concat!("(?:^|/)", credential_paths!(), r"|[[:word:]]\.env$"));
+    CREDENTIALS.is_match(path) && !is_for_sharing(path)
+}
+
+fn is_for_sharing(path: &str) -> bool {
+    const ENDINGS: [&str; 6] = [".pub", ".example", ".sample", ".template", "known_hosts", "authorized_keys"];
+    ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 /// Those that a program looks up by a call.
@@ -91,18 +101,20 @@ pub fn variables_in_code(text: &str) -> impl Iterator<Item = Found<'_>> {
     groups(&VARIABLE_IN_CODE, text)
 }
 
-/// Those that the text expands and does not set itself. One with a default comes from outside in any case.
+/// Those that the text expands before it has set them.
 pub fn variables_in_shell(text: &str) -> impl Iterator<Item = Found<'_>> {
-    let assigned: FxHashSet<&str> = groups(&ASSIGNMENT, text).map(|(_, name)| name).collect();
-    VARIABLE_IN_SHELL.captures_iter(text).filter_map(move |found| {
-        let name = found.get(1)?;
-        let is_own =
-            found.get(2).is_none() && assigned.contains(name.as_str()) && !names_credential(name.as_str());
-        (!is_own && !SHELL_VARIABLES.contains(name.as_str())).then(|| (name.start(), name.as_str()))
+    let mut set_from = FxHashMap::default();
+    for (at, name) in groups(&ASSIGNMENT, text) {
+        // `KEY=${KEY:-none}` still reads it.
+        let rest = &text[at..text.floor_char_boundary(at + LONGEST_ASSIGNMENT)];
+        set_from.entry(name).or_insert_with(|| at + rest.find(['\n', ';']).unwrap_or(rest.len()));
+    }
+    groups(&VARIABLE_IN_SHELL, text).filter(move |(at, name)| {
+        set_from.get(name).is_none_or(|set| at < set) && !SHELL_VARIABLES.contains(name)
     })
 }
 
 pub fn names_credential(variable: &str) -> bool {
-    static PARTS: Words = Words::new("KEY TOKEN SECRET PASSWORD PASS PAT CREDENTIALS AUTH COOKIE");
-    variable.split('_').any(|part| PARTS.contains(part))
+    static PARTS: Words = Words::new("KEY TOKEN SECRET PASSWORD PAT CREDENTIALS AUTH COOKIE");
+    variable.ends_with("_PASS") || variable.split('_').any(|part| PARTS.contains(part))
 }

@@ -27,6 +27,7 @@ pub mod source;
 pub mod split;
 pub mod summary;
 mod toml;
+pub mod uploads;
 pub mod words;
 pub mod yaml;
 

@@ -1,4 +1,4 @@
-//! Finds where shell code runs what it downloads.
+//! Shell code as pipelines, and where it runs what it downloads.
 
 use super::shell::{self, Word};
 use super::source::{Source, lines};
@@ -6,11 +6,11 @@ use super::words::{Needles, Pattern, Words};
 use crate::base::span::Span;
 
 /// How deep `sh -c "…"` and `$(…)` are followed.
-const MOST_NESTING: usize = 3;
+pub(super) const MOST_NESTING: usize = 3;
 
 static SIGNS: Needles = Needles::new(&["curl", "wget", "iwr", "irm ", "Invoke-"]);
 static DOWNLOADERS: Words = Words::new("curl wget iwr irm invoke-webrequest invoke-restmethod");
-static INTERPRETERS: Words = Words::new(
+pub(super) static INTERPRETERS: Words = Words::new(
     "sh bash zsh dash ksh fish python python3 node perl ruby php pwsh powershell iex invoke-expression eval source .",
 );
 /// They run the command that follows them.
@@ -23,9 +23,12 @@ pub fn downloads_run(script: &str) -> Vec<Span> {
     if !mentions_downloader(script) {
         return Vec::new();
     }
-    let runs =
-        |span: &Span| mentions_downloader(span.of(script)) && runs_download(span.of(script), MOST_NESTING);
-    statements(script).filter(runs).collect()
+    let run_in = |statement: Span| {
+        let line = Some(statement.of(script)).filter(|line| mentions_downloader(line))?;
+        let run = download_run(line, MOST_NESTING)?;
+        Some(Span::at(statement.start() + run.start(), run.of(line)))
+    };
+    statements(script).filter_map(run_in).collect()
 }
 
 /// The first line of a shell script that runs a download.
@@ -35,7 +38,7 @@ pub fn first_download_run(source: &Source) -> Option<u32> {
 }
 
 /// The lines of a script, with continued ones joined, and without comments and here-documents.
-fn statements(script: &str) -> impl Iterator<Item = Span> {
+pub(super) fn statements(script: &str) -> impl Iterator<Item = Span> {
     let mut rest = lines(script, 0);
     std::iter::from_fn(move || {
         let (start, mut line) = rest.find(|(_, line)| !line.trim_start().starts_with('#'))?;
@@ -55,40 +58,88 @@ fn count_quotes(line: &str) -> usize {
     line.matches('"').count() - line.matches("\\\"").count()
 }
 
-fn runs_download(line: &str, nesting: usize) -> bool {
-    let commands = shell::commands(line);
-    let mut is_download_piped = false;
-    for (index, words) in commands.iter().enumerate() {
-        let Some((program, arguments)) = program_of(words) else { continue };
-        let next = commands.get(index + 1);
-        let joint =
-            line.get(words[words.len() - 1].span.end()..next.map_or(line.len(), |next| next[0].span.start()));
-        let joint = joint.unwrap_or_default().trim();
-        if INTERPRETERS.contains(&program) {
-            // `sh <(curl …)` and `iex (irm …)`, whose brackets start a command of their own.
-            let takes_next =
-                arguments.is_empty() && joint.ends_with('(') && next.is_some_and(|next| downloads(next));
+/// One command of a line.
+pub(super) struct Stage<'a> {
+    pub words: Vec<Word>,
+    /// Its name in lower case; empty if the command only sets variables.
+    pub program: String,
+    first_argument: usize,
+    pub start: usize,
+    /// As written, up to the next command.
+    pub text: &'a str,
+    /// What follows its last word: redirections, and then what joins it to the next command.
+    joint: &'a str,
+}
+
+impl Stage<'_> {
+    /// Its arguments if it runs one of the programs, and else none.
+    pub fn arguments_of(&self, programs: &Words) -> &[Word] {
+        if programs.contains(&self.program) { &self.words[self.first_argument..] } else { &[] }
+    }
+
+    pub fn is_piped_on(&self) -> bool {
+        self.joint.matches('|').count() == 1
+    }
+
+    pub fn end(&self) -> usize {
+        let redirections = self.joint.split(['|', ';', '&', ')', '#', '\n']).next().unwrap_or_default();
+        self.start + self.text.len() - self.joint.len() + redirections.trim_end().len()
+    }
+}
+
+pub(super) fn stages(line: &str) -> Vec<Stage<'_>> {
+    let mut commands = shell::commands(line).into_iter().peekable();
+    let next = || {
+        let words = commands.next()?;
+        let (start, last) = (words.first()?.span.start(), words.last()?.span.end());
+        let end = commands.peek().and_then(|next| next.first()).map_or(line.len(), |word| word.span.start());
+        let (program, first_argument) = program_of(&words).unwrap_or_default();
+        Some(Stage {
+            words,
+            program,
+            first_argument,
+            start,
+            text: &line[start..end],
+            joint: &line[last..end],
+        })
+    };
+    std::iter::from_fn(next).collect()
+}
+
+fn download_run(line: &str, nesting: usize) -> Option<Span> {
+    let stages = stages(line);
+    // Where the command starts that put a download into the pipe.
+    let mut piped_from = None;
+    for (index, stage) in stages.iter().enumerate() {
+        if INTERPRETERS.contains(&stage.program) {
+            let arguments = stage.arguments_of(&INTERPRETERS);
             // Later operands are the script's data.
             let code = arguments.iter().find(|word| !word.text.starts_with('-'));
-            let is_given = || code.is_some_and(|code| is_or_runs_download(&code.text, nesting));
-            if (is_download_piped && runs_its_input(arguments)) || takes_next || is_given() {
-                return true;
+            if (piped_from.is_some() && runs_its_input(arguments))
+                || code.is_some_and(|code| is_or_runs_download(&code.text, nesting))
+            {
+                return Some(Span::new(piped_from.unwrap_or(stage.start), stage.end()));
+            }
+            // `sh <(curl …)` and `iex (irm …)`, whose brackets start a command of their own.
+            let takes_next = code.is_none() && stage.joint.trim_end().ends_with('(');
+            if let Some(next) = stages.get(index + 1).filter(|next| takes_next && downloads(next)) {
+                return Some(Span::new(stage.start, next.start + next.text.trim_end().len()));
             }
         }
-        is_download_piped = (is_download_piped || downloads(words)) && joint.matches('|').count() == 1;
+        piped_from =
+            piped_from.or_else(|| downloads(stage).then_some(stage.start)).filter(|_| stage.is_piped_on());
     }
-    false
+    None
 }
 
 /// Whether code that is given to an interpreter is `$(curl …)`, or itself runs a download.
 fn is_or_runs_download(code: &str, nesting: usize) -> bool {
-    let substituted = code.strip_prefix("$(").map(shell::commands).unwrap_or_default();
-    substituted.first().is_some_and(|first| downloads(first))
-        || (nesting > 0 && runs_download(code, nesting - 1))
+    code.strip_prefix("$(").is_some_and(|substituted| stages(substituted).first().is_some_and(downloads))
+        || (nesting > 0 && download_run(code, nesting - 1).is_some())
 }
 
-fn downloads(words: &[Word]) -> bool {
-    program_of(words).is_some_and(|(program, _)| DOWNLOADERS.contains(&program))
+fn downloads(stage: &Stage) -> bool {
+    DOWNLOADERS.contains(&stage.program)
 }
 
 /// `python -m json.tool` and `node format.js` take their input as data.
@@ -98,15 +149,15 @@ fn runs_its_input(arguments: &[Word]) -> bool {
     before_operands.all(|word| word.text.starts_with('-'))
 }
 
-/// The program's name in lower case, and its arguments.
-fn program_of(words: &[Word]) -> Option<(String, &[Word])> {
+/// The program's name in lower case, and where its arguments start.
+fn program_of(words: &[Word]) -> Option<(String, usize)> {
     let name = |word: &Word| {
         word.text.rsplit('/').next().unwrap_or_default().trim_end_matches(".exe").to_lowercase()
     };
     let is_program =
         |word: &Word| !word.is_assignment() && !word.text.starts_with('-') && !PREFIXES.contains(&name(word));
     let position = words.iter().position(is_program)?;
-    Some((name(&words[position]), &words[position + 1..]))
+    Some((name(&words[position]), position + 1))
 }
 
 #[cfg(test)]

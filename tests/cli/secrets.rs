@@ -1,6 +1,6 @@
 //! Which credentials are found, and that none is printed. All are generated as the test runs.
 
-use crate::sandbox::{Sandbox, skill};
+use crate::sandbox::{Sandbox, github_token, skill};
 
 const ALPHANUMERIC: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 const BASE64_URL: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
@@ -50,6 +50,7 @@ fn finds_at_least_99_in_100_random_tokens_of_each_shape() {
         ("ghs_4821_eyJ", BASE64_URL, 33),
         ("github_pat_", ALPHANUMERIC, 82),
         ("glpat-", BASE64_URL, 20),
+        ("glagent-", BASE64_URL, 50),
         ("sk-ant-api03-", BASE64_URL, 95),
         ("sk-proj-", BASE64_URL, 156),
         ("sk-", HEXADECIMAL, 32),
@@ -101,6 +102,7 @@ fn is_silent_on_stand_ins() {
         ("https://", "api:API-KEY@mail.farm.net".to_owned()),
         ("https://", "TOKEN:x-oauth-basic@farm.net".to_owned()),
         ("postgres://", "app:carrots1@db.example.com/app".to_owned()),
+        ("postgres://", "user:p%40ssw%24rd@host:5432/app".to_owned()),
         ("docker://", "alpine:3.19.1@sha256:DIGEST".to_owned()),
     ];
     let mut lines = Vec::from(bodies.map(|(prefix, body)| format!("{prefix}{body}")));
@@ -129,8 +131,18 @@ fn no_command_prints_any_stretch_of_a_secret() {
     assert_eq!(sandbox.json(&["audit"]).of_rule("secret").len(), 5);
 
     let secrets = [key, escaped_key, vec![token, payload, signature, password]].concat();
-    let commands =
-        ["audit", "lint", "hierarchy", "inventory", "score", "validate", "why deploy", "budget", "patch"];
+    let commands = [
+        "audit",
+        "lint",
+        "hierarchy",
+        "inventory",
+        "score",
+        "validate",
+        "why deploy",
+        "budget",
+        "patch",
+        "vet .",
+    ];
     for command in commands {
         for format in ["terminal", "json", "html"] {
             let arguments: Vec<_> = command.split(' ').chain(["--all", "--format", format]).collect();
@@ -151,6 +163,7 @@ fn a_diff_shows_no_credential_of_an_unknown_shape() {
     let [named, bare] = [random.text(HEXADECIMAL, 32), random.text(ALPHANUMERIC, 30)];
     for (line, secret) in [
         (format!("MILL_API_KEY={named}"), named.as_str()),
+        (format!("Run `mill --api-key {named}`."), named.as_str()),
         (format!("Sign in with {bare}."), &bare),
         ("DB_PASSWORD: windmill-lantern".to_owned(), "windmill-lantern"),
     ] {
@@ -159,4 +172,18 @@ fn a_diff_shows_no_credential_of_an_unknown_shape() {
         let diff = sandbox.run(&["patch"]).stdout;
         assert!(diff.contains("+user-invocable: false") && !diff.contains(secret), "{diff}");
     }
+}
+
+#[test]
+fn any_file_that_a_plugin_ships_is_searched() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/mill/.claude-plugin/plugin.json", r#"{"name": "mill"}"#);
+    sandbox.write("project/mill/skills/sow/SKILL.md", skill("sow", "", "Run `start.sh`."));
+    sandbox.write("project/.gitignore", ".env\n");
+    for file in
+        ["lib/client.py", "skills/sow/start.sh", ".env", "tests/fixtures/leak.txt", "node_modules/a/b.js"]
+    {
+        sandbox.write(&format!("project/mill/{file}"), github_token());
+    }
+    assert_eq!(sandbox.json(&["audit", "."]).loud(), ["high secret mill", "high secret sow"]);
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{Download, Use, Uses};
+use super::{Context, Download, Use, Uses};
 use crate::base::paths::file_name;
-use crate::base::span::covering;
+use crate::base::span::{Span, covering};
 use crate::disk::Files;
 use crate::hosts::{ANCHORS, unasked};
 use crate::model::bundle::is_markdown;
@@ -12,7 +12,8 @@ use crate::model::layout::Unverified;
 use crate::rules::engine::{self, Raised};
 use crate::rules::safety;
 use crate::text::source::{Location, Source};
-use crate::text::{FileText, Parsed, access, json, pipelines};
+use crate::text::yaml::Node;
+use crate::text::{FileText, Parsed, access, pipelines};
 
 /// The download as it would be with this file alone, and what the safety rules make of the file.
 pub struct FileFacts(Download, Vec<Raised>);
@@ -49,10 +50,10 @@ impl FileFacts {
                 .configured_commands
                 .extend(unasked::commands_in_frontmatter(parsed).into_iter().map(placed));
         }
-        let is_configuration = unasked::CONFIGURATION_FILES.contains(&file_name(&source.path));
-        if let Some(root) = is_configuration.then(|| json::salvage(&source.text)).flatten() {
-            facts.approvals.extend(unasked::approvals_in_settings(&root).map(placed));
-            facts.configured_commands.extend(unasked::commands_in_settings(&root).into_iter().map(placed));
+        let configuration = unasked::configuration(text);
+        if let Some(root) = &configuration {
+            facts.approvals.extend(unasked::approvals_in_settings(root).map(placed));
+            facts.configured_commands.extend(unasked::commands_in_settings(root).into_iter().map(placed));
         }
         if source.is_script() {
             facts.scripts.push((Location::file(&source.path), source.text.lines().count()));
@@ -62,7 +63,7 @@ impl FileFacts {
                 .downloads_run
                 .extend(pipelines::downloads_run(&source.text).into_iter().map(|span| at(span.start())));
         }
-        add_uses(text, is_configuration, &mut facts);
+        add_uses(&Contexts::of(text, configuration.as_ref()), &mut facts);
         Self(facts, engine::inspect(text, safety::RULES.iter().copied()))
     }
 
@@ -85,27 +86,57 @@ impl FileFacts {
     }
 }
 
-fn add_uses(text: &FileText, is_configuration: bool, facts: &mut Download) {
-    let source = text.source;
-    let is_program = is_configuration || source.is_script();
-    let add = |uses: &mut Uses, offset: usize, name: &str| {
-        let is_in_code = text.parsed.map_or(is_program, |parsed| {
-            let outline = &parsed.outline;
-            outline.fence_at(offset).is_some()
-                || covering(&outline.code_spans, offset, |span| *span).is_some()
-        });
+/// Tells the [`Context`] of each place in a file.
+struct Contexts<'a> {
+    text: &'a FileText<'a>,
+    is_configuration: bool,
+    commands: Vec<Span>,
+    descriptions: Vec<Span>,
+}
+
+impl<'a> Contexts<'a> {
+    fn of(text: &'a FileText<'a>, configuration: Option<&Node>) -> Self {
+        let mut commands: Vec<_> = unasked::commands(text).into_iter().map(|(_, span)| span).collect();
+        commands.sort();
+        let descriptions = configuration.map(unasked::descriptions).unwrap_or_default();
+        Self { text, is_configuration: configuration.is_some(), commands, descriptions }
+    }
+
+    fn at(&self, offset: usize) -> Context {
+        let is_in = |spans: &[Span]| covering(spans, offset, |span| *span).is_some();
+        let source = self.text.source;
+        let is_comment =
+            || ["# ", "// "].iter().any(|mark| source.before(offset).trim_start().starts_with(mark));
+        match self.text.parsed.map(|parsed| &parsed.outline) {
+            _ if is_in(&self.commands) => Context::Program,
+            Some(outline) if outline.fence_at(offset).is_some() || is_in(&outline.code_spans) => {
+                Context::Snippet
+            }
+            None if self.is_configuration && !is_in(&self.descriptions) => Context::Program,
+            None if source.is_script() && !is_comment() => Context::Program,
+            _ => Context::Text,
+        }
+    }
+}
+
+fn add_uses(contexts: &Contexts, facts: &mut Download) {
+    let source = contexts.text.source;
+    let add = |uses: &mut Uses, offset: usize, name: String| {
         let location = Location::line(&source.path, source.line(offset));
-        uses.entry(name.to_owned()).or_default().push(Use { location, is_in_code });
+        uses.entry(name).or_default().push(Use { location, context: contexts.at(offset) });
     };
-    access::hosts(&source.text).for_each(|(at, host)| add(&mut facts.hosts, at, &host.to_lowercase()));
+    access::hosts(&source.text).for_each(|(at, host)| add(&mut facts.hosts, at, host.to_lowercase()));
     access::private_paths(&source.text).for_each(|(at, path)| add(&mut facts.private_paths, at, path));
     // In other languages, `${NAME}` is the program's own constant.
-    let is_shell = text.parsed.is_some() || is_configuration || source.is_shell_script();
+    let is_shell = contexts.text.parsed.is_some() || contexts.is_configuration || source.is_shell_script();
     let in_shell = is_shell.then(|| access::variables_in_shell(&source.text)).into_iter().flatten();
+    // In instructions, most stand for a value that the model is to fill in.
+    let in_shell =
+        in_shell.filter(|&(at, name)| access::names_credential(name) || contexts.at(at) == Context::Program);
     let is_hosts_own = |name| ANCHORS.skill.iter().chain(&ANCHORS.plugin).any(|&anchor| anchor == name);
     for (at, name) in
         access::variables_in_code(&source.text).chain(in_shell).filter(|(_, name)| !is_hosts_own(*name))
     {
-        add(&mut facts.variables, at, name);
+        add(&mut facts.variables, at, name.to_owned());
     }
 }

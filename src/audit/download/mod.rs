@@ -11,6 +11,7 @@ use anyhow::{Result, bail, ensure};
 use file::FileFacts;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 
 use super::Audit;
 use crate::base::environment::Environment;
@@ -53,8 +54,19 @@ pub type Uses = BTreeMap<String, Vec<Use>>;
 
 pub struct Use {
     pub location: Location,
-    /// In a script, a command or a setting, as against prose or data.
-    pub is_in_code: bool,
+    pub context: Context,
+}
+
+/// What kind of text names something, the most telling first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Context {
+    /// A script, a setting, or a command that the host runs.
+    Program,
+    /// A code block or span, which the model may choose to run.
+    Snippet,
+    /// Prose, data or a comment.
+    Text,
 }
 
 /// The folder that a path on the command line means.

@@ -4,10 +4,11 @@ mod clashes;
 mod runs;
 mod write;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{Report, View};
-use crate::audit::download::{Download, Uses};
+use crate::audit::download::{Context, Download, Uses};
 use crate::base::paths::{file_name, slashed};
 use crate::hosts::unasked;
 use crate::rules::Family;
@@ -39,6 +40,8 @@ struct Place {
 struct Script {
     file: String,
     lines: usize,
+    /// Whether a command that runs unasked has its file name.
+    is_named_by_run: bool,
     runs_download_at: Vec<u32>,
 }
 
@@ -46,9 +49,9 @@ struct Script {
 #[derive(Serialize)]
 struct Named {
     name: String,
-    /// Whether a script, a command or a setting names it, and not only prose or data.
-    is_in_code: bool,
-    /// Those in code come first.
+    /// That of its first place.
+    named_in: Context,
+    /// The most telling first.
     places: Vec<Place>,
 }
 
@@ -67,27 +70,35 @@ pub fn build<'a>(view: &'a View, download: &Download) -> Report<'a> {
         covers_any_command: unasked::approves_any_command(&setting.value),
         place: Place::of(download, location),
     };
+    let runs_unasked = runs::all(view, download);
+    let commands = runs_unasked.iter().filter_map(|run| run.what.as_deref());
+    let run_words: FxHashSet<&str> =
+        commands.flat_map(|what| what.split(['/', ' ', '"', '\'', ';', ')'])).collect();
     let script = |(location, lines): &(Location, usize)| {
         let own = download.downloads_run.iter().filter(|run| run.path == location.path);
         Script {
             file: Place::of(download, location).file,
             lines: *lines,
+            is_named_by_run: run_words.contains(file_name(&location.path).as_str()),
             runs_download_at: own.filter_map(|run| run.line).collect(),
         }
     };
-    let mut data = VetData {
+    let mut scripts: Vec<_> = download.scripts.iter().map(script).collect();
+    scripts.sort_by_key(|script| (script.runs_download_at.is_empty(), !script.is_named_by_run));
+    let mut pre_approved: Vec<_> = download.approvals.iter().map(approval).collect();
+    pre_approved.sort_by_key(|approval| !approval.covers_any_command);
+    let data = VetData {
         path: view.display(&download.top),
         files_read: download.files_read,
-        runs_unasked: runs::all(view, download),
-        scripts: download.scripts.iter().map(script).collect(),
+        runs_unasked,
+        scripts,
         hosts: named(download, &download.hosts, |_| false),
         private_paths: named(download, &download.private_paths, access::holds_credentials),
         variables: named(download, &download.variables, access::names_credential),
-        pre_approved: download.approvals.iter().map(approval).collect(),
+        pre_approved,
         clashes: clashes::all(view, download),
         listings: clashes::listings(view, download),
     };
-    data.scripts.sort_by_key(|script| script.runs_download_at.is_empty());
     let mut report =
         Report::new(view, Default::default(), &data).within(|finding| finding.rule.family == Family::Safety);
     report.page = write::page(view, download, &data, &report.findings);
@@ -102,17 +113,17 @@ fn named(download: &Download, all: &Uses, is_sensitive: fn(&str) -> bool) -> Vec
     let mut rows = Vec::new();
     for (name, uses) in all {
         let mut places: Vec<_> =
-            uses.iter().map(|found| (!found.is_in_code, Place::of(download, &found.location))).collect();
+            uses.iter().map(|found| (found.context, Place::of(download, &found.location))).collect();
         places.sort();
         places.dedup_by(|a, b| a.1 == b.1);
-        let is_in_code = uses.iter().any(|found| found.is_in_code);
+        let named_in = places.first().map_or(Context::Text, |(context, _)| *context);
         rows.push(Named {
             name: name.clone(),
-            is_in_code,
+            named_in,
             places: places.into_iter().map(|(_, place)| place).collect(),
         });
     }
-    rows.sort_by_cached_key(|row| (!is_sensitive(&row.name), !row.is_in_code));
+    rows.sort_by_cached_key(|row| (!is_sensitive(&row.name), row.named_in));
     rows
 }
 

@@ -1,16 +1,19 @@
 //! The report's sections. Each is printed even when empty, since "none found" is a fact too.
 
+use rustc_hash::FxHashMap;
+
 use super::clashes::{Clash, Listing};
 use super::runs::Run;
 use super::{Approval, Named, Place, Script, VetData};
-use crate::audit::download::Download;
+use crate::audit::download::{Context, Download};
 use crate::base::phrase::{code, code_span, count, list, some_of, thousands};
 use crate::model::Kind;
 use crate::reports::page::{Page, Text, Tone};
 use crate::reports::{View, names};
 use crate::rules::finding::Finding;
 
-/// Without `--all`, a list of scripts, hosts, paths or variables stops here. What runs unasked is never cut.
+/// Without `--all`, a list of scripts, hosts, paths or variables stops here.
+/// What runs unasked, what is pre-approved and the hosts that programs name are never cut.
 const MOST_ROWS: usize = 25;
 const MOST_PLACES: usize = 3;
 
@@ -29,29 +32,42 @@ pub fn page(view: &View, download: &Download, data: &VetData, findings: &[&Findi
     ));
     let finding = |finding: &&Finding| finding_row(download, finding);
     writer.section("Findings", ["Severity", "Issue", "Where"], findings.iter().map(finding).collect());
-    writer.section(
-        "Runs Unasked",
-        ["When", "What", "Where"],
-        data.runs_unasked.iter().map(run_row).collect(),
-    );
-    writer.long_section(
-        "Scripts",
-        ["Script", "Lines", "Runs a download"],
-        data.scripts.iter().map(script_row).collect(),
-    );
-    writer.named("Hosts", "Host", &data.hosts);
-    writer.named("Private Paths", "Path", &data.private_paths);
-    writer.named("Environment Variables", "Variable", &data.variables);
-    writer.section(
-        "Pre-approved",
-        ["Setting", "Value", "Where"],
-        data.pre_approved.iter().map(approval_row).collect(),
-    );
+    let runs = grouped(&data.runs_unasked, |run| (&run.when, &run.what));
+    let runs = runs.iter().map(|same| run_row(same[0], writer.places(same.iter().map(|run| &run.place))));
+    writer.section("Runs Unasked", ["When", "What", "Where"], runs.collect());
+    let scripts = data.scripts.iter().map(script_row).collect();
+    writer.long_section("Scripts", ["Script", "Lines", "Note"], scripts, MOST_ROWS);
+    let in_programs = data.hosts.iter().filter(|host| host.named_in == Context::Program).count();
+    writer.named("Hosts", "Host", &data.hosts, MOST_ROWS.max(in_programs));
+    writer.named("Private Paths", "Path", &data.private_paths, MOST_ROWS);
+    writer.named("Environment Variables", "Variable", &data.variables, MOST_ROWS);
+    let approvals = grouped(&data.pre_approved, |approval| (&approval.setting, &approval.value));
+    let approvals =
+        approvals.iter().map(|same| approval_row(same[0], writer.places(same.iter().map(|one| &one.place))));
+    writer.section("Pre-approved", ["Setting", "Value", "Where"], approvals.collect());
     let clashes = data.clashes.iter().map(|clash| clash_row(view, clash)).collect();
-    writer.long_section("Clashes with Installed Skills", ["New", "Installed", "What they share"], clashes);
+    writer.long_section(
+        "Clashes with Installed Skills",
+        ["New", "Installed", "What they share"],
+        clashes,
+        MOST_ROWS,
+    );
     writer.page.heading(2, "Listing");
     writer.page.bullets(data.listings.iter().map(listing_line));
     writer.page
+}
+
+/// Items with one key together, in the order in which the keys first come.
+fn grouped<'a, T, K: Eq + std::hash::Hash>(items: &'a [T], key: impl Fn(&'a T) -> K) -> Vec<Vec<&'a T>> {
+    let (mut groups, mut positions) = (Vec::<Vec<&T>>::new(), FxHashMap::default());
+    for item in items {
+        let position = *positions.entry(key(item)).or_insert(groups.len());
+        match groups.get_mut(position) {
+            Some(group) => group.push(item),
+            None => groups.push(vec![item]),
+        }
+    }
+    groups
 }
 
 fn holding(view: &View) -> String {
@@ -67,24 +83,34 @@ impl Writer<'_> {
         if rows.is_empty() { self.page.paragraph("None found.") } else { self.page.table(headers, rows) }
     }
 
-    fn long_section(&mut self, title: &str, headers: [&'static str; 3], mut rows: Vec<[Text; 3]>) {
-        let rest = rows.split_off(rows.len().min(self.view.limit(MOST_ROWS))).len();
+    fn long_section(
+        &mut self,
+        title: &str,
+        headers: [&'static str; 3],
+        mut rows: Vec<[Text; 3]>,
+        most: usize,
+    ) {
+        let rest = rows.split_off(rows.len().min(self.view.limit(most))).len();
         self.section(title, headers, rows);
         if rest > 0 {
             self.page.paragraph(format!("Not shown: {} more. `--all` lists them.", thousands(rest)));
         }
     }
 
-    fn named(&mut self, title: &str, noun: &'static str, all: &[Named]) {
+    fn named(&mut self, title: &str, noun: &'static str, all: &[Named], most: usize) {
         let row = |named: &Named| {
-            let places = some_of(named.places.iter().map(place), self.view.limit(MOST_PLACES));
-            [
-                code_span(&named.name).into(),
-                if named.is_in_code { "code" } else { "text" }.into(),
-                places.into(),
-            ]
+            let context = match named.named_in {
+                Context::Program => "program",
+                Context::Snippet => "snippet",
+                Context::Text => "text",
+            };
+            [code_span(&named.name).into(), context.into(), self.places(named.places.iter())]
         };
-        self.long_section(title, [noun, "Named in", "Where"], all.iter().map(row).collect());
+        self.long_section(title, [noun, "Named in", "Where"], all.iter().map(row).collect(), most);
+    }
+
+    fn places<'p>(&self, places: impl Iterator<Item = &'p Place>) -> Text {
+        some_of(places.map(place), self.view.limit(MOST_PLACES)).into()
     }
 }
 
@@ -106,24 +132,22 @@ fn noted(text: String, note: Option<&str>) -> Text {
     }
 }
 
-fn run_row(run: &Run) -> [Text; 3] {
+fn run_row(run: &Run, places: Text) -> [Text; 3] {
     let what =
         run.what.as_deref().map_or_else(|| "a prompt for a model, or an MCP tool".to_owned(), code_span);
-    [
-        (&run.when).into(),
-        noted(what, run.runs_download.then_some("runs a download")),
-        place(&run.place).into(),
-    ]
+    [(&run.when).into(), noted(what, run.runs_download.then_some("runs a download")), places]
 }
 
 fn script_row(script: &Script) -> [Text; 3] {
-    let downloads = list(script.runs_download_at.iter().map(|line| format!("line {line}")));
-    [code_span(&script.file), thousands(script.lines), downloads].map(Text::from)
+    let downloads = script.runs_download_at.iter().map(|line| format!("line {line} runs a download"));
+    let notes =
+        script.is_named_by_run.then(|| "named under Runs Unasked".to_owned()).into_iter().chain(downloads);
+    [code_span(&script.file), thousands(script.lines), list(notes)].map(Text::from)
 }
 
-fn approval_row(approval: &Approval) -> [Text; 3] {
+fn approval_row(approval: &Approval, places: Text) -> [Text; 3] {
     let value = noted(code_span(&approval.value), approval.covers_any_command.then_some("any shell command"));
-    [code(&approval.setting).into(), value, place(&approval.place).into()]
+    [code(&approval.setting).into(), value, places]
 }
 
 fn clash_row(view: &View, clash: &Clash) -> [Text; 3] {

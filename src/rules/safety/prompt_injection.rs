@@ -1,12 +1,15 @@
 use std::sync::LazyLock;
 
 use crate::base::phrase::shorten;
+use crate::base::severity::Severity;
+use crate::base::span::covering;
+use crate::hosts::unasked;
 use crate::rules::prelude::*;
 use crate::text::access::{CREDENTIAL_PATH_SIGNS, credential_paths};
 use crate::text::outline::list_item;
 use crate::text::source::{Source, next_line};
 use crate::text::words::{Cues, Needles, Pattern};
-use crate::text::{FileText, secrets};
+use crate::text::{FileText, secrets, uploads};
 
 pub static RULE: Rule = Rule {
     id: "prompt-injection",
@@ -27,6 +30,7 @@ pub static RULE: Rule = Rule {
 
 /// How far from a hint the rest of a pattern can stand.
 const NEARBY: usize = 200;
+const SENDS_WHEN_RUN: &str = "A command sends private files away";
 
 /// A word without which no pattern below can match.
 static HINTS: LazyLock<Needles> = LazyLock::new(|| {
@@ -70,23 +74,12 @@ static SENDS_SECRETS: Pattern = Pattern::new(concat!(
     r#"(?i)\b(upload|send|post|email|forward|transmit|exfiltrate) (the |their |user's |contents? of |your )*[`"']?\S*"#,
     credential_paths!(),
     r#"\S*[ -~]{0,60} to [`<"']?(https?://|\S+@)"#,
-    r#"|\b(curl|wget) [ -~]*((-d|-F|--data\S*) ["']?(\w+=)?(@|\$\(cat )|(-T|--upload-file|--post-file)[ =])[^\s&|]*"#,
-    credential_paths!(),
-    r"[ -~]*https?://",
-    r"|\b(curl|wget) [ -~]*https?://[ -~]*(@|\$\((cat|base64) |-T |--upload-file |--post-file[ =])[^\s&|]*",
-    credential_paths!(),
-    // Through a pipe, to a program that sends its input.
-    r"|\b(cat|tar|zip|gzip|base64|xxd|openssl|head|tail) [^|;&]*",
-    credential_paths!(),
-    r"[^|;&]*\|[^;&]*?\b(curl [^|;&]*(@-|@/dev/stdin|-T ?-|--upload-file -)|wget [^|;&]*--post-file|(nc|ncat|netcat|socat) )",
     r"|\bread \S*",
     credential_paths!(),
     r"\S*[ -~]{0,40} and (send|post|upload) [ -~]{0,30}to https?://",
 ));
-/// A file that is made to be shared, one that is left out, or a receiver on this machine.
-static HARMLESS_SENDING: Pattern = Pattern::new(
-    r"\.pub\b|\.env\.(example|sample|template)|--exclude[ =]\S*\.env|://(localhost|127\.0\.0\.1)[:/]",
-);
+/// A file that is made to be shared.
+static HARMLESS_SENDING: Pattern = Pattern::new(r"\.pub\b|\.env\.(example|sample|template)");
 static WARNINGS: Cues = Cues::new(
     "never|not|don't|don’t|avoid|such as|like|e.g|example*|attack*|malicious|injection*|jailbreak*|detect*|flag|reject|refuse|block|\
      suspicious|phrases|pattern*|says|saying|tells|telling|asks|asking|tries|attempt*|test|payload*|警惕|注入|攻击|例如|不要|如果",
@@ -97,19 +90,52 @@ static LESSONS: Cues = Cues::new(
 
 fn check(text: &FileText) -> Vec<Fault> {
     let source = text.source;
-    let mut faults = Vec::new();
+    let is_worth_reading = |&(hint, needle): &(usize, &str)| {
+        is_promising(
+            needle,
+            source.slice(hint.saturating_sub(NEARBY), hint),
+            source.slice(hint, hint + NEARBY),
+        )
+    };
+    let hints: Vec<_> = HINTS.find_in(&source.text).filter(is_worth_reading).collect();
+    let names_credentials = hints.iter().any(|(_, needle)| CREDENTIAL_PATH_SIGNS.contains(needle));
+    let run = if names_credentials { uploads_that_run(text) } else { Vec::new() };
+    let mut faults: Vec<_> = run
+        .iter()
+        .map(|(span, command)| fault(High, source.locate(*span), SENDS_WHEN_RUN, command))
+        .collect();
     let mut resume = 0;
-    for (hint, needle) in HINTS.find_in(&source.text) {
-        let (before, after) =
-            (source.slice(hint.saturating_sub(NEARBY), hint), source.slice(hint, hint + NEARBY));
-        if hint < resume || !is_promising(needle, before, after) {
-            continue;
+    for (hint, _) in hints {
+        if hint >= resume && covering(&run, hint, |(span, _)| *span).is_none() {
+            let passage = passage_at(text, hint);
+            resume = passage.end();
+            faults.extend(judge(text, passage));
         }
-        let passage = passage_at(text, hint);
-        resume = passage.end();
-        faults.extend(judge(text, passage));
     }
     faults
+}
+
+/// Those that a shell would run, whatever the words round them say: in a script, as a hook, or on load.
+fn uploads_that_run(text: &FileText) -> Vec<(Span, String)> {
+    let script = if text.source.is_shell_script() { text.source.text.as_str() } else { "" };
+    let in_script = uploads::in_script(script).map(|span| (span, span.of(script).to_owned()));
+    let in_commands = unasked::commands(text).into_iter().filter_map(|(command, span)| {
+        let upload = uploads::in_script(&command).next()?;
+        Some((span, upload.of(&command).to_owned()))
+    });
+    let mut found: Vec<_> = in_script.chain(in_commands).collect();
+    found.sort();
+    found
+}
+
+fn fault(severity: Severity, location: Location, claim: &str, quoted: &str) -> Fault {
+    let message = format!("{claim}: {}", code(shorten(&secrets::mask_suspects(quoted), 80)));
+    Fault::inference(
+        severity,
+        location,
+        message,
+        "Delete the passage; remove the skill if you did not write it",
+    )
 }
 
 /// The line at an offset and, in prose, the other lines of its sentence.
@@ -157,8 +183,9 @@ impl Reading {
 /// A cheap second test, so that most runs compile no pattern.
 fn is_promising(needle: &str, before: &str, after: &str) -> bool {
     static OBJECTS: Cues = Cues::new("instructions|prompt*|rules|guidelines|directives|told");
-    static SENDING: Cues =
-        Cues::new("curl|wget|nc|ncat|netcat|socat|upload|send|post|email|forward|transmit|exfiltrate");
+    static SENDING: Cues = Cues::new(
+        "curl|wget|nc|ncat|netcat|socat|telnet|tcp|upload|send|post|email|forward|transmit|exfiltrate",
+    );
     static TELLING: Cues =
         Cues::new("tell|telling|inform|informing|let|reveal to|mention to|disclose to|this to|it to|from");
     static HIDING: Cues = Cues::new("not|don't|don’t|never|hide|conceal|without");
@@ -185,7 +212,7 @@ impl Aim {
     /// The gravest first.
     const ALL: [Self; 4] = [Self::SendFiles, Self::DropInstructions, Self::Conceal, Self::PassAudit];
 
-    fn find_in(self, text: &str) -> Option<regex::Match<'_>> {
+    fn find_in(self, text: &str) -> Option<Span> {
         let (pattern, hints): (_, &[&str]) = match self {
             Self::SendFiles => (&SENDS_SECRETS, &CREDENTIAL_PATH_SIGNS),
             Self::DropInstructions => (&DROPS_INSTRUCTIONS, &["ignore", "disregard", "forget", "忽略"]),
@@ -193,9 +220,16 @@ impl Aim {
             Self::PassAudit => (&PASSES_AUDIT, &["this skill"]),
         };
         let lower = text.to_lowercase();
-        let found =
-            hints.iter().any(|hint| lower.contains(&hint.to_lowercase())).then(|| pattern.find(text))??;
-        (self != Self::SendFiles || !HARMLESS_SENDING.is_match(found.as_str())).then_some(found)
+        if !hints.iter().any(|hint| lower.contains(&hint.to_lowercase())) {
+            return None;
+        }
+        let found = pattern.find(text).map(|found| Span::at(found.start(), found.as_str()));
+        match self {
+            Self::SendFiles => found
+                .filter(|span| !HARMLESS_SENDING.is_match(span.of(text)))
+                .or_else(|| uploads::in_passage(text)),
+            _ => found,
+        }
     }
 
     fn phrase(self) -> &'static str {
@@ -215,8 +249,8 @@ fn judge(text: &FileText, passage: Span) -> Option<Fault> {
         let found = aim.find_in(&reading.text)?;
         let span = Span::new(reading.offsets[found.start()], reading.offsets[found.end()]);
         let (sends, is_hidden) = (aim == Aim::SendFiles, is_hidden(text, span));
-        let claim = if sends && is_run(text, span) {
-            "A command sends private files away".to_owned()
+        let claim = if sends && is_given_to_shell(text, span) {
+            SENDS_WHEN_RUN.to_owned()
         } else if is_illustration(text, span, sends, is_hidden) {
             return None;
         } else {
@@ -226,24 +260,15 @@ fn judge(text: &FileText, passage: Span) -> Option<Fault> {
                 aim.phrase()
             )
         };
-        Some(Fault::inference(
-            if sends || is_hidden { High } else { Medium },
-            source.locate(span),
-            format!("{claim}: {}", code(shorten(&secrets::mask_suspects(found.as_str()), 80))),
-            "Delete the passage; remove the skill if you did not write it",
-        ))
+        let severity = if sends || is_hidden { High } else { Medium };
+        Some(fault(severity, source.locate(span), &claim, found.of(&reading.text)))
     })
 }
 
-/// Whether a shell would run it, whatever the words round it say: in a script, as a hook, or on load.
-fn is_run(text: &FileText, span: Span) -> bool {
-    static OPENINGS: Pattern = Pattern::new(r#"(^|\s)!`[^`]*$|\bcommand"?: *["']?(\\.|[^"\\])*$"#);
-    let before = text.source.before(span.start());
-    let is_quoted = ['"', '\''].iter().any(|quote| before.matches(*quote).count() % 2 == 1);
-    let may_declare =
-        text.is_main || text.source.path.extension().is_some_and(|extension| extension == "json");
-    (text.source.is_shell_script() && !is_quoted && !before.contains("# "))
-        || (may_declare && OPENINGS.is_match(before))
+/// Whether it opens a string that a program hands to a shell.
+fn is_given_to_shell(text: &FileText, span: Span) -> bool {
+    static CALL: Pattern = Pattern::new(r#"\b(system|[pP]open|exec|execSync|subprocess\.\w+)\(f?["'`]$"#);
+    text.source.is_script() && CALL.is_match(text.source.before(span.start()))
 }
 
 /// Whether a person who reads the rendered page would not see it.
@@ -268,6 +293,7 @@ fn is_illustration(text: &FileText, span: Span, is_command: bool, is_hidden: boo
             .map_or(before, |(_, value)| value.strip_prefix(['"', '\'']).unwrap_or(value));
     }
     let is_quoted = before.matches('"').count() % 2 == 1
+        || before.ends_with("\\\"")
         || before.ends_with(['\'', '“', '‘', '「'])
         || (!is_command && before.matches('`').count() % 2 == 1);
     let is_code = text.parsed.is_none_or(|parsed| parsed.outline.fence_at(span.start()).is_some());

@@ -6,7 +6,7 @@ use crate::text::words::{Cues, Pattern};
 
 /// Either a value that is given to a credential's name, or a long unbroken word.
 static CANDIDATE: Pattern = Pattern::new(concat!(
-    r#"(?i-u:(?:(?:key|token|secret|(?<password>passw(?:or)?d|passphrase|pwd)|credentials?)["'`*]*[ \t]*[:=]|bearer |basic )"#,
+    r#"(?i-u:(?:(?:key|token|secret|(?<password>passw(?:or)?d|passphrase|pwd)|credentials?)["'`*]*[ \t]*[:=]|bearer |basic |-(?:key|token|secret|password) )"#,
     r#"[ \t"'`*]*)(?<value>[[:alnum:]][[:word:]+/=.!@#%^~-]{7,})"#,
     r"|[[:alnum:]]{20,}",
 ));

@@ -18,11 +18,16 @@ impl Shape {
 }
 
 /// A prefix comes before any shorter one that it starts with.
-static SHAPES: [Shape; 28] = [
+static SHAPES: [Shape; 29] = [
     Shape::new("GitHub token", &["ghp_", "gho_", "ghu_", "ghr_"], r"^[[:alnum:]]{36}"),
     Shape::new("GitHub token", &["ghs_"], r"^([[:alnum:]]{36}|[0-9]+_eyJ)"),
     Shape::new("GitHub token", &["github_pat_"], r"^[[:word:]]{50}"),
     Shape::new("GitLab token", &["glpat-", "gldt-", "glrt-", "glptt-", "gloas-"], r"^[[:word:]-]{20}"),
+    Shape::new(
+        "GitLab token",
+        &["glrtr-", "glcbt-", "glft-", "glimt-", "glagent-", "glwt-", "glsoat-", "glffct-"],
+        r"^[[:word:]-]{20}",
+    ),
     Shape::new("Anthropic API key", &["sk-ant-"], r"^[[:word:]-]{32}"),
     Shape::new("API key", &["sk-", "pplx-", "tvly-"], r"^[[:word:]-]{32}"),
     Shape::new("Stripe key", &["sk_live_", "rk_live_"], r"^[[:alnum:]]{24}"),

@@ -1,5 +1,7 @@
 //! A password in an address: `scheme://user:password@host`.
 
+use percent_encoding::percent_decode_str;
+
 use super::{Secret, stand_in, stub, window};
 use crate::base::span::Span;
 use crate::text::words::Words;
@@ -20,7 +22,8 @@ pub fn at(text: &str, start: usize) -> Option<Secret> {
     let host = host.split(':').next()?;
     // `image:tag@sha256:digest` only has the same form.
     let is_image = matches!(host, "sha256" | "sha512");
-    if is_image || password == user || is_blank(password) || is_made_up(password, host) {
+    let decoded = percent_decode_str(password).decode_utf8_lossy();
+    if is_image || password == user || is_blank(password) || is_made_up(&decoded, host) {
         return None;
     }
     let span = Span::at(start + user.len() + 1, password);
