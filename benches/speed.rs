@@ -4,6 +4,8 @@
 
 #![expect(clippy::print_stdout, reason = "the result is printed")]
 
+#[path = "support/commands.rs"]
+mod commands;
 mod support;
 
 use std::fs;
@@ -15,20 +17,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 const SIZES: [usize; 3] = [221, 1_000, 10_000];
-const COMMANDS: [&str; 12] = [
-    "audit",
-    "lint FIRST",
-    "lint",
-    "hierarchy",
-    "health",
-    "agents",
-    "inventory",
-    "score",
-    "validate",
-    "why FIRST",
-    "budget",
-    "patch",
-];
 /// Each peer's command line, and the most skills that it finishes in reasonable time.
 const PEERS: [(&str, usize); 3] = [
     ("agnix --format json --max-files 0 .", 1_000),
@@ -70,9 +58,9 @@ fn main() -> Result<()> {
     let sites =
         SIZES.iter().map(|&skills| generate(&sources, skills, scratch.path())).collect::<Result<Vec<_>>>()?;
 
-    let own = COMMANDS.map(|command| {
-        let arguments = format!("{} --root .", command.replace("FIRST", &first));
-        Row::new(&command.replace("FIRST", "SKILL"), &support::binary(), &arguments, &sites)
+    let own = commands::ALL.map(|command| {
+        let arguments = format!("{} --root .", command.replace("SKILL", &first));
+        Row::new(command, &support::binary(), &arguments, &sites)
     });
     let peers = PEERS.map(|(line, most)| {
         let (program, arguments) = line.split_once(' ').unwrap_or_default();

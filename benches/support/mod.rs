@@ -1,4 +1,4 @@
-//! What both benchmarks need: their arguments, copies of trees, and commands run in a scratch home.
+//! What the benchmarks share: their arguments, copies of trees, and commands run in a scratch home.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -13,10 +13,14 @@ pub fn binary() -> String {
     std::env::var("SKILLS_AUDIT_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_skills-audit").to_owned())
 }
 
+/// Without the flag that Cargo adds.
+pub fn arguments() -> Vec<String> {
+    std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect()
+}
+
 /// The trees named on the command line, else the example collection.
 pub fn trees() -> Vec<PathBuf> {
-    let named: Vec<_> =
-        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).map(PathBuf::from).collect();
+    let named: Vec<_> = arguments().into_iter().map(PathBuf::from).collect();
     if named.is_empty() { vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures")] } else { named }
 }
 

@@ -14,8 +14,18 @@ pub struct PathPattern {
     /// The config file's folder.
     pub base: PathBuf,
     globs: Vec<Glob>,
-    set: GlobSet,
+    matcher: Matcher,
 }
+
+/// Most patterns have no wildcard, and need no automaton.
+#[derive(Clone, Debug)]
+enum Matcher {
+    Path(PathBuf),
+    Name(PathBuf),
+    Globs(GlobSet),
+}
+
+const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 impl PathPattern {
     pub fn new(environment: &Environment, base: &Path, written: &str) -> Result<Self, Error> {
@@ -34,20 +44,36 @@ impl PathPattern {
             GlobBuilder::new(pattern).literal_separator(true).backslash_escape(false).build()
         };
         let globs: Vec<_> = patterns.iter().map(build).collect::<Result<_, _>>()?;
-        let set = set_of(globs.iter().cloned())?;
-        Ok(Self { written: written.to_owned(), base: base.to_owned(), globs, set })
+        let matcher = match (text.contains(WILDCARDS), floats) {
+            (false, false) => Matcher::Path(resolve(environment, base, text)),
+            (false, true) => Matcher::Name(text.into()),
+            (true, _) => Matcher::Globs(set_of(globs.iter().cloned())?),
+        };
+        Ok(Self { written: written.to_owned(), base: base.to_owned(), globs, matcher })
+    }
+
+    /// The path or the name that it stands for, if it has no wildcard.
+    pub fn literal(&self) -> Option<&Path> {
+        match &self.matcher {
+            Matcher::Path(path) | Matcher::Name(path) => Some(path),
+            Matcher::Globs(_) => None,
+        }
     }
 
     /// Whether it matches the path, or a folder above it short of the config's own.
     pub fn covers(&self, path: &Path) -> bool {
         let mut above = path.ancestors().take_while(|folder| !self.base.starts_with(folder));
-        above.any(|folder| self.set.is_match(folder))
+        above.any(|folder| match &self.matcher {
+            Matcher::Path(path) => folder.starts_with(path),
+            Matcher::Name(name) => folder.ends_with(name),
+            Matcher::Globs(set) => set.is_match(folder),
+        })
     }
 }
 
 /// The pattern as an absolute one. Folders that the user did not type may hold `[` or `*`.
 fn anchored(environment: &Environment, base: &Path, pattern: &str) -> String {
-    let wild = pattern.find(['*', '?', '[', '{']);
+    let wild = pattern.find(WILDCARDS);
     let fixed_end = wild.map_or(pattern.len(), |at| pattern[..at].rfind('/').map_or(0, |slash| slash + 1));
     let (fixed, rest) = pattern.split_at(fixed_end);
     let start = literal(&resolve(environment, base, fixed));
@@ -107,4 +133,12 @@ pub fn set_of(globs: impl IntoIterator<Item = Glob>) -> Result<GlobSet, Error> {
 pub struct NamePatterns {
     pub written: Vec<String>,
     pub set: GlobSet,
+}
+
+impl NamePatterns {
+    /// The names, if there are some and none has a wildcard.
+    pub fn literals(&self) -> Option<&[String]> {
+        let is_plain = |name: &String| !name.contains(WILDCARDS) && !name.contains('\\');
+        (!self.written.is_empty() && self.written.iter().all(is_plain)).then_some(&self.written)
+    }
 }

@@ -9,7 +9,6 @@ use crate::model::Entry;
 use crate::resolve::Project;
 use crate::rules;
 use crate::rules::Rule;
-use crate::rules::finding::Finding;
 use crate::text::source::Location;
 
 /// It matches a finding that meets all of its conditions. An empty list is no condition.
@@ -59,28 +58,9 @@ impl Ignore {
         self.rules.is_empty() || self.rules.iter().any(|one| one.is(rule))
     }
 
-    pub fn matches(&self, project: &Project, finding: &Finding) -> bool {
-        let covers_subject = || match finding.entry {
-            Some(id) => self.covers_name_of(project, project.entry(id)),
-            None => self.covers_name(&finding.subject),
-        };
-        self.covers_rule(finding.rule) && covers_subject() && self.covers_path(&finding.fault.location.path)
-    }
-
-    /// Whether it names this entry or one of its files.
-    pub fn targets(&self, project: &Project, entry: &Entry) -> bool {
-        let mut supporting = entry.bundle.files.iter().map(|file| entry.folder().join(&file.path));
-        self.has_target()
-            && self.covers_name_of(project, entry)
-            && (self.covers_path(entry.path()) || supporting.any(|path| self.covers_path(&path)))
-    }
-
-    fn covers_name_of(&self, project: &Project, entry: &Entry) -> bool {
-        let plugin = project.root_of(entry).plugin.as_ref();
-        [&entry.name, &entry.folder_name, &entry.placement().relative]
-            .iter()
-            .any(|name| self.covers_name(name))
-            || plugin.is_some_and(|plugin| self.covers_name(&format!("{}:{}", plugin.name, entry.name)))
+    /// Whether it covers a file, and a subject that goes by these names.
+    pub fn covers(&self, names: &[String], path: &Path) -> bool {
+        names.iter().any(|name| self.covers_name(name)) && self.covers_path(path)
     }
 
     fn covers_name(&self, name: &str) -> bool {
@@ -90,4 +70,15 @@ impl Ignore {
     fn covers_path(&self, path: &Path) -> bool {
         self.paths.is_empty() || self.paths.iter().any(|pattern| pattern.covers(path))
     }
+}
+
+/// What an ignore may call an entry.
+pub fn names_of(project: &Project, entry: &Entry) -> Vec<String> {
+    let qualified =
+        project.root_of(entry).plugin.iter().map(|plugin| format!("{}:{}", plugin.name, entry.name));
+    [&entry.name, &entry.folder_name, &entry.placement().relative]
+        .into_iter()
+        .cloned()
+        .chain(qualified)
+        .collect()
 }

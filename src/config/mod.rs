@@ -1,6 +1,7 @@
 //! `skills-audit.toml`: where it is found, what it says, and how far it is trusted.
 
 mod ignore;
+mod ignore_index;
 mod locate;
 mod parse;
 
@@ -9,7 +10,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use globset::GlobSet;
-pub use ignore::{Ignore, Means};
+pub use ignore::{Ignore, Means, names_of};
+pub use ignore_index::IgnoreIndex;
 pub use locate::{ConfigFile, Origin};
 
 use crate::base::environment::Environment;

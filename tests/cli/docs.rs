@@ -52,7 +52,7 @@ fn each_rule_fires_on_its_bad_example_and_not_on_its_good_one() {
 
 #[test]
 fn the_rule_reference_is_current() {
-    let reference = Sandbox::new().run(&["rules", "--all"]).stdout;
+    let reference = Sandbox::new().run(&["rules"]).stdout;
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(checkout("docs/rules.md"), &reference).unwrap();
     }

@@ -120,7 +120,7 @@ fn it_is_listed_counted_and_checked_for_safety() {
         report.skills.iter().map(|skill| (skill["name"].as_str(), skill["active"].as_bool())).collect();
     assert_eq!(active, [(Some("ledger"), Some(true)), (Some("stock"), Some(false))]);
     let text = sandbox.run(&["audit", "."]).stdout;
-    let line = "Set aside as inactive, and checked for safety only: 1 in `docs` (a documentation site) and 1 in `tests` (tests).";
+    let line = "Set aside as inactive, and checked for safety only: 1 in `docs` (a documentation site), 1 in `tests` (tests).";
     assert!(text.contains(line), "{text}");
     assert_eq!(sandbox.run(&["patch", "."]).stdout, "");
 }

@@ -15,6 +15,8 @@ mod history;
 mod hosts;
 mod inactive;
 mod inventory;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod letter_case;
 mod overlap;
 #[cfg(unix)]
 mod page;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::Applied;
 use crate::audit::Audit;
-use crate::config::{Ignore, Means, Origin};
+use crate::config::{Ignore, IgnoreIndex, Means, Origin, names_of};
 use crate::disk::walk::{Folder, Walker};
 use crate::model::{Entry, EntryId};
 use crate::rules;
@@ -17,21 +17,38 @@ pub fn ignores<'a>(audit: &'a Audit, is_chosen: Option<&dyn Fn(EntryId) -> bool>
     let is_in_report =
         |entry: &Entry| entry.is_audited && is_chosen.is_none_or(|is_chosen| is_chosen(entry.id));
     let is_whole = LazyCell::new(|| is_chosen.is_none() && has_seen_all(audit));
-    let is_idle = |applied: &&Applied| {
+    let targets = LazyCell::new(|| targets(audit));
+    let is_idle = |(position, applied): &(usize, &Applied)| {
         let ignore = &applied.ignore;
         let is_in_reach = || match (ignore.means, applied.entry.map(|id| project.entry(id))) {
             (Means::Inline, Some(entry)) => is_in_report(entry) && !project.is_third_party(entry),
-            (Means::Config, _) => {
-                let mut targets = project.entries.iter().filter(|entry| ignore.targets(project, entry));
-                targets
-                    .next()
-                    .map_or_else(|| *is_whole, |first| is_in_report(first) && targets.all(is_in_report))
-            }
+            (Means::Config, _) => match &targets[*position][..] {
+                [] => *is_whole,
+                entries => entries.iter().copied().all(is_in_report),
+            },
             _ => false,
         };
         !applied.has_matched && could_have_matched(audit, ignore) && is_in_reach()
     };
-    audit.suppression.ignores.iter().filter(is_idle).map(|applied| &applied.ignore).collect()
+    audit.suppression.ignores.iter().enumerate().filter(is_idle).map(|(_, applied)| &applied.ignore).collect()
+}
+
+/// For each of the config's ignores, the entries that it names or that own a file it names.
+fn targets(audit: &Audit) -> Vec<Vec<&Entry>> {
+    let ignores = &audit.config.ignores;
+    let (index, mut targets) = (IgnoreIndex::new(ignores), vec![Vec::new(); ignores.len()]);
+    for entry in &audit.project.entries {
+        let names = names_of(&audit.project, entry);
+        let supporting = entry.bundle.files.iter().map(|file| entry.folder().join(&file.path));
+        let files: Vec<_> = supporting.chain([entry.path().to_owned()]).collect();
+        for position in index.candidates(&names, &files) {
+            let ignore = &ignores[position];
+            if ignore.has_target() && files.iter().any(|file| ignore.covers(&names, file)) {
+                targets[position].push(entry);
+            }
+        }
+    }
+    targets
 }
 
 fn could_have_matched(audit: &Audit, ignore: &Ignore) -> bool {

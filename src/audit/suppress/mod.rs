@@ -12,7 +12,7 @@ use inline::Comment;
 use rustc_hash::FxHashMap;
 
 use crate::audit::Audit;
-use crate::config::{Config, Ignore, Means};
+use crate::config::{Config, Ignore, IgnoreIndex, Means, names_of};
 use crate::model::EntryId;
 use crate::resolve::Project;
 use crate::rules;
@@ -68,10 +68,18 @@ pub fn apply(audit: &mut Audit, comments: Vec<(Option<EntryId>, Comment)>) {
     if suppression.ignores.is_empty() {
         return;
     }
+    let configured = IgnoreIndex::new(&config.ignores);
     suppression.sift(config, findings, |finding| {
-        let configured = config.ignores.iter().enumerate();
-        let matching = configured.filter(|(_, ignore)| ignore.matches(project, finding));
-        matching.map(|(position, _)| position).chain(comments_over(project, &index, finding)).collect()
+        let names = finding
+            .entry
+            .map_or_else(|| vec![finding.subject.clone()], |id| names_of(project, project.entry(id)));
+        let path = &finding.fault.location.path;
+        let matches = |ignore: &Ignore| ignore.covers_rule(finding.rule) && ignore.covers(&names, path);
+        let candidates = configured.candidates(&names, &[path]).into_iter();
+        candidates
+            .filter(|&position| matches(&config.ignores[position]))
+            .chain(comments_over(project, &index, finding))
+            .collect()
     });
 }
 

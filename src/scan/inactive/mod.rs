@@ -164,14 +164,14 @@ impl<'a> Judge<'a> {
             |entry: &&Entry| entry.frontmatter().fields.iter().any(|field| ENTRY_KEYS.contains(&field.key));
         let shown: FxHashSet<RootId> =
             entries.iter().filter(has_keys).map(|entry| entry.placement().root).collect();
-        let beside_skills: FxHashSet<_> =
-            skill_roots.iter().map(|&id| self.layout.root(id).path.parent()).collect();
+        let is_beside_skills =
+            |root: &Root| self.listing(&root.path.with_file_name("skills")).is_some_and(Folder::holds_skills);
         for (entry, verdict) in entries.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_none()) {
             let is_name_only = |placement: &Placement| {
                 let root = self.layout.root(placement.root);
                 let is_read = match entry.kind {
                     Kind::Skill => skill_roots.contains(&placement.root),
-                    _ => shown.contains(&placement.root) || beside_skills.contains(&root.path.parent()),
+                    _ => shown.contains(&placement.root) || is_beside_skills(root),
                 };
                 !is_read && self.is_unclaimed(root) && self.top(entry.path()) != Some(entry.path())
             };
