@@ -7,33 +7,27 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::fingerprint::Keys;
 use super::{SavedFinding, fingerprints};
 use crate::audit::Audit;
-use crate::model::Entry;
+use crate::model::{Entry, EntryId};
 use crate::resolve::Project;
 
 /// Enough to know the entries of a revision again under other names.
 #[derive(Default)]
-pub struct Bodies {
-    names: FxHashSet<String>,
-    by_hash: FxHashMap<u64, String>,
+pub struct Bodies(Vec<Body>);
+
+struct Body {
+    name: String,
+    lines: Vec<u64>,
 }
 
 impl Bodies {
     pub fn of(project: &Project) -> Self {
-        Self {
-            names: project.audited().map(|entry| entry.name.clone()).collect(),
-            by_hash: project.audited().map(|entry| (hash(entry), entry.name.clone())).collect(),
-        }
+        Self(project.audited().map(|entry| Body { name: entry.name.clone(), lines: lines(entry) }).collect())
     }
 
     /// Gives the findings of each renamed entry the fingerprints that they have today.
     pub fn follow(&self, audit: &Audit, saved: &mut [SavedFinding]) {
         let project = &audit.project;
-        let old_name = |entry: &Entry| {
-            let old = self.by_hash.get(&hash(entry)).filter(|old| project.names.all(old).is_empty());
-            Some((entry.id, old?.as_str()))
-        };
-        let added = project.audited().filter(|entry| !self.names.contains(&entry.name));
-        let old_names: FxHashMap<_, _> = added.filter_map(old_name).collect();
+        let old_names = self.old_names(project);
         if old_names.is_empty() {
             return;
         }
@@ -52,12 +46,28 @@ impl Bodies {
             }
         }
     }
+
+    /// Much as git has it: an added entry is a removed one if half of its lines were that one's.
+    fn old_names(&self, project: &Project) -> FxHashMap<EntryId, &str> {
+        let then: FxHashSet<&str> = self.0.iter().map(|body| body.name.as_str()).collect();
+        let now: FxHashSet<&str> = project.audited().map(|entry| entry.name.as_str()).collect();
+        let removed = self.0.iter().filter(|body| !now.contains(body.name.as_str()));
+        let holders: FxHashMap<u64, &str> =
+            removed.flat_map(|body| body.lines.iter().map(|&line| (line, body.name.as_str()))).collect();
+        let old_name = |entry: &Entry| {
+            let lines = lines(entry);
+            let mut names: Vec<&str> = lines.iter().filter_map(|line| holders.get(line).copied()).collect();
+            names.sort_unstable();
+            let shared = names.chunk_by(|a, b| a == b).max_by_key(|same| same.len())?;
+            (shared.len() * 2 >= lines.len()).then_some((entry.id, shared[0]))
+        };
+        project.audited().filter(|entry| !then.contains(entry.name.as_str())).filter_map(old_name).collect()
+    }
 }
 
-/// Of the body, less its title and whatever else holds the entry's own name.
-fn hash(entry: &Entry) -> u64 {
-    let is_kept = |line: &&str| !line.starts_with("# ");
-    let lines = entry.parsed.body().lines().filter(is_kept);
-    let words = lines.flat_map(str::split_whitespace).filter(|word| !word.contains(&entry.name));
-    FxBuildHasher.hash_one(words.collect::<Vec<_>>())
+/// The hashes of the body's lines, less the headings, which unrelated skills share.
+fn lines(entry: &Entry) -> Vec<u64> {
+    let lines = entry.parsed.body().lines().map(str::trim);
+    let telling = lines.filter(|line| !line.starts_with('#') && line.contains(char::is_alphanumeric));
+    telling.map(|line| FxBuildHasher.hash_one(line)).collect()
 }

@@ -63,7 +63,7 @@ pub enum OptOut {
 }
 
 impl OptOut {
-    pub(super) const UNTIL_PATHS_MATCH: Self = Self::Until("a file that matches its `paths` is read");
+    pub const UNTIL_PATHS_MATCH: Self = Self::Until("a file that matches its `paths` is read");
 }
 
 pub struct Cap {

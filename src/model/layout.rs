@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::deny_rule::DenyRule;
 use super::host_file::{HostFile, Package};
 use super::{EntryId, Kind};
 use crate::base::paths::file_name;
@@ -43,6 +44,7 @@ pub struct Realm {
     pub is_complete: bool,
     /// In order: a later switch overrides an earlier one.
     pub switches: Vec<Switch>,
+    pub deny_rules: Vec<DenyRule>,
     pub listing: ListingSettings,
     /// Agents' files that the settings name, with a name and a description of their own.
     pub declared_agents: Vec<PathBuf>,

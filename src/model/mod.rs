@@ -1,6 +1,7 @@
 //! What was read, as plain data.
 
 pub mod bundle;
+pub mod deny_rule;
 mod entry;
 mod host;
 pub mod host_file;

@@ -27,6 +27,7 @@ pub enum Obstacle {
     NotAudited,
     Unprintable,
     Ineffective,
+    NameInUse,
     /// The rule that would fire.
     Raises(&'static str),
 }
@@ -41,6 +42,7 @@ impl fmt::Display for Obstacle {
             }
             Self::Unprintable => write!(formatter, "the diff would print a secret or a control character"),
             Self::Ineffective => write!(formatter, "the usual change would not settle it"),
+            Self::NameInUse => write!(formatter, "other files have the old name; use `patch --rename`"),
             Self::Raises(rule) => write!(formatter, "the change would raise `{rule}`"),
         }
     }

@@ -4,6 +4,7 @@ mod base;
 mod diff;
 mod draft;
 mod fix;
+mod old_names;
 mod plan;
 mod rehearsal;
 pub mod rename;

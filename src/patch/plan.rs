@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::draft::Draft;
 use super::fix::{self, Fix, Obstacle, Wanted};
+use super::old_names;
 use super::rehearsal::{self, Drafts};
 use crate::audit::Audit;
 
@@ -22,6 +23,8 @@ pub struct Plan {
     pub drafts: Drafts,
     /// The fixes that were left out, by file and rule.
     pub left_out: BTreeMap<(Arc<Path>, &'static str), Obstacle>,
+    /// The files whose `name` must stay.
+    names_in_use: FxHashSet<Arc<Path>>,
 }
 
 pub fn make(audit: &Audit) -> Result<Plan> {
@@ -29,6 +32,7 @@ pub fn make(audit: &Audit) -> Result<Plan> {
     if super::mendable(audit) == 0 {
         return Ok(plan);
     }
+    plan.names_in_use = old_names::in_use(audit)?;
     let wanted = Wanted::of(audit);
     let mut now = rehearsal::run(audit, &plan.drafts)?;
     for _ in 0..MOST_STEPS {
@@ -86,7 +90,13 @@ impl Plan {
         let mut drafts = self.drafts.clone();
         let mut real_paths: FxHashSet<_> = drafts.values().map(|draft| draft.real_path.clone()).collect();
         let mut by_file = BTreeMap::<_, Vec<Fix>>::new();
-        fixes.drain(..).for_each(|fix| by_file.entry(fix.path()).or_default().push(fix));
+        for fix in fixes.drain(..) {
+            if old_names::is_renaming(fix.finding) && self.names_in_use.contains(fix.path()) {
+                self.leave_out(&fix, Obstacle::NameInUse);
+            } else {
+                by_file.entry(fix.path()).or_default().push(fix);
+            }
+        }
         for (path, wanted) in by_file {
             let start = match drafts.get(path) {
                 Some(draft) => draft.clone(),

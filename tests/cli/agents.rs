@@ -1,6 +1,7 @@
 //! `agents`, `budget` and `why`.
 
 mod budget;
+mod triggering;
 mod why;
 
 use crate::sandbox::{Sandbox, skill};

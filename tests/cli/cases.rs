@@ -253,3 +253,8 @@ fn wording() {
 fn loading() {
     run_file("loading.toml");
 }
+
+#[test]
+fn jobs() {
+    run_file("jobs.toml");
+}

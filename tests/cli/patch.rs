@@ -183,6 +183,40 @@ fn does_not_turn_a_list_into_text() {
 }
 
 #[test]
+fn does_not_quote_what_may_be_a_block_or_a_map() {
+    let sandbox = Sandbox::new();
+    write_skill(&sandbox, "sow", "---\nname: sow\ndescription: > Sows seeds in rows.\n---\nSow.\n");
+    write_skill(&sandbox, "reap", skill("reap", "metadata: author: me\n", "Reap."));
+    assert_eq!(findings(&sandbox, &["."]).len(), 2);
+    assert_eq!(sandbox.run(&["patch", "."]).stdout, "");
+}
+
+#[test]
+fn keeps_a_name_that_a_catalogue_has() {
+    let sandbox = Sandbox::new();
+    write_skill(&sandbox, "sow", skill("seed-drill", "", "Sow with the seed-drill."));
+    sandbox.write("project/README.md", "Try `/seed-driller`.\n");
+    assert!(sandbox.run(&["patch", "."]).stdout.contains("+name: sow"));
+    sandbox.write("project/catalogue.json", r#"{"skills": ["seed-drill"]}"#);
+    let run = sandbox.run(&["patch", "."]);
+    assert_eq!(run.stdout, "");
+    assert!(run.stderr.contains("other files have the old name; use `patch --rename`"), "{run:?}");
+    assert!(sandbox.run(&["patch", "--rename", "seed-drill", "sow", "."]).stdout.contains(r#"["sow"]"#));
+}
+
+#[test]
+fn leaves_an_inactive_entry_alone() {
+    let sandbox = Sandbox::new();
+    write_skill(&sandbox, "sow", skill("sow", "", "Sow."));
+    sandbox.write(
+        "project/tests/fixtures/skills/reap/SKILL.md",
+        skill("reap", "when_to_use: If: ripe\n", "Reap."),
+    );
+    assert_eq!(sandbox.run(&["patch", "."]).stdout, "");
+    assert!(sandbox.run(&["patch", ".", "--include-inactive"]).stdout.contains("\"If: ripe\""));
+}
+
+#[test]
 fn blames_curly_quotes_only_on_a_name_that_has_them() {
     let sandbox = Sandbox::new();
     write_skill(&sandbox, "reap", skill("harvest", "", "Reap."));

@@ -2,6 +2,7 @@
 
 mod agents;
 mod listing;
+mod permissions;
 mod plugins;
 mod roots;
 mod tools;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::permissions::{self, Permissions};
 use super::plugins;
 use crate::base::environment::Environment;
 use crate::disk::Files;
@@ -21,6 +22,7 @@ struct SettingsFile {
     skill_overrides: Setting<BTreeMap<String, Setting<Visibility>>>,
     skill_listing_max_desc_chars: Setting<usize>,
     skill_listing_budget_fraction: Setting<f64>,
+    permissions: Setting<Permissions>,
     env: Setting<BTreeMap<String, Setting<String>>>,
 }
 
@@ -116,6 +118,7 @@ fn read_settings(
                 |visibility| Switch { target: SwitchTarget::Folder(name), visibility, source: path.clone() };
             realm.switches.extend(visibility.map(switch));
         }
+        realm.deny_rules.extend(permissions::deny_rules(&mut reader, file.permissions));
         let mut variables = reader.take(file.env, "env", "a map").unwrap_or_default();
         let mut variable = |name: &str| reader.take(variables.remove(name)?, &format!("env.{name}"), "text");
         let listing = &mut realm.listing;

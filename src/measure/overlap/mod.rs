@@ -25,19 +25,31 @@ type Acquaintance<'a> = &'a (dyn Fn(&Entry, &Entry) -> bool + Sync);
 
 /// Near-copies come first.
 pub fn clusters(project: &Project) -> &[Cluster] {
-    project.upkeep.clusters.get_or_init(|| {
-        let graph = &project.graph;
-        let are_acquainted = |a: &Entry, b: &Entry| graph.connects(a.id, b.id) || graph.connects(b.id, a.id);
-        let rivalry = project.options.evidence.inventory.then_some(&are_acquainted as Acquaintance);
-        let audiences = audience::all(project);
-        let found = audiences.par_iter().flat_map_iter(|skills| among(skills, rivalry));
-        let by_id = found.map(|Cluster { members, is_near_copy, evidence }| Cluster {
-            members: members.iter().map(|member| member.id).collect(),
-            is_near_copy,
-            evidence,
-        });
-        without_repeats(by_id.collect())
-    })
+    let all = || in_audiences(project, &audience::all(project), project.options.evidence.inventory);
+    project.upkeep.clusters.get_or_init(|| without_repeats(all()))
+}
+
+/// The clusters of both kinds that hold any of these skills.
+pub fn around(project: &Project, chosen: &[&Entry]) -> Vec<Cluster> {
+    let is_chosen = |id: &EntryId| chosen.iter().any(|skill| skill.id == *id);
+    let mut audiences = audience::all(project);
+    audiences.retain(|skills| skills.iter().any(|skill| is_chosen(&skill.id)));
+    let mut clusters = in_audiences(project, &audiences, true);
+    clusters.retain(|cluster| cluster.members.iter().any(is_chosen));
+    without_repeats(clusters)
+}
+
+fn in_audiences(project: &Project, audiences: &[Vec<&Entry>], wants_rivals: bool) -> Vec<Cluster> {
+    let graph = &project.graph;
+    let are_acquainted = |a: &Entry, b: &Entry| graph.connects(a.id, b.id) || graph.connects(b.id, a.id);
+    let rivalry = wants_rivals.then_some(&are_acquainted as Acquaintance);
+    let found = audiences.par_iter().flat_map_iter(|skills| among(skills, rivalry));
+    let by_id = found.map(|Cluster { members, is_near_copy, evidence }| Cluster {
+        members: members.iter().map(|member| member.id).collect(),
+        is_near_copy,
+        evidence,
+    });
+    by_id.collect()
 }
 
 /// Overlap of both kinds among skills that need not be of one collection.

@@ -39,16 +39,16 @@ pub struct Cost {
 }
 
 /// One copy, in one place, before one host.
-struct Placed<'a> {
-    entry: &'a Entry,
-    placement: &'a Placement,
-    realm: RealmId,
-    host: Host,
-    obstacle: Option<String>,
+pub struct Placed<'a> {
+    pub entry: &'a Entry,
+    pub placement: &'a Placement,
+    pub realm: RealmId,
+    pub host: Host,
+    pub obstacle: Option<String>,
 }
 
 impl Placed<'_> {
-    fn title(&self, view: &View) -> String {
+    pub fn title(&self, view: &View) -> String {
         match view.host_of(self.placement) {
             Some(_) => budget::title(view, self.host, &[self.realm]),
             None => format!("{} (if installed)", self.host.title()),
@@ -57,7 +57,7 @@ impl Placed<'_> {
 }
 
 /// By host, what loads first. A file that one host reaches by several links is seen once.
-fn placed<'a>(view: &View, copies: &[&'a Entry]) -> Vec<Placed<'a>> {
+pub fn placed<'a>(view: &View, copies: &[&'a Entry]) -> Vec<Placed<'a>> {
     let mut placed = Vec::new();
     for &entry in copies {
         for placement in &entry.placements {

@@ -2,12 +2,14 @@
 
 mod links;
 mod loading;
+mod obstacles;
 mod sections;
 mod target;
 mod uses;
 
 use links::{Link, Need};
 use loading::{Cost, Verdict};
+use obstacles::Obstacle;
 use serde::Serialize;
 use target::Target;
 use uses::PossibleUses;
@@ -30,6 +32,8 @@ struct WhyData {
     nearest: Option<String>,
     hosts: Vec<Verdict>,
     portability: Option<Portability>,
+    /// `None` where there is nothing that a model could choose.
+    obstacles: Option<Vec<Obstacle>>,
     costs: Vec<Cost>,
     /// `None` where no host has a record, which does not mean unused.
     usage: Option<Usage>,
@@ -63,6 +67,7 @@ pub fn build<'a>(view: &'a View, argument: &str) -> anyhow::Result<Report<'a>> {
         nearest: view.names.near_miss(&target.name).filter(|_| is_absent).map(str::to_owned),
         hosts: loading::verdicts(view, &target),
         portability: target.copies.first().and_then(|skill| Portability::of(view, skill)),
+        obstacles: obstacles::find(view, &target.copies),
         costs: loading::costs(view, &target.copies),
         usage: usage(view, &target.copies),
         needs: links::needs(view, &target.copies),

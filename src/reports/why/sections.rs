@@ -2,9 +2,10 @@
 
 use super::links::{Link, Need, Tie};
 use super::loading::{Cost, Verdict};
+use super::obstacles::Obstacle;
 use super::uses::PossibleUses;
 use super::{Usage, WhyData};
-use crate::base::phrase::{code, code_span, count, list, thousands};
+use crate::base::phrase::{code, code_span, count, list, some_of, thousands};
 use crate::measure::context_size::with_tokens;
 use crate::reports::page::{Page, Text, Tone};
 use crate::reports::{MOST_PLACES, View, issues, some_places};
@@ -23,6 +24,7 @@ pub fn write(view: &View, data: &WhyData, findings: &[&Finding]) -> Page {
         writer.page.heading(2, "Loading");
         writer.table(["Host", "Loads", "Copy", "Reason"], &data.hosts, MOST_VERDICTS, verdict_row);
         data.portability.iter().for_each(|hosts| hosts.add_to(&mut writer.page, 3));
+        data.obstacles.iter().for_each(|obstacles| writer.add_obstacles(obstacles));
         writer.add_cost(data);
         writer.page.heading(2, "Needs");
         let places = writer.most_places();
@@ -77,6 +79,18 @@ impl Writer<'_> {
         if shown < items.len() {
             self.page.paragraph(format!("`--all` lists {} more.", thousands(items.len() - shown)));
         }
+    }
+
+    fn add_obstacles(&mut self, obstacles: &[Obstacle]) {
+        self.page.heading(2, "Obstacles to Triggering");
+        if obstacles.is_empty() {
+            return self.page.paragraph("None is known. The model may still pass it over.");
+        }
+        self.table(["Host", "Obstacle", "Fix"], obstacles, MOST_ROWS, |obstacle| {
+            let hosts =
+                if obstacle.hosts.is_empty() { "Any".to_owned() } else { some_of(&obstacle.hosts, 3) };
+            [Text::verbatim(hosts), (&obstacle.message).into(), (&obstacle.fix).into()]
+        });
     }
 
     fn add_cost(&mut self, data: &WhyData) {

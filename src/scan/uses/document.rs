@@ -137,6 +137,9 @@ impl<'a> Document<'a> {
         let source = &self.parsed.source;
         let mention = self.mentions.get(&span.end());
         let written = span.of(&source.text);
+        if self.is_permission_rule(span) {
+            return self.unless_namesake(written, INVOCABLE, Shape::Sure);
+        }
         if let Some(qualified) = mention.filter(|mention| mention.span.start() < span.start()) {
             if qualified.name.contains([':', '/']) && self.is_exact(span) {
                 return self.qualified(&qualified.name);
@@ -205,6 +208,17 @@ impl<'a> Document<'a> {
             }
             _ => self.is_in_host_record(span).then_some(INVOCABLE),
         }
+    }
+
+    /// `Skill(name)`, `Skill(skill:name)` or `Skill(name *)`. With a wildcard, it may be about a plugin of that name.
+    fn is_permission_rule(&self, span: Span) -> bool {
+        let source = &self.parsed.source;
+        let (before, after) = (source.before(span.start()), source.after(span.end()));
+        let is_prefix = (after.starts_with(" *)") || after.starts_with(":*)"))
+            && !self.search.collection.names.has_plugin(span.of(&source.text));
+        (before.ends_with("Skill(") || before.ends_with("Skill(skill:"))
+            && (after.starts_with(')') || is_prefix)
+            && self.is_exact(span)
     }
 
     fn may_be_route(&self, before: &str) -> bool {
@@ -341,7 +355,7 @@ impl<'a> Document<'a> {
 }
 
 fn last_word(text: &str) -> &str {
-    text.split_whitespace().next_back().unwrap_or_default()
+    text.split_whitespace().next_back().unwrap_or_default().trim_start_matches('(')
 }
 
 /// Whether nothing but markup stands next to it, on either side.

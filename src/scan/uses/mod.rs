@@ -188,7 +188,7 @@ fn is_name_character(character: char) -> bool {
 }
 
 /// Whether it is no part of some longer name, such as `.name`. An agent is also called as `@agent-name`.
-fn stands_alone(text: &str, span: Span) -> bool {
+pub fn stands_alone(text: &str, span: Span) -> bool {
     let before = &text[..span.start()];
     (!before.ends_with(|c| is_name_character(c) || c == '.') || before.ends_with("@agent-"))
         && !text[span.end()..].starts_with(is_name_character)

@@ -22,6 +22,9 @@ impl Scope {
         let own = collection.audited().filter(|entry| !collection.is_third_party(entry));
         let mut tops: Vec<&Path> = own.map(home).collect();
         tops.extend(options.roots.iter().map(PathBuf::as_path));
+        let host_files =
+            collection.host_files.iter().filter(|file| file.is_audited && !file.owner.is_third_party);
+        tops.extend(host_files.map(|file| &*file.path));
         let named = collection.upkeep.jobs.iter().flat_map(|job| &job.skills);
         tops.extend(named.map(|skill| &*skill.location.path).filter(|path| options.reaches(path)));
         if options.is_installed() {

@@ -6,7 +6,7 @@ mod maintainability;
 mod resources;
 pub mod structure;
 pub mod template;
-mod triggering;
+pub mod triggering;
 mod workflow;
 
 use super::body::Body;

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::template::{Name, SharedLines};
 use crate::base::phrase::count;
 use crate::base::severity::Severity;
+use crate::model::Entry;
 use crate::rules::loading::{description_too_long, value_truncated};
 use crate::score::body::before_scaffold;
 use crate::score::scorecard::{Check, Found, Outcome, marks_missed};
@@ -42,6 +43,10 @@ impl<'a> Description<'a> {
         Self { text, occasion, distinct_words, is_stuffed, is_english }
     }
 
+    fn says_something(&self) -> bool {
+        self.says_what() || self.occasion.is_some() || self.distinct_words >= SPECIFIC_WORDS
+    }
+
     fn says_what(&self) -> bool {
         let opening = self.occasion.and_then(|clause| self.text.strip_suffix(clause)).unwrap_or(self.text);
         !self.is_stuffed && (prose::has_substance(opening) || self.distinct_words >= SPECIFIC_WORDS)
@@ -56,7 +61,7 @@ fn is_keyword_list(text: &str) -> bool {
 }
 
 /// A cue counts only if something particular follows it, which rules out "use when needed".
-fn occasion(text: &str) -> Option<&str> {
+pub fn occasion(text: &str) -> Option<&str> {
     let is_particular = |&(start, end): &(usize, usize)| {
         let clause = &text[end..text.floor_char_boundary(end + 200)];
         let is_cue = |word: &str| OCCASIONS.any_in(word);
@@ -77,6 +82,12 @@ fn occasion(text: &str) -> Option<&str> {
     by_cue.or_else(by_purpose).or_else(by_requests).map(|start| &text[start..])
 }
 
+/// Whether the description says neither what the skill does nor when to use it.
+pub fn says_neither(skill: &Entry) -> bool {
+    let text = before_scaffold(skill.description().unwrap_or_default());
+    !Description::new(text, skill.frontmatter().text("when_to_use")).says_something()
+}
+
 pub fn checks(found: Found, shared: &SharedLines) -> Vec<Check> {
     let frontmatter = found.skill.frontmatter();
     let text = found.skill.description().filter(|_| frontmatter.is_readable());
@@ -90,9 +101,7 @@ pub fn checks(found: Found, shared: &SharedLines) -> Vec<Check> {
             "Give the frontmatter a `description` that says what the skill does and when to use it",
         ),
     };
-    let says_something = description.says_what()
-        || description.occasion.is_some()
-        || description.distinct_words >= SPECIFIC_WORDS;
+    let says_something = description.says_something();
     let has_more = text.is_some() && says_something;
     vec![
         Check::new("Has a description", 5, "No description can be read", present),

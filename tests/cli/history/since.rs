@@ -71,6 +71,8 @@ fn a_renamed_skill_s_old_findings_are_not_new() {
     fs::remove_dir_all(sandbox.path("project/skills/beta")).unwrap();
     add(&sandbox, "gamma", &link("two"));
     assert_eq!(changes(&sandbox, &["audit", "."]), [0, 0, 3]);
+    add(&sandbox, "gamma", &format!("{}\n\nThen rest.", link("two")));
+    assert_eq!(changes(&sandbox, &["audit", "."]), [0, 0, 3]);
     add(&sandbox, "gamma", &format!("Do something else. {}", link("two")));
     assert_eq!(changes(&sandbox, &["audit", "."]), [1, 1, 2]);
 }

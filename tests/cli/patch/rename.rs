@@ -176,6 +176,23 @@ fn renames_an_installed_skill_with_its_link_its_job_and_its_switch() {
 }
 
 #[test]
+fn reaches_the_hosts_own_files_even_where_git_ignores_them() {
+    let sandbox = Sandbox::new();
+    sandbox.add_skill("sow", "", "Sow.");
+    sandbox.write("project/.gitignore", "*.local.*\n");
+    let rules = r#"{"permissions": {"deny": ["Skill(§)", "Skill(§ *)", "Skill(§:*)", "Skill(skill:§)"]}}"#;
+    let files = [
+        ("home/.claude/CLAUDE.md", "Always run `/§`.\n"),
+        ("home/.claude/settings.json", rules),
+        ("project/.claude/settings.local.json", rules),
+        ("project/CLAUDE.local.md", "Start the rows (use § skill).\n"),
+    ];
+    files.iter().for_each(|(path, text)| sandbox.write(path, text.replace('§', "sow")));
+    rename(&sandbox, &["sow", "plant"], "", TOOLS[0]);
+    files.iter().for_each(|(path, text)| assert_eq!(read(&sandbox, path), text.replace('§', "plant")));
+}
+
+#[test]
 fn lists_what_a_diff_cannot_or_may_not_change() {
     let sandbox = Sandbox::new();
     write_skill(&sandbox, "sow", skill("sow", "", "Sow."));
