@@ -20,13 +20,22 @@ pub fn obstacle(project: &Project, entry: &Entry, placement: &Placement) -> Opti
         );
         return Some(format!("The plugin {} does not ship it: {cause}", code(&package.plugin.name)));
     };
-    let refusal = project.layout.packages.iter().find_map(|package| {
-        package
-            .refusal
-            .as_ref()
-            .filter(|_| package.realm == root.realm && package.plugin.folder == plugin.folder)
-    })?;
-    Some(format!("Its plugin {} does not load, because of {}", code(&plugin.name), place(refusal)))
+    let name = code(&plugin.name);
+    let packages = project.layout.packages.iter();
+    packages.filter(|package| package.realm == root.realm && package.plugin.folder == plugin.folder).find_map(
+        |package| {
+            let is_listed_as_file = root.path == entry.folder()
+                && package.listed_as_files.iter().any(|file| file == entry.path());
+            match &package.refusal {
+                Some(refusal) => {
+                    Some(format!("Its plugin {name} does not load, because of {}", place(refusal)))
+                }
+                None => {
+                    is_listed_as_file.then(|| format!("Its plugin {name} lists its file, and not its folder"))
+                }
+            }
+        },
+    )
 }
 
 /// The plugin in whose folder the entry lies, if no plugin or host takes it from there.

@@ -1,7 +1,5 @@
 //! What a host reads besides entries: manifests, hooks, settings, MCP servers and instruction files.
 
-#![allow(dead_code)]
-
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -24,6 +22,8 @@ pub struct HostFile {
     pub content: Content,
     pub owner: Owner,
     pub declared: Declared,
+    /// Its size in bytes, if it is too large to read.
+    pub oversize: Option<u64>,
     /// False for a neighbour of what the user asked about, and in a plugin that is switched off.
     pub is_audited: bool,
     /// False among fixtures, templates and the like, where only the safety rules judge it.
@@ -42,21 +42,6 @@ pub enum HostFileKind {
     Script,
     /// The hooks and servers in an entry's frontmatter.
     Frontmatter(EntryId),
-}
-
-impl HostFileKind {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Manifest => "plugin manifest",
-            Self::Marketplace => "marketplace",
-            Self::Hooks => "hooks file",
-            Self::Settings => "settings file",
-            Self::McpServers => "MCP file",
-            Self::Instructions => "instruction file",
-            Self::Script => "script",
-            Self::Frontmatter(_) => "frontmatter",
-        }
-    }
 }
 
 #[derive(Debug)]
@@ -137,9 +122,13 @@ pub enum ScriptState {
         instead: Option<String>,
     },
     /// It is run by its path, and lacks the execute bit.
-    NotExecutable,
-    /// It is run by its path, and its `#!` line ends in CRLF.
-    WindowsLineEnds,
+    NotExecutable {
+        has_crlf: bool,
+    },
+    /// Its `#!` line ends in CRLF, and it is run by its path or by a shell.
+    WindowsLineEnds {
+        is_run_by_path: bool,
+    },
 }
 
 /// A word of a command that works for its author, and not for everyone.
@@ -153,8 +142,16 @@ pub struct PathFlaw {
 pub enum PathCause {
     UnquotedPluginRoot,
     UnquotedProjectRoot,
-    /// Relative to the plugin, although commands start in the user's project.
-    Unanchored,
+    /// Relative to the plugin or entry, although commands start in the user's project.
+    Unanchored {
+        instead: String,
+    },
+    /// It starts from the skill's folder, by a variable that hooks do not get.
+    NoSkillRoot {
+        instead: String,
+    },
+    /// Its variable is not expanded.
+    SingleQuoted,
     /// It starts from a plugin's root, in a file of no plugin.
     NoPlugin,
     OutsidePlugin,
@@ -207,6 +204,8 @@ pub struct Package {
     /// The defect for which the host loads none of it.
     pub refusal: Option<Location>,
     pub omissions: Vec<Omission>,
+    /// The skills that it lists by their files, where the host takes only folders.
+    pub listed_as_files: Vec<PathBuf>,
     /// The commands that a manifest names itself, each with its file unless its text is in the manifest.
     pub named_commands: Vec<(String, Option<PathBuf>)>,
 }
@@ -231,23 +230,32 @@ pub struct StrandedPath {
 #[derive(Debug)]
 pub enum Stranding {
     /// Another plugin ships the entry too, and has no such file below its root.
-    Umbrella {
-        plugin: String,
+    Umbrella { plugin: String },
+    OutsidePlugin {
+        /// It only points to further reading in the repository, and no step depends on it.
+        is_aside: bool,
     },
-    OutsidePlugin,
     /// It leaves the folder of skills, so it dies when the skill is copied alone.
     OutsideSkills,
-    /// It starts from the home folder, where no plugin puts a file. The plugin may have it at this path.
-    Home {
-        in_plugin: Option<String>,
-    },
+    /// It starts from the home folder, where no plugin puts a file. This path would reach the plugin's copy.
+    Home { instead: Option<String> },
 }
 
 impl HostFile {
     pub fn new(kind: HostFileKind, path: &Path, owner: Owner) -> Self {
         let (content, declared) = (Content::None, Declared::default());
         let subject = owner.plugin.as_ref().map_or_else(|| file_name(path), |plugin| plugin.name.clone());
-        Self { kind, path: path.into(), subject, content, owner, declared, is_audited: true, is_active: true }
+        Self {
+            kind,
+            path: path.into(),
+            subject,
+            content,
+            owner,
+            declared,
+            oversize: None,
+            is_audited: true,
+            is_active: true,
+        }
     }
 
     pub fn source(&self) -> Option<&Source> {

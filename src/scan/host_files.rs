@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inactive::Judge;
 use crate::base::paths::{file_name, normalize, slashed};
 use crate::disk::Files;
+use crate::disk::read::ReadError;
 use crate::disk::walk::Folder;
 use crate::hosts::files::{KNOWN_FILES, RULE_FOLDERS, Setting, instruction_names, readers_of};
 use crate::model::bundle::{Target, is_markdown};
@@ -52,6 +53,7 @@ pub fn gather<T: Send>(
 
     let mut found: Vec<HostFile> =
         std::mem::take(&mut search.found).into_values().chain(in_frontmatter).collect();
+    drop_linked_copies(files, &mut found);
     let (inspected, unverified): (Vec<_>, Vec<_>) = (found.par_iter_mut())
         .map(|file| {
             let unverified = search.settle(file);
@@ -71,6 +73,21 @@ pub fn gather<T: Send>(
     let inline = collection.layout.named_commands().filter(|(_, file)| file.is_none());
     collection.options.known_skills.extend(inline.flat_map(|(names, _)| names));
     inspected
+}
+
+/// A file that is reached through a linked folder too is audited once, by its shortest path.
+fn drop_linked_copies(files: &Files, found: &mut [HostFile]) {
+    let mut audited: Vec<_> = found
+        .iter_mut()
+        .filter(|file| file.is_audited && !matches!(file.kind, HostFileKind::Frontmatter(_)))
+        .collect();
+    audited.sort_by_cached_key(|file| (files.real(&file.path) != *file.path, file.path.components().count()));
+    let mut seen = FxHashSet::default();
+    for file in audited {
+        // A link to the file alone may give it another plugin's root.
+        let folder = file.path.parent().map(|folder| files.real(folder));
+        file.is_audited = seen.insert((folder, file_name(&file.path)));
+    }
 }
 
 /// Marks the files among fixtures and the like, unless nothing else would be left.
@@ -259,7 +276,15 @@ impl Search<'_> {
         }
         let source = match files.text(&file.path) {
             Ok(read) => Source::new(file.path.clone(), read.text),
-            Err(error) => return Some(Unverified::file(&file.path, error)),
+            Err(error) => {
+                // A script may well be a bundle or a program.
+                if let ReadError::TooLarge { bytes, .. } = error
+                    && file.kind != HostFileKind::Script
+                {
+                    file.oversize = Some(bytes);
+                }
+                return Some(Unverified::file(&file.path, error));
+            }
         };
         file.content = match file.kind {
             HostFileKind::Instructions => Content::Markdown(Box::new(Parsed::parse(source))),

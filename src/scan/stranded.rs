@@ -4,14 +4,18 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::base::paths::{normalize, relative_between};
+use crate::base::paths::normalize;
 use crate::base::span::Span;
 use crate::disk::Files;
-use crate::model::bundle::{FileLink, Target};
+use crate::hosts::files::{PLUGIN_ROOT, RULE_FOLDERS, SKILL_ROOT, instruction_names};
+use crate::model::bundle::{FileLink, Target, is_markdown};
 use crate::model::host_file::{StrandedPath, Stranding};
 use crate::model::layout::Scope;
 use crate::model::{Collection, Entry};
 use crate::text::paths::{PathForm, extension};
+use crate::text::words::Cues;
+
+static ORDERS: Cues = Cues::new("read|load|follow|apply|use|open|first|always|before");
 
 pub fn find(files: &Files, collection: &Collection) -> Vec<StrandedPath> {
     let of_entry = |entry: &Entry| {
@@ -32,7 +36,7 @@ fn cause(files: &Files, collection: &Collection, entry: &Entry, link: &FileLink)
     match (link.form, &root.plugin) {
         (PathForm::InPlugin, Some(own)) if exists => {
             if !normalize(&own.folder.join(&*link.path)).starts_with(&own.folder) {
-                return Some(Stranding::OutsidePlugin);
+                return Some(Stranding::OutsidePlugin { is_aside: false });
             }
             let mut plugins = entry
                 .placements
@@ -43,15 +47,16 @@ fn cause(files: &Files, collection: &Collection, entry: &Entry, link: &FileLink)
             })?;
             Some(Stranding::Umbrella { plugin: lacking.name.clone() })
         }
-        (PathForm::InSkillsRoot, Some(plugin)) => {
+        (PathForm::InSkillsRoot, Some(_)) => {
             let Target::File(index) = link.target else { return None };
             let is_only_in_plugin =
                 entry.placements.iter().all(|place| collection.layout.root(place.root).plugin.is_some());
             let written = link.span.of(entry.text());
-            let is_from_home = ["~/", "$HOME/", "${HOME}/"].iter().any(|home| written.starts_with(home));
-            let file = entry.folder().join(&entry.bundle.files[index].path);
-            (is_from_home && is_only_in_plugin)
-                .then(|| Stranding::Home { in_plugin: Some(relative_between(&plugin.folder, &file)) })
+            // A deeper folder of skills belongs to another program, which may fill it.
+            let is_from_home = ["~/", "$HOME/", "${HOME}/"].iter().any(|home| written.starts_with(home))
+                && written.split('/').nth(2) == Some("skills");
+            let instead = Some(format!("${{{SKILL_ROOT}}}/{}", entry.bundle.files[index].path));
+            (is_from_home && is_only_in_plugin).then_some(Stranding::Home { instead })
         }
         (PathForm::Link | PathForm::Relative | PathForm::InSkill, plugin)
             if exists && link.path.starts_with("../") =>
@@ -60,13 +65,31 @@ fn cause(files: &Files, collection: &Collection, entry: &Entry, link: &FileLink)
             let leaves = |folder: &Path| !target.starts_with(files.real(folder));
             match plugin {
                 _ if extension(&link.path).is_none() || !files.is_file(&target) => None,
-                Some(plugin) if leaves(&plugin.folder) => Some(Stranding::OutsidePlugin),
+                Some(plugin) if leaves(&plugin.folder) => {
+                    Some(Stranding::OutsidePlugin { is_aside: is_aside(collection, entry, link, &target) })
+                }
                 _ if !matches!(root.scope, Scope::Plugin | Scope::Folder) || root.is_third_party => None,
                 _ => leaves(entry.folder().parent()?).then_some(Stranding::OutsideSkills),
             }
         }
         _ => None,
     }
+}
+
+/// A link to a document that no step opens: an item of a list, or a pointer to another plugin or to the
+/// repository's own instructions.
+fn is_aside(collection: &Collection, entry: &Entry, link: &FileLink, target: &Path) -> bool {
+    let source = &entry.parsed.source;
+    let is_listed = source.before(link.span.start()).trim_start().starts_with(['-', '*', '|']);
+    let is_anothers = || {
+        let mut others = collection.layout.packages.iter().map(|package| &package.plugin.folder);
+        others.any(|folder| target.starts_with(folder) && !entry.path().starts_with(folder))
+            || target.parent().is_some_and(|folder| RULE_FOLDERS.iter().any(|rules| folder.ends_with(rules)))
+            || instruction_names().iter().any(|name| target.ends_with(name))
+    };
+    is_markdown(&link.path)
+        && !ORDERS.starts(source.sentence(link.span).0.trim_start_matches(|c: char| !c.is_alphabetic()))
+        && (is_listed || is_anothers())
 }
 
 /// `@~/.claude/x/y.md` in a plugin: a file that an installer of its own would copy there, and the host does not.
@@ -84,8 +107,9 @@ fn attached_from_home(files: &Files, collection: &Collection, entry: &Entry) -> 
             && entry.parsed.outline.fence_at(at).is_none();
         let is_there = options.is_installed() && files.exists(&options.environment.expand(&written[1..]));
         let mut tails = [within, within.split_once('/')?.1].into_iter();
-        let in_plugin = tails.find(|tail| files.is_file(&plugin.folder.join(tail))).map(str::to_owned);
-        (is_attached && !is_there).then(|| (Span::at(at + 1, &written[1..]), Stranding::Home { in_plugin }))
+        let in_plugin = tails.find(|tail| files.is_file(&plugin.folder.join(tail)));
+        let instead = in_plugin.map(|tail| format!("${{{PLUGIN_ROOT}}}/{tail}"));
+        (is_attached && !is_there).then(|| (Span::at(at + 1, &written[1..]), Stranding::Home { instead }))
     };
     memchr::memmem::find_iter(text.as_bytes(), "@~/.").take(100).filter_map(stranded).collect()
 }

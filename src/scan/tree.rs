@@ -145,7 +145,8 @@ impl Unclaimed<'_> {
         // A hidden parent, such as `.cursor`, belongs to a host whose files follow other rules.
         let is_beside_skills = parent.is_none_or(|parent| {
             !parent.name.starts_with('.')
-                && (parent.folder("skills").is_some() || parent.path == self.top.path)
+                && (["skills", ".claude-plugin"].iter().any(|name| parent.folder(name).is_some())
+                    || parent.path == self.top.path)
         });
         match folder.name.as_str() {
             "agents" if is_beside_skills => self.add(folder, Kind::Agent),

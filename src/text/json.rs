@@ -128,5 +128,14 @@ mod tests {
             let span = parsed.map_or_else(|error| error.span, |node| node.span);
             prop_assert!(text.get(span.range()).is_some());
         }
+
+        #[test]
+        fn any_text_comes_back_with_its_range(key in r"\PC{0,4}", value in any::<String>(), gap in "[ \t\r\n]{0,3}") {
+            let [quoted_key, quoted] = [&key, &value].map(|text| serde_json::Value::from(text.as_str()).to_string());
+            let text = format!("{gap}{{{gap}{quoted_key}:{gap}{quoted}{gap}}}");
+            let root = parse(&text).expect("the text is JSON");
+            let member = root.member(&key).expect("the key was written");
+            prop_assert_eq!((member.string(), member.span.of(&text)), (Some(value.as_str()), quoted.as_str()));
+        }
     }
 }

@@ -12,6 +12,8 @@ pub struct Word {
     pub span: Span,
     /// Whether a `$` stands outside quotes, so that a blank in its value splits the word.
     pub has_bare_expansion: bool,
+    /// Whether a `$` stands in single quotes, where it is not expanded.
+    pub has_literal_dollar: bool,
 }
 
 impl Word {
@@ -67,7 +69,10 @@ fn word(line: &str, characters: &mut Characters) -> Word {
     while let Some((_, character)) = characters.next_if(|(_, c)| quote.is_some() || !is_boundary(*c)) {
         match (character, quote) {
             _ if quote == Some(character) => quote = None,
-            (_, Some('\'')) => word.text.push(character),
+            (_, Some('\'')) => {
+                word.has_literal_dollar |= character == '$';
+                word.text.push(character);
+            }
             ('\'' | '"', None) => quote = Some(character),
             ('\\', _) => {
                 let escaped = characters.next_if(|(_, next)| quote.is_none() || "\"\\$`".contains(*next));
@@ -123,6 +128,15 @@ mod tests {
             let line = shlex::try_join(words.iter().map(String::as_str)).expect("no NUL is generated");
             let found: Vec<String> = commands(&line).concat().into_iter().map(|word| word.text).collect();
             prop_assert_eq!(found, words);
+        }
+
+        #[test]
+        fn only_a_dollar_outside_single_quotes_expands(name in "[A-Z_]{1,4}", rest in "[a/.]{0,4}") {
+            let flags = |quote: &str| {
+                let word = commands(&format!("sh {quote}${{{name}}}{rest}{quote}")).concat().remove(1);
+                (word.has_bare_expansion, word.has_literal_dollar)
+            };
+            prop_assert_eq!([flags(""), flags("\""), flags("'")], [(true, false), (false, false), (false, true)]);
         }
 
         #[test]

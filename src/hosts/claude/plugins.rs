@@ -1,6 +1,7 @@
 //! Claude Code's plugins: the installed ones, and those in a marketplace checkout.
 
 mod package;
+mod paths;
 mod schema;
 
 use std::cmp::Reverse;
@@ -104,7 +105,7 @@ pub(super) fn add_installed(
         });
         let listed = catalog.root.as_ref().and_then(|root| {
             let entry = entries(root).iter().find(|entry| name_of(entry) == Some(name))?;
-            Some((entry, schema::local_source(root, entry, &catalog.folder)))
+            Some((entry, paths::local_source(root, entry, &catalog.folder)))
         });
         let (entry, source) = listed.unzip();
         let source = source.flatten();
@@ -229,7 +230,7 @@ fn read_marketplace(
         let shared_refusal = reader.declared.refusal_from(0);
         for entry in entries(catalog) {
             let (source, before) =
-                (schema::local_source(catalog, entry, folder), reader.declared.defects.len());
+                (paths::local_source(catalog, entry, folder), reader.declared.defects.len());
             reader.for_plugin(source.as_deref(), |reader| reader.entry(catalog, entry, folder));
             sources.push((source, shared_refusal.clone().or_else(|| reader.declared.refusal_from(before))));
         }

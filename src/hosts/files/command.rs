@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use super::Reader;
 use crate::base::paths::{file_name, normalize, relative_between};
 use crate::disk::Files;
+use crate::disk::ignored::GitIgnores;
+use crate::model::Host;
 use crate::model::host_file::{CommandLine, PathCause, PathFlaw, Script, ScriptState};
 use crate::text::paths::extension;
 use crate::text::shell::{self, Word};
@@ -13,7 +15,9 @@ use crate::text::yaml::Node;
 
 pub const PLUGIN_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
 const PROJECT_ROOT: &str = "CLAUDE_PROJECT_DIR";
-const SKILL_ROOT: &str = "CLAUDE_SKILL_DIR";
+const PLUGIN_ROOTS: [&str; 3] = [PLUGIN_ROOT, "CURSOR_PLUGIN_ROOT", "extensionPath"];
+const PROJECT_ROOTS: [&str; 3] = [PROJECT_ROOT, "CURSOR_PROJECT_DIR", "GEMINI_PROJECT_DIR"];
+pub const SKILL_ROOT: &str = "CLAUDE_SKILL_DIR";
 const REPOSITORY_ROOT: &str = "$(git rev-parse --show-toplevel)";
 /// Past this many missing scripts in a file, no folder is searched for what was meant.
 const MOST_SEARCHES: usize = 50;
@@ -27,6 +31,7 @@ static RUNNERS: Words = Words::new(
 );
 /// With these, the code or module follows in place of a file.
 static CODE_OPTIONS: Words = Words::new("-c -lc -e -m -p --eval -command");
+static SHELLS: Words = Words::new("sh bash zsh dash source .");
 static FOLDER_OPTIONS: Words = Words::new("--directory --cwd");
 static TESTS: Words = Words::new("[ [[ test command which");
 static SCRIPT_ENDINGS: Words = Words::new("sh bash zsh js mjs cjs ts mts py rb pl php ps1 cmd bat");
@@ -49,6 +54,14 @@ enum Start {
     Session,
     Folder(PathBuf),
     Unknown,
+}
+
+/// What starts a script.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Run {
+    ByPath,
+    ByShell,
+    ByOther,
 }
 
 struct Search<'a> {
@@ -77,13 +90,17 @@ impl Reader<'_> {
         let mut search = Search {
             files: self.files,
             places: self.places,
-            start: Start::Session,
+            start: match self.places.plugin {
+                Some(plugin) if self.host == Some(Host::Cursor) => Start::Folder(plugin.to_owned()),
+                _ => Start::Session,
+            },
             is_guarded: commands.iter().any(is_test),
             may_suggest: self.declared.hooks.len() + self.declared.servers.len() + commands.len()
                 < MOST_SEARCHES,
             found: CommandLine { text, ..CommandLine::default() },
         };
         commands.iter().for_each(|words| search.simple_command(from_program(words), true));
+        search.found.flaws.retain(|_| self.host == Some(Host::Claude));
         search.found
     }
 }
@@ -107,6 +124,15 @@ fn after_variable<'w>(word: &'w str, name: &str) -> Option<&'w str> {
     (rest.is_empty() || rest.starts_with('/')).then(|| rest.trim_start_matches('/'))
 }
 
+pub(super) fn after_plugin_root(word: &str) -> Option<&str> {
+    PLUGIN_ROOTS.iter().find_map(|name| after_variable(word, name))
+}
+
+fn after_project_root(word: &str) -> Option<&str> {
+    let in_repository = word.strip_prefix(REPOSITORY_ROOT).map(|rest| rest.trim_start_matches('/'));
+    PROJECT_ROOTS.iter().find_map(|name| after_variable(word, name)).or(in_repository)
+}
+
 impl Search<'_> {
     fn simple_command(&mut self, words: &[Word], is_outermost: bool) {
         let Some((program, arguments)) = words.split_first() else { return };
@@ -117,13 +143,14 @@ impl Search<'_> {
         if program.text == "cd" {
             self.change_folder(arguments.first());
         } else if RUNNERS.contains(name.trim_end_matches(".exe")) {
-            self.arguments_of_runner(arguments, is_outermost && name.ends_with("sh"));
+            let run = if SHELLS.contains(name) { Run::ByShell } else { Run::ByOther };
+            self.arguments_of_runner(arguments, run, is_outermost && name.ends_with("sh"));
         } else if program.text.contains('/') {
-            self.script(&program.text, true);
+            self.script(program, Run::ByPath);
         }
     }
 
-    fn arguments_of_runner(&mut self, mut arguments: &[Word], may_nest: bool) {
+    fn arguments_of_runner(&mut self, mut arguments: &[Word], run: Run, may_nest: bool) {
         while let Some((word, rest)) = arguments.split_first() {
             arguments = rest;
             if CODE_OPTIONS.contains_any_case(&word.text) {
@@ -137,13 +164,14 @@ impl Search<'_> {
                 self.change_folder(rest.first());
                 arguments = rest.get(1..).unwrap_or_default();
             } else if !word.text.starts_with('-') && self.is_file_name(&word.text) {
-                return self.script(&word.text, false);
+                return self.script(word, run);
             }
         }
     }
 
     fn is_file_name(&self, word: &str) -> bool {
-        let is_anchored = || after_variable(word, PLUGIN_ROOT).is_some_and(|rest| !rest.is_empty());
+        let is_anchored =
+            || after_plugin_root(word).or(after_project_root(word)).is_some_and(|rest| !rest.is_empty());
         extension(word).is_some_and(|ending| SCRIPT_ENDINGS.contains(ending)) || is_anchored()
     }
 
@@ -163,13 +191,20 @@ impl Search<'_> {
         self.found.flaws.push(PathFlaw { written: written.to_owned(), cause });
     }
 
+    /// Notes a word that misses a file of the plugin or entry, with the word that would reach it.
+    fn misanchored(&mut self, written: &str, file: &Path, cause: fn(String) -> PathCause) {
+        if let Some(root) = self.places.plugin.or(self.places.entry) {
+            self.flaw(written, cause(format!("\"${{{PLUGIN_ROOT}}}/{}\"", relative_between(root, file))));
+        }
+    }
+
     /// The path of a word that starts from a known folder.
     fn anchored(&self, word: &str) -> Option<PathBuf> {
         let Places { plugin, project, entry, home } = self.places;
-        let in_repository = word.strip_prefix(REPOSITORY_ROOT).map(|rest| rest.trim_start_matches('/'));
         let starts = [
-            (plugin, after_variable(word, PLUGIN_ROOT)),
-            (project, after_variable(word, PROJECT_ROOT).or(in_repository)),
+            // Outside a plugin, an entry's hooks get its own folder as the root.
+            (plugin.or(entry), after_plugin_root(word)),
+            (project, after_project_root(word)),
             (entry, after_variable(word, SKILL_ROOT)),
             (home, in_home(word)),
             (home.map(|_| Path::new("")), Some(word).filter(|word| Path::new(word).is_absolute())),
@@ -178,12 +213,15 @@ impl Search<'_> {
         is_literal(rest).then(|| normalize(&folder.join(rest)))
     }
 
-    fn script(&mut self, word: &str, is_run_by_path: bool) {
+    fn script(&mut self, Word { text: word, has_literal_dollar, .. }: &Word, run: Run) {
         let Places { plugin, entry, project, home } = self.places;
         let in_plugin = after_variable(word, PLUGIN_ROOT);
         let is_in_settings = plugin.is_none() && entry.is_none() && project.or(home).is_some();
         if in_plugin.is_some() && is_in_settings && !word.contains(':') {
             return self.flaw(word, PathCause::NoPlugin);
+        }
+        if *has_literal_dollar && in_plugin.or(after_variable(word, PROJECT_ROOT)).is_some() {
+            self.flaw(word, PathCause::SingleQuoted);
         }
         if is_in_someones_home(word) {
             self.flaw(word, PathCause::AuthorsHome);
@@ -197,8 +235,11 @@ impl Search<'_> {
             return self.flaw(word, PathCause::OutsidePlugin);
         }
         let state = if self.files.exists(&path) {
-            state_of(self.files, &path, is_run_by_path)
-        } else if self.is_guarded || self.is_made_later(&path) {
+            if after_variable(word, SKILL_ROOT).is_some() {
+                self.misanchored(word, &path, |instead| PathCause::NoSkillRoot { instead });
+            }
+            state_of(self.files, &path, run)
+        } else if self.is_guarded || self.may_be_supplied(&path) {
             return;
         } else {
             ScriptState::Missing { instead: self.instead(word, &path) }
@@ -218,10 +259,11 @@ impl Search<'_> {
             Start::Folder(folder) => Some(normalize(&folder.join(word))),
             Start::Unknown => None,
             Start::Session => {
-                let Some(path) = present(plugin) else {
-                    return present(entry).or(project.map(|project| normalize(&project.join(word))));
+                let Some(path) = present(plugin).or(present(entry)).filter(|_| present(project).is_none())
+                else {
+                    return project.map(|project| normalize(&project.join(word)));
                 };
-                self.flaw(word, PathCause::Unanchored);
+                self.misanchored(word, &path, |instead| PathCause::Unanchored { instead });
                 Some(path)
             }
         }
@@ -232,9 +274,24 @@ impl Search<'_> {
         Some(normalize(&self.places.project?.join(in_home(word)?))).filter(|path| self.files.is_file(path))
     }
 
-    fn is_made_later(&self, path: &Path) -> bool {
-        let mut absent = path.ancestors().skip(1).take_while(|folder| !self.files.is_folder(folder));
-        absent.any(|folder| MADE_FOLDERS.contains(&file_name(folder)))
+    /// Whether a missing file may be there when the command runs.
+    fn may_be_supplied(&self, path: &Path) -> bool {
+        let files = self.files;
+        let absent: Vec<_> = path.ancestors().skip(1).take_while(|folder| !files.is_folder(folder)).collect();
+        let repository = files.repository_of(path);
+        // Settings below a repository's top may be copied to the home folder, or to another project.
+        let is_for_elsewhere = |project: &Path| {
+            let Some((top, within)) = repository.zip(path.strip_prefix(project).ok()) else { return false };
+            self.places.home.is_none()
+                && top != project
+                && (!absent.is_empty() || files.exists(&top.join(within)))
+        };
+        let is_ignored = |project: &Path| {
+            path.starts_with(project) && GitIgnores::new(files).covering(project, path).is_some()
+        };
+        absent.iter().any(|folder| MADE_FOLDERS.contains(&file_name(folder)))
+            || files.is_in_absent_submodule(path)
+            || self.places.project.is_some_and(|project| is_for_elsewhere(project) || is_ignored(project))
     }
 
     /// A file of a like name beside it, or of its name nearby.
@@ -246,27 +303,27 @@ impl Search<'_> {
         if let Some(other) = names().find(has_same_stem).or_else(|| nearest(&name, names())) {
             return Some(format!("{}{other}", written.strip_suffix(&name)?));
         }
-        let (plugin, rest) = (self.places.plugin?, after_variable(written, PLUGIN_ROOT)?);
+        let (plugin, rest) = (self.places.plugin?, after_plugin_root(written)?);
         let mut found = self.files.below(plugin, 4, &[".git", "node_modules"]).flatten().take(2000);
         let moved = found.find(|found| found.is_file && found.path.ends_with(&name))?;
         Some(format!("{}{}", written.strip_suffix(rest)?, relative_between(plugin, &moved.path)))
     }
 }
 
-fn state_of(files: &Files, path: &Path, is_run_by_path: bool) -> ScriptState {
-    if !is_run_by_path || !files.is_file(path) {
-        return ScriptState::Sound;
-    }
-    let has_windows_line_ends = || {
-        let text = files.text(path).map(|file| file.text).unwrap_or_default();
-        text.starts_with("#!") && text.split('\n').next().is_some_and(|line| line.ends_with('\r'))
-    };
+fn state_of(files: &Files, path: &Path, run: Run) -> ScriptState {
     // Windows runs these by their ending.
     let is_for_windows =
         path.extension().is_some_and(|ending| ["ps1", "bat", "exe"].iter().any(|known| ending == *known));
-    match files.is_executable(path) {
-        Some(false) if !is_for_windows => ScriptState::NotExecutable,
-        Some(true) if has_windows_line_ends() => ScriptState::WindowsLineEnds,
+    if run == Run::ByOther || is_for_windows || !files.is_file(path) {
+        return ScriptState::Sound;
+    }
+    // Where there is no execute bit, a checkout may also have changed the line ends.
+    let Some(is_executable) = files.is_executable(path) else { return ScriptState::Sound };
+    let text = files.text(path).map(|file| file.text).unwrap_or_default();
+    let has_crlf = text.split('\n').next().is_some_and(|line| line.starts_with("#!") && line.ends_with('\r'));
+    match run {
+        Run::ByPath if !is_executable => ScriptState::NotExecutable { has_crlf },
+        _ if has_crlf => ScriptState::WindowsLineEnds { is_run_by_path: run == Run::ByPath },
         _ => ScriptState::Sound,
     }
 }
@@ -275,7 +332,7 @@ fn in_home(word: &str) -> Option<&str> {
     word.strip_prefix("~/").or_else(|| after_variable(word, "HOME"))
 }
 
-fn is_literal(path: &str) -> bool {
+pub(super) fn is_literal(path: &str) -> bool {
     !path.contains(['$', '`', '*', '?', '{', '<', '%', '\\', ':', '@'])
 }
 

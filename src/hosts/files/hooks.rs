@@ -4,7 +4,8 @@ use super::Reader;
 use crate::base::phrase::code;
 use crate::base::severity::Severity;
 use crate::base::span::Span;
-use crate::model::host_file::{Action, Hook, Topic};
+use crate::model::Host;
+use crate::model::host_file::{Action, Hook, HostFileKind, Topic};
 use crate::text::words::{Words, nearest};
 use crate::text::yaml::{Field, Node};
 
@@ -20,7 +21,6 @@ static GUARDING_EVENTS: Words = Words::new("PreToolUse PermissionRequest PreSkil
 /// Their matchers are tested against a tool's name.
 static TOOL_EVENTS: Words =
     Words::new("PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied");
-static COMMON_TOOLS: Words = Words::new("Bash Read Write Edit Glob Grep Skill WebFetch");
 /// Each type of handler, with the field that it needs.
 const HANDLERS: [(&str, &str); 5] = [
     ("command", "command"),
@@ -31,7 +31,17 @@ const HANDLERS: [(&str, &str); 5] = [
 ];
 
 impl Reader<'_> {
-    pub(super) fn hooks_file(&mut self, root: &Node) {
+    pub fn hooks_file(&mut self, root: &Node) {
+        // A plugin for both hosts may give this name to Cursor's file, whose events start in lower case.
+        let events = root.member("hooks").map_or(&[][..], Node::fields);
+        let is_for_cursor =
+            self.places.plugin.is_some_and(|plugin| self.files.is_folder(&plugin.join(".cursor-plugin")));
+        if is_for_cursor
+            && events.iter().all(|event| event.key.starts_with(char::is_lowercase))
+            && !events.is_empty()
+        {
+            self.host = Some(Host::Cursor);
+        }
         match root.member("hooks") {
             Some(events) => self.events(events),
             None if root.member("modules").is_some() => {}
@@ -121,16 +131,14 @@ impl Reader<'_> {
         }
     }
 
-    fn matcher(&mut self, pattern: &str, span: Span) {
-        let meant: Option<Vec<&str>> = alternatives(pattern).map(tool_meant).collect();
-        let Some(mut tools) = meant else { return };
-        tools.dedup();
-        let message = format!(
-            "The matcher {} fits no tool, so the hook never runs: it is tested against the tool's exact name alone",
-            code(pattern)
-        );
-        let fix = format!("Match {}, and test anything else in the hook", code(tools.join("|")));
-        self.defect(Topic::Hook, span, pattern, message, fix);
+    /// The command that draws the status line is run as a hook is.
+    pub(super) fn status_line(&mut self, setting: &Node) {
+        let Some((line, span)) = setting.member("command").and_then(|node| Some((node.string()?, node.span)))
+        else {
+            return;
+        };
+        let (action, location) = (Action::Command(self.command(line, None)), self.locate(span));
+        self.declared.hooks.push(Hook { event: "statusLine".to_owned(), matcher: None, action, location });
     }
 
     fn handler(&mut self, event: &Field, matcher: Option<&str>, handler: &Node) {
@@ -149,9 +157,7 @@ impl Reader<'_> {
             let (matcher, location) = (matcher.map(str::to_owned), self.locate(span));
             self.declared.hooks.push(Hook { event: event.key.clone(), matcher, action, location });
         }
-        let timeout =
-            handler.member("timeout").filter(|node| node.string().is_some() || node.is_collection());
-        match (kind, needed, lacking, timeout) {
+        match (kind, needed, lacking, faulty_option(handler)) {
             (None, ..) => self.misshapen(
                 event,
                 handler.span,
@@ -166,45 +172,47 @@ impl Reader<'_> {
                 let cause = format!("has a hook with no {} text", code(key));
                 self.misshapen(event, handler.span, &cause, &format!("Give {} as text", code(key)));
             }
-            (.., Some(timeout)) => {
-                self.misshapen(
-                    event,
-                    timeout.span,
-                    "has a `timeout` that is not a number",
-                    "Give the seconds with no quotes",
-                );
+            (Some(("prompt", span)), ..) if event.key == "SessionStart" => {
+                let fix = "Use a `command` hook that prints the text";
+                self.misshapen(event, span, "has no conversation for a `prompt` hook to read", fix);
             }
+            (.., Some((span, cause, fix))) => self.misshapen(event, span, cause, fix),
             _ => {}
         }
     }
 
     fn misshapen(&mut self, event: &Field, span: Span, cause: &str, fix: &str) {
-        let stops_plugin = GUARDING_EVENTS.contains(&event.key)
-            && self.places.plugin.is_some()
-            && self.places.entry.is_none();
-        let effect = if stops_plugin { "the plugin does not load" } else { "the hook never runs" };
+        let is_guard = GUARDING_EVENTS.contains(&event.key) && self.places.entry.is_none();
+        let stops_plugin = is_guard && self.places.plugin.is_some();
+        let effect = match self.kind {
+            _ if stops_plugin => "the plugin does not load",
+            HostFileKind::Settings if is_guard => "none of the file's hooks run",
+            _ => "the hook never runs",
+        };
         let message = format!("{} {cause}, so {effect}", code(&event.key));
         let value = format!("{} {cause}", event.key);
         self.defect(Topic::Hook, span, &value, message, fix).stops_plugin = stops_plugin;
     }
 }
 
-/// The parts of a pattern between the bars that no bracket encloses.
-fn alternatives(pattern: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    pattern.split(move |character| {
-        depth += i32::from(character == '(') - i32::from(character == ')');
-        depth == 0 && character == '|'
-    })
-}
-
-/// The tool that a pattern was meant for and cannot match: `bash`, `Bash(git push:*)`, `tool == "Bash"`.
-fn tool_meant(pattern: &str) -> Option<&'static str> {
-    COMMON_TOOLS.iter().find(|tool| {
-        let arguments = pattern.strip_prefix(tool).and_then(|rest| rest.strip_prefix('(')?.strip_suffix(')'));
-        (pattern != *tool && pattern.eq_ignore_ascii_case(tool))
-            || arguments
-                .is_some_and(|arguments| arguments.contains([' ', ':', '/']) && !arguments.starts_with('?'))
-            || pattern.contains(&format!("== \"{tool}\""))
+/// An optional field of a handler with a value that the host refuses: its place, the cause and the fix.
+fn faulty_option(handler: &Node) -> Option<(Span, &'static str, &'static str)> {
+    handler.fields().iter().find_map(|Field { key, node, .. }| {
+        let seconds =
+            node.text().filter(|_| node.string().is_none()).and_then(|text| text.parse::<f64>().ok());
+        let (cause, fix) = match key.as_str() {
+            "timeout" if seconds.is_none_or(|seconds| seconds <= 0.0) => (
+                "has a `timeout` that is not a number above 0",
+                "Give the seconds with no quotes, or remove it",
+            ),
+            "async" if node.string().is_some() => {
+                ("has `async` in quotes", "Write `true` or `false` with no quotes")
+            }
+            "shell" if !matches!(node.text(), Some("bash" | "powershell")) => {
+                ("has an unknown `shell`", "Use `bash` or `powershell`, or remove it")
+            }
+            _ => return None,
+        };
+        Some((node.span, cause, fix))
     })
 }

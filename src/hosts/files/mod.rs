@@ -1,16 +1,20 @@
 //! Which files the hosts read besides entries, and the hooks and MCP servers that those set up.
 //!
-//! The shapes are Claude Code's, which other hosts resemble. Their files are read for what they run, and not judged.
+//! The shapes are Claude Code's, which other hosts resemble. Of their files, only the syntax and
+//! the paths are judged.
 
 mod command;
+mod components;
 mod hooks;
+mod matcher;
 mod reader;
 mod servers;
 
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-pub use command::{PLUGIN_ROOT, Places};
+pub use command::{PLUGIN_ROOT, Places, SKILL_ROOT};
+pub use components::dotted;
 pub use reader::{Reader, read_json};
 
 use crate::base::environment::Environment;
@@ -47,13 +51,13 @@ pub static KNOWN_FILES: &[KnownFile] = &[
     known(".claude/settings.local.json", HostFileKind::Settings, Some(Host::Claude)),
     known(MCP_SERVERS, HostFileKind::McpServers, Some(Host::Claude)),
     known(PLUGIN_HOOKS, HostFileKind::Hooks, Some(Host::Claude)),
-    known(".codex/hooks.json", HostFileKind::Hooks, None),
-    known(".codex-plugin/plugin.json", HostFileKind::Manifest, None),
-    known(".cursor/hooks.json", HostFileKind::Hooks, None),
-    known(".cursor/mcp.json", HostFileKind::McpServers, None),
-    known(".cursor-plugin/plugin.json", HostFileKind::Manifest, None),
-    known(".gemini/settings.json", HostFileKind::Settings, None),
-    known("gemini-extension.json", HostFileKind::Manifest, None),
+    known(".codex/hooks.json", HostFileKind::Hooks, Some(Host::Codex)),
+    known(".codex-plugin/plugin.json", HostFileKind::Manifest, Some(Host::Codex)),
+    known(".cursor/hooks.json", HostFileKind::Hooks, Some(Host::Cursor)),
+    known(".cursor/mcp.json", HostFileKind::McpServers, Some(Host::Cursor)),
+    known(".cursor-plugin/plugin.json", HostFileKind::Manifest, Some(Host::Cursor)),
+    known(".gemini/settings.json", HostFileKind::Settings, Some(Host::Gemini)),
+    known("gemini-extension.json", HostFileKind::Manifest, Some(Host::Gemini)),
     known("mcp.json", HostFileKind::McpServers, None),
     known("opencode.json", HostFileKind::Settings, None),
 ];
@@ -96,8 +100,7 @@ impl<'a> Setting<'a> {
     /// Reads a known file of the project or extension in `folder`.
     pub fn read_known(self, known: &KnownFile, folder: &Path, layout: &Layout) -> HostFile {
         let path = folder.join(known.path);
-        let is_foreign = known.kind != HostFileKind::Settings && self.is_for_another_host(folder, &path);
-        let host = known.host.filter(|_| !is_foreign);
+        let host = self.reader_of(known, folder);
         let is_project = self.machine.is_some()
             || self.files.is_folder(&folder.join(CLAUDE_FOLDER))
             || (self.files.is_repository(folder) && !self.files.is_folder(&folder.join("skills")));
@@ -110,22 +113,37 @@ impl<'a> Setting<'a> {
             is_plugin.then(|| Plugin { name, folder: folder.to_owned(), marketplace: None, listed_in: None });
         let project = Some(folder).filter(|_| !is_plugin);
         let places = Places { plugin: Some(folder).filter(|_| is_plugin), project, ..self.places() };
-        let realm = host.and_then(|host| realm_for(layout, host, &folder.join(CLAUDE_FOLDER)));
+        let realm = host
+            .filter(|host| *host == Host::Claude)
+            .and_then(|host| realm_for(layout, host, &folder.join(CLAUDE_FOLDER)));
         let is_private = known.path.contains(".local.");
         self.read(known.kind, &path, Owner { host, realm, plugin, is_private, ..Owner::default() }, places)
     }
 
-    /// Whether a file that several hosts share the name of is not Claude Code's. Its own plugins are read before.
-    fn is_for_another_host(self, folder: &Path, path: &Path) -> bool {
-        let mut manifests = KNOWN_FILES.iter().filter(|other| other.kind == HostFileKind::Manifest);
-        let names_no_root = || {
+    /// Several hosts share the names of a plugin's files. Claude Code's own plugins are read before.
+    fn reader_of(self, known: &KnownFile, folder: &Path) -> Option<Host> {
+        if ![PLUGIN_HOOKS, MCP_SERVERS].contains(&known.path) {
+            return known.host;
+        }
+        let names_root = || {
             let variables = Host::Claude.facts().plugin_variables;
-            self.files.text(path).is_ok_and(|file| !variables.iter().any(|name| file.text.contains(name)))
+            let file = self.files.text(&folder.join(known.path));
+            file.is_ok_and(|file| variables.iter().any(|name| file.text.contains(name)))
         };
-        manifests.any(|manifest| self.files.exists(&folder.join(manifest.path)))
-            || (path.ends_with(PLUGIN_HOOKS)
-                && !self.files.is_folder(&folder.join("skills"))
-                && names_no_root())
+        // In a project's own folder of hooks, it is a list to copy into the settings.
+        let is_plugin = || {
+            !folder.ends_with(CLAUDE_FOLDER) && (self.files.is_folder(&folder.join("skills")) || names_root())
+        };
+        match self.other_manifest(folder) {
+            Some(manifest) => manifest.host,
+            None => known.host.filter(|_| known.path == MCP_SERVERS || is_plugin()),
+        }
+    }
+
+    /// The manifest in `folder` of a host other than Claude Code.
+    pub fn other_manifest(self, folder: &Path) -> Option<&'static KnownFile> {
+        let mut manifests = KNOWN_FILES.iter().filter(|other| other.kind == HostFileKind::Manifest);
+        manifests.rfind(|manifest| self.files.exists(&folder.join(manifest.path)))
     }
 
     /// The settings in each host's own folder, which hold for every project.
@@ -147,6 +165,10 @@ impl<'a> Setting<'a> {
                 HostFileKind::McpServers => reader.servers_file(root),
                 _ => {
                     root.member("hooks").into_iter().for_each(|events| reader.events(events));
+                    root.member("statusLine").into_iter().for_each(|line| reader.status_line(line));
+                    if let Some(folder) = places.plugin.filter(|_| kind == HostFileKind::Manifest) {
+                        reader.plain_components(root, folder);
+                    }
                     root.member("mcpServers").into_iter().for_each(|servers| reader.servers(servers));
                 }
             });

@@ -7,19 +7,23 @@ use crate::base::phrase::code;
 use crate::base::severity::Severity;
 use crate::base::span::Span;
 use crate::disk::Files;
+use crate::model::Host;
 use crate::model::host_file::{Content, Declared, Defect, HostFile, HostFileKind, Topic};
 use crate::text::decode::Encoding;
 use crate::text::json;
 use crate::text::source::{Location, Source};
 use crate::text::yaml::Node;
 
+/// What a defect of the whole file is about.
+const SYNTAX: &str = "JSON";
+
 pub struct Reader<'a> {
     pub files: &'a Files,
     pub places: Places<'a>,
     pub declared: Declared,
-    source: &'a Source,
-    kind: HostFileKind,
-    is_judged: bool,
+    pub(super) source: &'a Source,
+    pub(super) kind: HostFileKind,
+    pub(super) host: Option<Host>,
 }
 
 /// Reads the file, and hands its top object to `read`. Of broken JSON, it hands over what can be made out.
@@ -45,12 +49,17 @@ pub fn read_json(
 
 impl<'a> Reader<'a> {
     pub(super) fn new(files: &'a Files, source: &'a Source, file: &HostFile, places: Places<'a>) -> Self {
-        let (kind, is_judged) = (file.kind, file.owner.host.is_some());
-        Self { files, places, declared: Declared::default(), source, kind, is_judged }
+        let (kind, host) = (file.kind, file.owner.host);
+        Self { files, places, declared: Declared::default(), source, kind, host }
     }
 
     pub(super) fn finish(mut self) -> Declared {
-        self.declared.defects.retain(|_| self.is_judged);
+        if self.host != Some(Host::Claude) {
+            // Other hosts' shapes are not known, and some allow comments in their settings.
+            let is_manifest = self.kind == HostFileKind::Manifest;
+            self.declared.defects.retain(|defect| is_manifest && defect.value == SYNTAX);
+        }
+        super::components::drop_listed_suggestions(&mut self.declared);
         self.declared
     }
 
@@ -93,7 +102,7 @@ impl<'a> Reader<'a> {
         };
         let name = code(crate::base::paths::file_name(&self.source.path));
         let stops_plugin = matches!(self.kind, HostFileKind::Manifest | HostFileKind::Marketplace);
-        let defect = self.defect(Topic::Manifest, span, "JSON", format!("{name} {cause}. {effect}"), fix);
+        let defect = self.defect(Topic::Manifest, span, SYNTAX, format!("{name} {cause}. {effect}"), fix);
         defect.stops_plugin = stops_plugin;
         // The file may be a link to anything.
         defect.location.excerpt = None;

@@ -39,13 +39,18 @@ impl Reader<'_> {
             }
             (None, url) => url.map(|url| Action::Url(url.to_owned())),
         };
+        let mut variables = node.member("env").into_iter().flat_map(Node::fields);
+        let has_bare_variable = variables.any(|variable| self.text(&variable.node).is_none());
         let fault = match (command, url, kind) {
             (None, Some(_), None) => Some(("has a `url` and no `type`", "Add `\"type\": \"http\"`")),
-            (None, None, None | Some("stdio" | "http" | "sse")) => {
+            (None, None, None | Some("stdio" | "http" | "sse" | "ws")) => {
                 Some(("has no `command` or `url`", "Give a `command`, or a `type` and a `url`"))
             }
             _ if arguments.is_some_and(|arguments| arguments.array().is_none()) => {
                 Some(("has `args` that are not a list", "Write each argument as an item of a list"))
+            }
+            _ if has_bare_variable => {
+                Some(("has an `env` value that is not text", "Put each value in quotes"))
             }
             _ => None,
         };

@@ -36,6 +36,10 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
             .chain(in_frontmatter(entry));
         raised.extend(faults.map(|fault| (Subject::Entry(entry.id), fault)));
     }
+    for file in project.host_files.iter().filter(|file| file.is_active) {
+        let fault = file.oversize.map(|bytes| too_large(&file.path, bytes));
+        raised.extend(fault.map(|fault| (Subject::Named(file.subject.clone()), fault)));
+    }
     raised
 }
 

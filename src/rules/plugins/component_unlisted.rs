@@ -1,6 +1,8 @@
+use std::path::Path;
+
 use crate::base::paths::relative_between;
 use crate::measure::shipping::omission;
-use crate::model::host_file::ComponentState;
+use crate::model::host_file::{ComponentState, HostFile, HostFileKind, Omission, Package};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -17,7 +19,7 @@ pub static RULE: Rule = Rule {
         Sample::Files(&[("barn/.claude-plugin/plugin.json", r#"{"name": "barn"}"#), SOWER, REAPER]),
     )
     .run_with(super::AS_TREE),
-    check: Check::Once(ANY_ENTRY, check),
+    check: Check::Both(&Check::Once(ANY_ENTRY, check), &Check::HostFile(misplaced_folders)),
 };
 
 const MANIFEST: &str = r#"{"name": "barn", "agents": ["./agents/sower.md"]}"#;
@@ -31,26 +33,60 @@ fn check(case: &Case) -> Option<Fault> {
     let plugin = &package.plugin;
     let own = if entry.is_skill() { entry.folder() } else { entry.path() };
     let path = format!("./{}", relative_between(&plugin.folder, own));
-    let noun = entry.kind.noun();
     let Some(list) = &omission.list else {
-        let folder = code(relative_between(&plugin.folder, &omission.folder));
-        let message =
-            format!("The {noun} is in {folder}, where the plugin {} does not look", code(&plugin.name));
-        let fix = format!("Move {folder} up, into the plugin's own folder");
-        return Some(Fault::fact(High, Location::file(entry.path()), message, fix));
+        let manifest = project.host_files.iter().find(|file| is_manifest_beside(file, &omission.folder));
+        return misplaced(package, omission, manifest, entry.path()).filter(|_| entry.is_skill());
     };
-    // A list that still has its old name is already reported, and mending that mends this.
-    let listed = project
-        .host_files
-        .iter()
-        .filter(|file| file.path == list.path)
-        .flat_map(|file| &file.declared.components);
-    let is_meant = |state: &ComponentState| matches!(state, ComponentState::Missing { instead: Some(meant) } if *meant == path);
-    if listed.map(|component| &component.state).any(is_meant) {
+    let noun = entry.kind.noun();
+    let file = project.host_files.iter().find(|file| file.path == list.path)?;
+    // A faulty list is already reported, and mending that mends this.
+    let is_in_list = |place: &Location| {
+        let spans = place.extent.zip(list.extent);
+        spans.is_some_and(|(inner, outer)| outer.span.range().contains(&inner.span.start()))
+    };
+    if is_meant(file, &path) || file.declared.defects.iter().any(|defect| is_in_list(&defect.location)) {
         return None;
     }
     let manifest = code(project.display(&list.path));
     let message = format!("The {noun} never ships: {manifest} lists others, and leaves out {}", code(&path));
     let fix = format!("Add {} to a list of {noun}s in {manifest}", code(&path));
     Some(Fault::fact(Medium, Location::file(entry.path()), message, fix).related_to([list.clone()]))
+}
+
+/// Whether the fix for a missing path names this one, or what it holds.
+fn is_meant(file: &HostFile, path: &str) -> bool {
+    file.declared.components.iter().any(|component| match &component.state {
+        ComponentState::Missing { instead: Some(meant) } => Path::new(meant).starts_with(path),
+        _ => false,
+    })
+}
+
+fn is_manifest_beside(file: &HostFile, folder: &Path) -> bool {
+    file.kind == HostFileKind::Manifest && file.path.parent() == folder.parent()
+}
+
+/// Agents and commands inside `.claude-plugin/` are not read as entries, so their folder is reported.
+fn misplaced_folders(project: &Project, file: &HostFile) -> Vec<Fault> {
+    let packages = project.layout.packages.iter().filter(|_| file.kind == HostFileKind::Manifest);
+    let omissions =
+        packages.flat_map(|package| package.omissions.iter().map(move |omission| (package, omission)));
+    omissions
+        .filter(|(_, omission)| omission.list.is_none() && omission.kind != Kind::Skill)
+        .filter(|(_, omission)| is_manifest_beside(file, &omission.folder))
+        .filter_map(|(package, omission)| misplaced(package, omission, Some(file), &omission.folder))
+        .collect()
+}
+
+fn misplaced(
+    package: &Package,
+    omission: &Omission,
+    manifest: Option<&HostFile>,
+    place: &Path,
+) -> Option<Fault> {
+    let written = relative_between(&package.plugin.folder, &omission.folder);
+    let (plugin, folder, noun) = (code(&package.plugin.name), code(&written), omission.kind.noun());
+    let message = format!("The plugin {plugin} does not look in {folder}, so no {noun} there ships");
+    let fix = format!("Move {folder} up, into the plugin's own folder");
+    let is_reported = manifest.is_some_and(|manifest| is_meant(manifest, &format!("./{written}")));
+    (!is_reported).then(|| Fault::fact(High, Location::file(place), message, fix).about(written))
 }

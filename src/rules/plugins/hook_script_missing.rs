@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     advice: "Restore each script, or remove its hook",
     explanation: "The hook fails each time its event comes. Hooks are read in `hooks.json`, manifests, settings \
         and frontmatter. Not reported: a command that tests for something first, a script in a build folder \
-        that is absent as a whole, a program on the `PATH`, and, in a tree, a path in the home folder.",
+        that is absent as a whole or in a submodule, one of a project that git ignores, a program on the `PATH`, and, in a tree, a path in the home folder.",
     example: Example::new(
         Sample::Files(&[(".claude/settings.json", SETTINGS)]),
         Sample::Files(&[(".claude/settings.json", SETTINGS), (".claude/hooks/tidy.sh", "date")]),

@@ -1,12 +1,11 @@
 use crate::base::phrase::count;
-use crate::hosts::files::PLUGIN_ROOT;
 use crate::model::host_file::{HostFile, PathCause, PathFlaw, StrandedPath, Stranding};
 use crate::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "path-unresolvable",
     family: Family::Plugins,
-    severity: "Medium; Low for an unquoted project folder, and for a link that only leaves the folder of skills",
+    severity: "Medium; Low for an unquoted project folder, a pointer to further reading, and a link that only leaves the folder of skills",
     summary: "A path works in the checkout, and not once installed",
     advice: "Keep each file inside the plugin, and write its path from `\"${CLAUDE_PLUGIN_ROOT}\"`",
     explanation: "A plugin is copied into a cache, and its hooks start in the user's project. So a path fails if \
@@ -68,30 +67,23 @@ fn quote(file: &HostFile, word: &str, place: &Location) -> Option<Edit> {
 fn misplaced(file: &HostFile, PathFlaw { written, cause }: &PathFlaw, place: &Location) -> Option<Fault> {
     let (cause, fix) = match cause {
         PathCause::UnquotedPluginRoot | PathCause::UnquotedProjectRoot => return None,
+        // These fail in the checkout too, so `hook-invalid` has them.
+        PathCause::NoPlugin | PathCause::NoSkillRoot { .. } | PathCause::SingleQuoted => return None,
         PathCause::AuthorsHome if file.owner.is_private => return None,
         PathCause::AuthorsHome => (
             "is in one person's home folder",
             "Keep the script here, and write its path from the plugin's or the project's root".to_owned(),
         ),
-        PathCause::Unanchored => (
-            "is looked for in the user's project, not in the plugin",
-            format!("Write {}", code(format!("\"{}\"", from_root(written)))),
-        ),
-        PathCause::NoPlugin => (
-            "starts from a plugin's root, which only a plugin's own files have",
-            "Write the path from the project's root".to_owned(),
-        ),
+        PathCause::Unanchored { instead } => {
+            ("is looked for in the user's project, where commands start", format!("Write {}", code(instead)))
+        }
         PathCause::OutsidePlugin => (LEAVES_PLUGIN, MOVE_IN.to_owned()),
     };
     Some(Fault::fact(Medium, place.clone(), format!("{} {cause}", code(written)), fix).about(written))
 }
 
 const LEAVES_PLUGIN: &str = "leaves the plugin, and only the plugin's folder is installed";
-const MOVE_IN: &str = "Move or copy the file into the plugin";
-
-fn from_root(path: &str) -> String {
-    format!("${{{PLUGIN_ROOT}}}/{}", path.trim_start_matches("./"))
-}
+const MOVE_IN: &str = "Move or copy the file into the plugin, and point to it there";
 
 fn in_entry(case: &Case) -> Vec<Fault> {
     let (entry, all) = (case.entry, &case.project.stranded_paths);
@@ -109,18 +101,21 @@ fn in_entry(case: &Case) -> Vec<Fault> {
                 ),
                 "Keep the file in the skill's own folder, and write its path from there".to_owned(),
             ),
-            Stranding::OutsidePlugin => (Medium, LEAVES_PLUGIN.to_owned(), MOVE_IN.to_owned()),
+            Stranding::OutsidePlugin { is_aside: false } => {
+                (Medium, LEAVES_PLUGIN.to_owned(), MOVE_IN.to_owned())
+            }
+            Stranding::OutsidePlugin { is_aside: true } => {
+                (Low, LEAVES_PLUGIN.to_owned(), "Link to it by its URL, or name the skill instead".to_owned())
+            }
             Stranding::OutsideSkills => (
                 Low,
                 "leaves the folder of skills, so it is lost when the skill is installed alone".to_owned(),
                 "Keep a copy of the file in the skill's own folder".to_owned(),
             ),
-            Stranding::Home { in_plugin } => (
+            Stranding::Home { instead } => (
                 Medium,
                 "is in the home folder, where installing the plugin puts nothing".to_owned(),
-                in_plugin
-                    .as_deref()
-                    .map_or_else(|| MOVE_IN.to_owned(), |path| format!("Write {}", code(from_root(path)))),
+                instead.as_deref().map_or_else(|| MOVE_IN.to_owned(), |path| format!("Write {}", code(path))),
             ),
         };
         let written = span.of(entry.text());

@@ -2,18 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{MANIFEST, MANIFEST_FOLDER, name_of, schema};
+use super::{MANIFEST, MANIFEST_FOLDER, name_of, paths};
 use crate::base::paths::{file_name, normalize};
+use crate::base::phrase::code;
+use crate::base::span::Span;
 use crate::disk::Files;
 use crate::hosts::claude::roots::folder_for;
-use crate::hosts::files::{MCP_SERVERS, PLUGIN_HOOKS, Places, Setting, read_json};
-use crate::model::host_file::{HostFile, HostFileKind, Omission, Owner, Package};
+use crate::hosts::files::{MCP_SERVERS, PLUGIN_HOOKS, PLUGIN_ROOT, Places, Setting, read_json};
+use crate::model::host_file::{HostFile, HostFileKind, Omission, Owner, Package, Topic};
 use crate::model::layout::{Layout, Plugin, RealmId, Root, Scope};
 use crate::model::{Host, Kind};
 use crate::text::source::Location;
 use crate::text::yaml::Node;
 
 const KINDS: [Kind; 3] = [Kind::Skill, Kind::Command, Kind::Agent];
+const MISPLACED_HOOKS: [&str; 3] =
+    [".claude-plugin/hooks/hooks.json", ".claude-plugin/hooks.json", "hooks.json"];
 
 /// What a marketplace says of a plugin.
 #[derive(Default)]
@@ -138,7 +142,24 @@ impl<'a> PluginFolder<'a> {
                 paths.push(path);
             }
         }
+        let has_hooks = |path: &PathBuf| {
+            layout
+                .host_files
+                .get(path)
+                .is_some_and(|file| file.kind == HostFileKind::Hooks || !file.declared.hooks.is_empty())
+        };
+        let names_hooks =
+            self.manifest.iter().chain(self.listing.entry).any(|object| object.member("hooks").is_some());
+        if !names_hooks
+            && !paths.iter().any(has_hooks)
+            && let Some(file) = self.misplaced_hooks(setting, &owner)
+        {
+            paths.push(file.path.to_path_buf());
+            layout.host_files.entry(file.path.to_path_buf()).or_insert(file);
+        }
         let named_commands = self.named_commands();
+        let mut listed_as_files = self.listed("skills");
+        listed_as_files.retain(|path| path.ends_with("SKILL.md"));
         let mut refusal = self.listing.refusal;
         for path in paths {
             let Some(file) = layout.host_files.get_mut(&path) else { continue };
@@ -150,8 +171,35 @@ impl<'a> PluginFolder<'a> {
             realm: *realm,
             refusal,
             omissions,
+            listed_as_files,
             named_commands,
         });
+    }
+
+    /// A file of hooks written for this plugin, where the host does not look.
+    fn misplaced_hooks(&self, setting: Setting, owner: &Owner) -> Option<HostFile> {
+        let is_written_for_it = |place: &&str| {
+            let file = setting.files.text(&self.folder().join(place));
+            file.is_ok_and(|file| place.starts_with(MANIFEST_FOLDER) || file.text.contains(PLUGIN_ROOT))
+        };
+        // Other hosts' plugins do keep it at the top.
+        let is_shared = || {
+            setting.other_manifest(self.folder()).is_some()
+                || setting.files.exists(&self.folder().join("plugin.json"))
+        };
+        let place = MISPLACED_HOOKS.into_iter().find(is_written_for_it);
+        let place = place.filter(|place| place.starts_with(MANIFEST_FOLDER) || !is_shared())?;
+        let file = HostFile::new(HostFileKind::Hooks, &self.folder().join(place), owner.clone());
+        let places = Places { plugin: Some(self.folder()), ..setting.places() };
+        let (file, _) = read_json(setting.files, file, places, |reader, root| {
+            reader.hooks_file(root);
+            if !reader.declared.hooks.is_empty() {
+                let message = format!("Claude Code does not read {}, so none of its hooks run", code(place));
+                let fix = format!("Move it to {} in the plugin's own folder", code(PLUGIN_HOOKS));
+                reader.defect(Topic::Hook, Span::default(), place, message, fix);
+            }
+        });
+        Some(HostFile { is_audited: false, ..file })
     }
 
     fn named_commands(&self) -> Vec<(String, Option<PathBuf>)> {
@@ -164,7 +212,7 @@ impl<'a> PluginFolder<'a> {
     /// The paths inside the plugin that its manifest and its entry list under a field.
     fn listed(&self, field: &str) -> Vec<PathBuf> {
         let objects = [self.manifest.as_ref(), self.listing.entry].into_iter().flatten();
-        let written = objects.flat_map(|object| schema::listed(object, field)).filter_map(Node::string);
+        let written = objects.flat_map(|object| paths::listed(object, field)).filter_map(Node::string);
         written
             .map(|path| normalize(&self.folder().join(path)))
             .filter(|path| path.starts_with(self.folder()))
