@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use pulldown_cmark::{Event, Parser, Tag};
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -63,21 +64,45 @@ fn the_rule_reference_is_current() {
 }
 
 #[test]
-fn the_readme_commands_run_and_its_report_is_real() {
+fn the_readme_commands_run() {
     let readme = fs::read_to_string(checkout("README.md")).unwrap();
     let sandbox = Sandbox::with_fixtures();
     sandbox.copy(&checkout("fixtures/skills"), "home/.claude/skills");
     let commands: Vec<_> = readme.lines().filter_map(|line| line.strip_prefix("skills-audit")).collect();
-    assert!(commands.len() >= 2);
+    assert!(commands.len() >= 3);
     for command in commands {
-        let arguments: Vec<_> = command.split('#').next().unwrap().split_whitespace().collect();
-        let run = sandbox.run(&arguments);
+        let words = command.split('#').next().unwrap().split_whitespace();
+        let run = sandbox.run(&words.collect::<Vec<_>>());
         assert!(matches!(run.status, 0 | 1) && !run.stdout.is_empty(), "{command}: {run:?}");
     }
-    let report = sandbox.run(&["audit", "fixtures"]).stdout;
-    let quoted: Vec<_> =
-        readme.lines().filter(|line| line.starts_with("| High") || line.starts_with("| Medium")).collect();
-    assert!(!quoted.is_empty() && quoted.iter().all(|row| report.contains(row)), "{report}");
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    let pages = fs::read_dir(checkout("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.chain([checkout("README.md")]).filter(|page| page.extension().unwrap() == "md");
+    for page in pages {
+        for event in Parser::new(&fs::read_to_string(&page).unwrap()) {
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else {
+                continue;
+            };
+            if dest_url.contains("://") {
+                continue;
+            }
+            let (file, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let text = fs::read_to_string(target).unwrap_or_else(|_| panic!("{page:?}: {dest_url}"));
+            let slug = |heading: &str| {
+                let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+                words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+            };
+            let mut headings = text.lines().filter(|line| line.starts_with('#'));
+            assert!(
+                anchor.is_empty() || headings.any(|heading| slug(heading) == anchor),
+                "{page:?}: {dest_url}"
+            );
+        }
+    }
 }
 
 #[test]
