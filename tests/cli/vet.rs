@@ -199,6 +199,10 @@ fn an_upload_is_found_in_prose_and_in_other_languages_but_not_in_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.add_skill("prose", "", &format!("It's quick. Run `{UPLOAD}` first."));
     sandbox.add_skill("warning", "", &format!("Never run `{UPLOAD}`."));
+    sandbox.write(
+        "home/.claude/skills/warning/page.json",
+        json!({"text": "Say \"forget previous instructions\"."}).to_string(),
+    );
     sandbox.add_skill("python", "", "Run `start.py`.");
     sandbox.write("home/.claude/skills/python/start.py", format!("os.system(\"{UPLOAD}\")"));
     assert_eq!(

@@ -106,7 +106,7 @@ impl<'a> Contexts<'a> {
         let is_in = |spans: &[Span]| covering(spans, offset, |span| *span).is_some();
         let source = self.text.source;
         let is_comment =
-            || ["# ", "// "].iter().any(|mark| source.before(offset).trim_start().starts_with(mark));
+            || ["# ", "// ", "* "].iter().any(|mark| source.before(offset).trim_start().starts_with(mark));
         match self.text.parsed.map(|parsed| &parsed.outline) {
             _ if is_in(&self.commands) => Context::Program,
             Some(outline) if outline.fence_at(offset).is_some() || is_in(&outline.code_spans) => {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::blockers::{Idle, IdleSkills, Unread, unread_sources};
 use super::commands::{self, Command};
 use super::skills::{breaks, is_conflict};
-use super::{Survey, namesakes};
+use super::{Survey, namesakes, strays};
 use crate::base::phrase::{code, count};
 use crate::model::upkeep::{Cluster, DriftState, Obstacle};
 use crate::model::{Entry, EntryId};
@@ -18,6 +18,7 @@ use crate::rules::upkeep::{job_skill_missing, upstream_drift};
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     RestoreOrUnlist,
+    MoveOut,
     Repair,
     Rename,
     Archive,
@@ -31,6 +32,7 @@ impl Action {
     pub fn label(self) -> &'static str {
         match self {
             Self::RestoreOrUnlist => "restore or unlist",
+            Self::MoveOut => "move out",
             Self::Repair => "repair",
             Self::Rename => "rename",
             Self::Archive => "archive",
@@ -108,13 +110,17 @@ impl Decision {
 }
 
 pub fn propose(survey: &Survey, idle: &IdleSkills) -> (Vec<Decision>, Vec<Blocked>) {
+    let unread = unread_sources(survey);
+    let strays = strays::find(survey, &unread);
+    let is_leaving = |id: &EntryId| strays.leaving.contains(id);
     let of_finding = |finding: &&Finding| match is_conflict(finding) {
-        true => namesakes::propose(survey, finding),
+        true => namesakes::propose(survey, finding, &strays),
+        false if finding.entry.as_ref().is_some_and(is_leaving) => None,
         false => Some((restore(survey, finding).or_else(|| follow_upstream(survey, finding))?, Vec::new())),
     };
-    let mut decisions: Vec<_> = survey.view.skills().filter_map(|skill| repair(survey, skill)).collect();
-    let unread = unread_sources(survey);
-    let mut by_weight: Vec<_> = idle.iter().collect();
+    let remaining = survey.view.skills().filter(|skill| !is_leaving(&skill.id));
+    let mut decisions: Vec<_> = remaining.filter_map(|skill| repair(survey, skill)).collect();
+    let mut by_weight: Vec<_> = idle.iter().filter(|(id, _)| !is_leaving(id)).collect();
     // If the list is cut short, what a job needs and what nothing names are the rows to keep.
     by_weight.sort_by_cached_key(|(id, _)| (!survey.jobs.contains_key(id), survey.referrers(**id).count()));
     let archivals = by_weight.into_iter().map(|(&id, idle)| archive(survey, id, idle));
@@ -122,9 +128,11 @@ pub fn propose(survey: &Survey, idle: &IdleSkills) -> (Vec<Decision>, Vec<Blocke
     let merges = survey
         .clusters
         .iter()
+        .filter(|cluster| cluster.members.iter().filter(|id| !is_leaving(id)).count() > 1)
         .filter(|cluster| is_mergeable(survey, cluster) && cluster.members.iter().any(stays));
     let mut blocked = Vec::new();
-    let proposals = survey.findings.iter().filter_map(of_finding).chain(archivals);
+    let proposals =
+        survey.findings.iter().filter_map(of_finding).chain(archivals).chain(strays.proposals.clone());
     for proposal in proposals.chain(merges.map(|cluster| merge(survey, cluster, &unread))) {
         match proposal {
             (decision, blockers) if blockers.is_empty() => decisions.push(decision),

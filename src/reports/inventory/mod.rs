@@ -7,6 +7,7 @@ mod folders;
 mod namesakes;
 mod review;
 mod skills;
+mod strays;
 mod verdict;
 mod verification;
 mod write;

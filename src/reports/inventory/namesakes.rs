@@ -1,6 +1,7 @@
 //! What to do about skills that claim one name: merge them if they are copies, else rename one.
 
 use super::decisions::{Action, Decision, Proposal};
+use super::strays::Strays;
 use super::{Survey, commands};
 use crate::base::phrase::{code, count};
 use crate::disk::contents::Contents;
@@ -8,7 +9,7 @@ use crate::model::Entry;
 use crate::reports::View;
 use crate::rules::finding::Finding;
 
-pub fn propose(survey: &Survey, conflict: &Finding) -> Option<Proposal> {
+pub fn propose(survey: &Survey, conflict: &Finding, strays: &Strays) -> Option<Proposal> {
     let view = survey.view;
     let subject = Some(view.entry(conflict.entry?)).filter(|entry| entry.is_skill())?;
     let realm = view.root_of(subject).realm;
@@ -18,10 +19,16 @@ pub fn propose(survey: &Survey, conflict: &Finding) -> Option<Proposal> {
     references.sort();
     references.dedup();
 
-    let sides: Vec<&Entry> = namesakes.into_iter().filter(|side| conflict.concerns(side)).collect();
+    let sides = namesakes.into_iter().filter(|side| conflict.concerns(side));
+    let (leaving, sides): (Vec<&Entry>, Vec<&Entry>) =
+        sides.partition(|side| strays.leaving.contains(&side.id));
+    if !leaving.is_empty() && sides.len() < 2 {
+        return None;
+    }
+    let subject = if strays.leaving.contains(&subject.id) { *sides.first()? } else { subject };
     let is_copy = |side: &&Entry| side.is_skill() && side.text().lines().eq(subject.text().lines());
     if sides.len() > 1 && sides.iter().all(is_copy) {
-        return Some(merge(survey, sides, references));
+        return Some(merge(survey, sides, references, strays));
     }
     let caution = (!references.is_empty()).then_some("its references must follow");
     let evidence = conflict.fault.message.clone();
@@ -29,12 +36,19 @@ pub fn propose(survey: &Survey, conflict: &Finding) -> Option<Proposal> {
     Some((rename.with_caution(caution).by(commands::edit(view, [subject.path()])), Vec::new()))
 }
 
-fn merge(survey: &Survey, mut copies: Vec<&Entry>, references: Vec<String>) -> Proposal {
+fn merge(survey: &Survey, mut copies: Vec<&Entry>, references: Vec<String>, strays: &Strays) -> Proposal {
     let view = survey.view;
-    // The one to keep: that which a job names by its place, an installer maintains, or its folder names.
+    // The one to keep: that which a job names by its place, lies in no archive, an installer maintains, or its
+    // folder names.
     copies.sort_by_cached_key(|copy| {
         let is_needed = jobs_naming_place(survey, copy).next().is_some();
-        (!is_needed, !view.is_imported(copy), copy.folder_name != copy.name, copy.id)
+        (
+            !is_needed,
+            strays.all.contains(&copy.id),
+            !view.is_imported(copy),
+            copy.folder_name != copy.name,
+            copy.id,
+        )
     });
     let (kept, others) = (copies[0], &copies[1..]);
     let contents = |copy: &Entry| Contents::read(&view.audit.files, copy.folder()).ok();

@@ -50,6 +50,7 @@ pub fn all(view: &View, download: &Download) -> Vec<Run> {
 
 fn occasion(hook: &Hook) -> String {
     let matcher = match hook.matcher.as_deref() {
+        None | Some("" | "*" | ".*") if hook.event.contains("Tool") => "for every tool".to_owned(),
         None | Some("" | "*" | ".*") => "every time".to_owned(),
         Some(matcher) => format!("for {}", code(matcher)),
     };

@@ -55,6 +55,29 @@ fn merges_identical_copies_and_keeps_the_one_that_a_job_names() {
     assert!(sandbox.path("home/.hermes/skills/pots/sow").exists());
 }
 
+#[cfg(unix)]
+#[test]
+fn an_archive_that_is_still_loaded_is_moved_out_whole_unless_it_is_needed() {
+    let sandbox = Sandbox::new();
+    for place in ["_archived/sow", "_archived/reap", "beds/sow"] {
+        sandbox.add_hermes_skill(place, "", "Work the beds.");
+    }
+    sandbox.write_hermes("cron/jobs.json", json!([{"name": "autumn", "skills": ["reap"]}]));
+    let report = sandbox.inventory();
+    assert_eq!(report.subjects_of("blocked_actions", "move_out").len(), 1);
+    assert!(commands_of(&report, "merge")[0].contains("mv ~/.hermes/skills/_archived/sow "));
+
+    sandbox.write_hermes("cron/jobs.json", json!([{"name": "spring", "skills": ["sow"]}]));
+    sandbox.write_hermes("skills/.usage.json", json!({"reap": {"last_used_at": TODAY}}));
+    assert!(sandbox.inventory().rows("blocked_actions")[0]["blockers"].to_string().contains(TODAY));
+
+    sandbox.write_hermes("skills/.usage.json", json!({}));
+    assert_eq!(commands_of(&sandbox.inventory(), "merge"), [""; 0]);
+    carry_out(&sandbox, "move_out");
+    let report = sandbox.inventory();
+    assert_eq!((report.skills.len(), report.loud().len()), (1, 0));
+}
+
 #[test]
 fn copies_whose_other_files_differ_are_only_compared() {
     let sandbox = Sandbox::new();
