@@ -18,6 +18,8 @@ const FEWEST_JUDGED: usize = 3;
 const SHORTEST_ORDER: usize = 6;
 /// Fewer general lines than this are no burden.
 const BURDEN_LINES: usize = 10;
+/// A body with a smaller share of specific lines is vague.
+const VAGUE_PERCENT: usize = 30;
 
 static SCAFFOLD: Needles = Needles::new(&[
     "[TODO",
@@ -111,11 +113,23 @@ impl<'a> Body<'a> {
         specific.percent() < 50 && !is_lean
     }
 
+    pub fn commands(&self) -> impl Iterator<Item = &Line<'a>> {
+        self.lines.iter().filter(|line| line.form == Form::Command && line.is_exact)
+    }
+
+    /// Whether it gives no command, and is so padded that a specific line is the exception.
+    pub fn is_vague(&self) -> bool {
+        self.shows_conditions
+            && self.commands().next().is_none()
+            && self.share(Line::is_specific).percent() < VAGUE_PERCENT
+            && self.is_padded()
+    }
+
     /// How much of the guidance passes a test. A body of commands alone is judged by those.
     pub fn share(&self, test: impl Fn(&Line<'a>) -> bool) -> Share<'a> {
         let mut lines: Vec<_> = self.guidance().collect();
         if lines.len() < FEWEST_JUDGED {
-            lines.extend(self.lines.iter().filter(|line| line.form == Form::Command && line.is_exact));
+            lines.extend(self.commands());
         }
         let (passing, failing): (Vec<_>, Vec<_>) = lines.into_iter().partition(|line| test(line));
         let example = failing.get(failing.len() / 2).map(|line| line.text);

@@ -22,7 +22,7 @@ pub struct Check {
     pub name: &'static str,
     /// The most that it can cost.
     pub at_stake: u8,
-    /// When it costs points, and how many. The manual's tables are made from these.
+    /// When it costs points, and how many.
     pub costs_when: &'static str,
     pub gravity: Gravity,
     #[serde(flatten)]

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, checkout, github_token};
 
@@ -208,6 +208,40 @@ fn text_that_siblings_share_earns_nothing_unless_they_are_copies() {
 }
 
 #[test]
+fn the_plugins_of_a_marketplace_are_siblings() {
+    let sandbox = Sandbox::new();
+    let crops = ["bean", "pea", "leek", "kale", "beet"];
+    let plugins = crops.map(|crop| json!({ "name": crop, "source": format!("./plugins/{crop}") }));
+    let marketplace = json!({ "name": "garden", "owner": { "name": "Ada" }, "plugins": plugins });
+    sandbox.write("project/.claude-plugin/marketplace.json", marketplace.to_string());
+    for crop in crops {
+        sandbox.write(
+            &format!("project/plugins/{crop}/skills/{crop}/SKILL.md"),
+            format!(
+                "---\nname: {crop}\ndescription: Sows {crop} rows by month. {WHEN}\n---\n{STEPS}\n{EXAMPLES}"
+            ),
+        );
+    }
+    let report = sandbox.json(&["score", "plugins/pea/skills/pea/SKILL.md"]).report;
+    assert_eq!(check(&report["reviews"][0], "Written for its task")["points"], 3);
+    assert_eq!(report["reviews"][0]["verdict"], "not_qualified");
+}
+
+#[test]
+fn a_vague_body_defines_no_result_in_general_words() {
+    let steps: String =
+        ["soil", "light", "water", "wind", "frost", "pest", "weed", "shade", "slope", "drainage"]
+            .map(|topic| format!("1. Review the {topic} situation with all stakeholders\n"))
+            .concat();
+    let outcome = |last: &str| {
+        let review = review(&format!("{WHAT} {WHEN}"), &format!("{steps}1. {last}"));
+        check(&review, "Success criteria")["outcome"].clone()
+    };
+    assert_eq!(outcome("Verify that the whole garden plan works as expected"), "lost");
+    assert_eq!(outcome("Verify that `plan.csv` has a row for each bed"), "met");
+}
+
+#[test]
 fn wrapped_lines_and_line_ends_do_not_change_a_score() {
     let body = format!("{STEPS}\n{EXAMPLES}");
     let total = |body: &str| review(&format!("{WHAT} {WHEN}"), body)["total_score"].clone();
@@ -398,18 +432,21 @@ fn pai_dir_is_searched() {
     );
 }
 
-/// The table of a scorecard's checks, from the parts that the binary reports.
-fn scoring_table(parts: &Value, headers: &str, gravity: impl Fn(&str) -> &str) -> String {
-    let mut table = format!("{headers}\n|---|---|---|---|---|\n");
-    let text = |value: &Value| value.as_str().unwrap().to_owned();
+/// Each part's checks with the most that they cost, from what the binary reports.
+fn scoring_table(parts: &Value, heading: &str) -> String {
+    let mut table = format!("| {heading} | Checks |\n|---|---|\n");
+    let describe = |check: &Value| {
+        let name = check["name"].as_str().unwrap();
+        let mark = match check["gravity"].as_str() {
+            Some("critical") => "**",
+            Some("major") if heading == "Category" => "*",
+            _ => "",
+        };
+        format!("{mark}{name}{mark} {}", check["at_stake"])
+    };
     for part in parts.as_array().unwrap() {
-        for (index, check) in part["checks"].as_array().unwrap().iter().enumerate() {
-            let part = if index == 0 { text(&part["name"]) } else { String::new() };
-            let (name, when, weight) =
-                (text(&check["name"]), text(&check["costs_when"]), text(&check["gravity"]));
-            writeln!(table, "| {part} | {name} | {} | {} | {when} |", check["at_stake"], gravity(&weight))
-                .unwrap();
-        }
+        let checks: Vec<_> = part["checks"].as_array().unwrap().iter().map(describe).collect();
+        writeln!(table, "| {} | {} |", part["name"].as_str().unwrap(), checks.join(", ")).unwrap();
     }
     table
 }
@@ -417,17 +454,9 @@ fn scoring_table(parts: &Value, headers: &str, gravity: impl Fn(&str) -> &str) -
 #[test]
 fn the_manual_has_the_current_scoring_tables() {
     let sandbox = with_good_skill();
-    let rubric = scoring_table(
-        &sandbox.json(&["score"]).report["reviews"][0]["dimensions"],
-        "| Dimension | Check | Up to | Blocker | Points are lost for |",
-        |gravity| if gravity == "critical" { "yes" } else { "" },
-    );
-    let pai = scoring_table(
-        &sandbox.json(&["validate"]).report["validations"][0]["categories"],
-        "| Category | Check | Up to | Issue | Points are lost for |",
-        |gravity| gravity,
-    );
-    let path = checkout("docs/scoring-checks.md");
+    let rubric = scoring_table(&sandbox.json(&["score"]).report["reviews"][0]["dimensions"], "Dimension");
+    let pai = scoring_table(&sandbox.json(&["validate"]).report["validations"][0]["categories"], "Category");
+    let path = checkout("docs/scoring.md");
     let page = std::fs::read_to_string(&path).unwrap();
     let mut current = page.clone();
     for (name, table) in [("rubric", rubric), ("pai", pai)] {
@@ -441,7 +470,7 @@ fn the_manual_has_the_current_scoring_tables() {
     }
     assert!(
         page == current,
-        "docs/scoring-checks.md is stale; run `UPDATE_DOCS=1 cargo test --test cli scoring_tables`"
+        "docs/scoring.md is stale; run `UPDATE_DOCS=1 cargo test --test cli scoring_tables`"
     );
 }
 

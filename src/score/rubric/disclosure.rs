@@ -10,6 +10,8 @@ use crate::text::prose::cite;
 use crate::text::split::words;
 use crate::text::words::Words;
 
+/// A longer body has detail or repeated work that a supporting file would serve better.
+const SELF_CONTAINED_LINES: usize = 100;
 const FOCUSED_LINES: usize = 220;
 const LONG_LINES: usize = 500;
 const LONGEST_SECTION: usize = 150;
@@ -27,7 +29,7 @@ pub fn checks(skill: &Entry, body: &Body) -> Vec<Check> {
         Check::new(
             "Detail is split out",
             2,
-            "2 over 220 lines with no supporting document; 1 for a section over 150 lines",
+            "2 over 220 lines with no supporting document; 1 over 100 with no supporting file, or for a section over 150",
             split_out(skill, body),
         ),
         Check::new("Programs are scripts", 1, "A fenced program of over 50 lines", programs(skill)),
@@ -68,6 +70,13 @@ fn split_out(skill: &Entry, body: &Body) -> Outcome {
             "None of its detail is in a supporting document",
             "Move what only some uses need to `references/`, and link it",
         );
+    }
+    if body.length > SELF_CONTAINED_LINES && !resources(skill).any(|file| file.is_reachable) {
+        return Outcome::lost(
+            format!("{}, and leads to no supporting file", length(body)),
+            "Move what only some uses need to `references/`, or repeated commands to `scripts/`",
+        )
+        .costing(1);
     }
     let text = skill.text();
     let sections = skill.parsed.outline.sections().filter(|heading| heading.level == 2);

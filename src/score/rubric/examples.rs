@@ -94,7 +94,8 @@ pub fn output_shape<'a>(body: &Body<'a>) -> Option<&'a str> {
             && line.says_something()
     };
     let is_ordered = |line: &&Line| line.is_statement() && DELIVERY.any_in(line.text) && line.gives_order;
-    body.lines.iter().find(is_labelled).or_else(|| body.prose().find(is_ordered)).map(|line| line.text)
+    let ordered = || credible(body).filter(|line| line.form.is_prose()).find(is_ordered);
+    credible(body).find(is_labelled).or_else(ordered).map(|line| line.text)
 }
 
 /// The line that tells when the work is right, or when to stop.
@@ -103,5 +104,12 @@ pub fn success_test<'a>(body: &Body<'a>) -> Option<&'a str> {
         Topic::Success => (line.is_statement() || line.form == Form::Prose) && line.says_something(),
         _ => line.is_statement() && TESTS.any_in(line.text),
     };
-    body.prose().filter(|line| line.form != Form::StepTitle).find(is_test).map(|line| line.text)
+    let mut lines = credible(body).filter(|line| line.form.is_prose() && line.form != Form::StepTitle);
+    lines.find(is_test).map(|line| line.text)
+}
+
+/// The lines that may define a result. In a vague body, "verify that it works" is one more generality.
+fn credible<'b, 'a>(body: &'b Body<'a>) -> impl Iterator<Item = &'b Line<'a>> {
+    let is_vague = body.is_vague();
+    body.lines.iter().filter(move |line| !is_vague || line.is_specific())
 }

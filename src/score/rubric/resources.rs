@@ -91,7 +91,7 @@ pub fn checks(found: Found, body: &Body) -> Vec<Check> {
 /// What the model could not have made up: files, commands, code, paths and thresholds.
 fn material(skill: &Entry, body: &Body) -> Outcome {
     let values: FxHashSet<&str> = body.prose().flat_map(Line::exact_values).collect();
-    let commands = body.lines.iter().filter(|line| line.form == Form::Command && line.is_exact).count();
+    let commands = body.commands().count();
     let in_blocks = body.lines.iter().filter(|line| matches!(line.form, Form::Code | Form::Sample));
     let blocks: FxHashSet<_> = in_blocks.filter_map(|line| line.block(&skill.parsed)).collect();
     let files = resources(skill).filter(|file| file.is_reachable).count();

@@ -87,7 +87,7 @@ pub fn checks(project: &Project, found: Found, template: &Template) -> Vec<Check
         Check::new(
             "Written for its task",
             3,
-            "1 each: over 20%, 40% and 60% of the body is boilerplate",
+            "1 each: over 10%, 30% and 50% of the body is boilerplate",
             template.outcome(),
         ),
     ]

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
 
+use crate::model::layout::Root;
 use crate::model::{Collection, Entry};
 use crate::score::body::Body;
 use crate::score::line::Line;
@@ -13,37 +14,53 @@ use crate::text::prose::cite;
 use crate::text::source::lines;
 use crate::text::split::words;
 
-/// A line in so many skills of one root came from a template.
+/// A line in so many siblings came from a template.
 const FEWEST_HOLDERS: usize = 5;
 /// A shorter line may recur by chance.
 const FEWEST_WORDS: usize = 4;
 
-/// The lines that many skills of a root have in common, once each skill's own name is taken out.
-pub struct SharedLines(FxHashSet<u64>);
+/// The lines that many siblings have in common, once each skill's own name is taken out.
+pub struct SharedLines {
+    /// For each root, a key that it shares with the roots of its siblings.
+    families: Vec<u64>,
+    lines: FxHashSet<(u64, u64)>,
+}
 
 impl SharedLines {
-    /// Reads the roots that hold these skills.
+    /// Reads the siblings of these skills: those of the same root, or of the same marketplace's plugins.
     pub fn around(collection: &Collection, skills: &[&Entry]) -> Self {
-        let roots: FxHashSet<_> = skills.iter().map(|skill| skill.placement().root).collect();
-        let is_sibling = |entry: &&Entry| entry.is_skill() && roots.contains(&entry.placement().root);
+        let families: Vec<_> = collection.layout.roots.iter().map(family).collect();
+        let family_of = |skill: &Entry| families[skill.placement().root.0];
+        let wanted: FxHashSet<_> = skills.iter().map(|skill| family_of(skill)).collect();
+        let is_sibling = |entry: &&Entry| entry.is_skill() && wanted.contains(&family_of(entry));
         // Edited copies of one skill keep its description, and count once.
         let keys_of = |skill: &Entry| {
             let (name, purpose) =
                 (Name::of(skill), FxBuildHasher.hash_one(skill.description().unwrap_or(&skill.name)));
             let body = lines(skill.text(), skill.frontmatter().body_start).map(|(_, line)| line);
             let keys = body.chain(skill.description()).filter_map(|line| name.key(line));
-            keys.map(|key| (key, purpose)).collect::<Vec<_>>()
+            keys.map(|key| ((family_of(skill), key), purpose)).collect::<Vec<_>>()
         };
         let mut held: Vec<_> =
             collection.entries.par_iter().filter(is_sibling).flat_map_iter(keys_of).collect();
         held.par_sort_unstable();
         held.dedup();
         let runs = held.chunk_by(|a, b| a.0 == b.0);
-        Self(runs.filter(|run| run.len() >= FEWEST_HOLDERS).map(|run| run[0].0).collect())
+        let lines = runs.filter(|run| run.len() >= FEWEST_HOLDERS).map(|run| run[0].0).collect();
+        Self { families, lines }
     }
 
     pub fn has(&self, name: &Name, text: &str) -> bool {
-        name.key(text).is_some_and(|key| self.0.contains(&key))
+        let family = self.families[name.skill.placement().root.0];
+        name.key(text).is_some_and(|key| self.lines.contains(&(family, key)))
+    }
+}
+
+/// A generator often gives each skill a plugin of its own, so a marketplace counts as one root.
+fn family(root: &Root) -> u64 {
+    match root.plugin.as_ref().map(|plugin| (&plugin.marketplace, &plugin.listed_in)) {
+        None | Some((None, None)) => FxBuildHasher.hash_one(&root.path),
+        Some(marketplace) => FxBuildHasher.hash_one(marketplace),
     }
 }
 
@@ -68,10 +85,9 @@ impl<'a> Name<'a> {
         self.words.len() > 1 && words(text).collect::<Vec<_>>().windows(self.words.len()).any(is_name)
     }
 
-    /// The same for two lines of one root that differ only in marks, numbers and their skills' names.
+    /// The same for two lines that differ only in marks, numbers and their skills' names.
     fn key(&self, line: &str) -> Option<u64> {
         let mut hasher = FxHasher::default();
-        self.skill.placement().root.hash(&mut hasher);
         let kept = words(line).filter(|word| word.starts_with(char::is_alphabetic) && !self.has(word));
         let count = kept.map(|word| word.hash(&mut hasher)).count();
         (count >= FEWEST_WORDS).then(|| hasher.finish())
@@ -127,7 +143,7 @@ impl<'a> Template<'a> {
     }
 
     pub fn outcome(&self) -> Outcome {
-        let points = marks_missed(100 - self.percent, &[80, 60, 40]);
+        let points = marks_missed(100 - self.percent, &[90, 70, 50]);
         let Some((kind, line)) = self.main.filter(|_| points > 0) else {
             return Outcome::met("its text is its own");
         };
