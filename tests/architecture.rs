@@ -82,3 +82,10 @@ fn only_one_folder_touches_the_disk_or_starts_a_program() {
     let found = breaches(calls, |file| file.folder == "disk");
     assert!(found.is_empty(), "{found:#?}");
 }
+
+#[test]
+fn only_one_folder_names_a_host() {
+    let names = r"\bHost::(\*|\{|[A-Z][a-z]\w*)|\b(claude|codex|hermes|gemini|copilot|opencode|cursor)::";
+    let found = breaches(names, |file| file.folder == "hosts" || file.path == "model/host.rs");
+    assert!(found.is_empty(), "{found:#?}");
+}

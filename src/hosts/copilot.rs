@@ -100,8 +100,10 @@ static BUILT_IN_COMMANDS: Words = Words::new(
 fn skill_reaction(flaw: Flaw) -> Option<Reaction> {
     use Flaw::*;
     Some(match flaw {
-        FileCase | Utf16 | NoFrontmatter | IndentedFence | LongFence | BrokenYaml | UnquotedValue
-        | RepeatedKey | WrongType | NameEmpty | NameInvalid | DescriptionTooLong => Reaction::SKIPS_SKILL,
+        FileCase | Utf16 | CarriageReturns | NoFrontmatter | IndentedFence | LongFence | BrokenYaml
+        | UnquotedValue | RepeatedKey | WrongType | NameEmpty | NameInvalid | DescriptionTooLong => {
+            Reaction::SKIPS_SKILL
+        }
         ByteOrderMark => Reaction::ACCEPTS,
         InvalidBytes => Reaction::GARBLES,
         NameMissing => Reaction::NAMES_BY_FOLDER,
@@ -160,8 +162,10 @@ static AGENT_FORMAT: Format = Format {
 fn agent_reaction(flaw: Flaw) -> Option<Reaction> {
     use Flaw::*;
     Some(match flaw {
-        FileCase | Utf16 | InvalidBytes | NoFrontmatter | IndentedFence | LongFence | BrokenYaml
-        | UnquotedValue | RepeatedKey | WrongType | NameEmpty | DescriptionMissing => Reaction::SKIPS_AGENT,
+        FileCase | Utf16 | CarriageReturns | InvalidBytes | NoFrontmatter | IndentedFence | LongFence
+        | BrokenYaml | UnquotedValue | RepeatedKey | WrongType | NameEmpty | DescriptionMissing => {
+            Reaction::SKIPS_AGENT
+        }
         ByteOrderMark => Reaction::ACCEPTS,
         NameConflict => Reaction::LOADS_ONE,
         DescriptionEmpty => Reaction::LISTS_BARE,

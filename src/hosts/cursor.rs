@@ -95,7 +95,9 @@ fn skill_reaction(flaw: Flaw) -> Option<Reaction> {
         NoFrontmatter | DescriptionMissing | DescriptionEmpty => {
             Reaction::loads(High, "requires a description")
         }
-        Utf16 | InvalidBytes | IndentedFence | LongFence | BrokenYaml | UnquotedValue => NO_REPAIR,
+        Utf16 | CarriageReturns | InvalidBytes | IndentedFence | LongFence | BrokenYaml | UnquotedValue => {
+            NO_REPAIR
+        }
         NameMissing | NameEmpty | NameMismatch => Reaction::loads(Low, "goes by the folder's name"),
         NameConflict => Reaction::loads(Medium, "does not say which it takes"),
         _ => return None,

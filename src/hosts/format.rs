@@ -42,6 +42,8 @@ pub enum Flaw {
     ByteOrderMark,
     Utf16,
     InvalidBytes,
+    /// Lines end in CR alone.
+    CarriageReturns,
     /// Absent, unclosed, or not on the first line.
     NoFrontmatter,
     IndentedFence,
@@ -90,6 +92,7 @@ impl Flaw {
             Self::FileCase => ("its file's name is in the wrong letter case", "Rename the file"),
             Self::ByteOrderMark => ("its file starts with a byte order mark", AS_UTF8),
             Self::Utf16 | Self::InvalidBytes => ("its file is not UTF-8", AS_UTF8),
+            Self::CarriageReturns => ("its lines end in CR alone", "Save it with LF or CRLF line ends"),
             Self::NoFrontmatter => ("it has no frontmatter at the top", FENCES),
             Self::IndentedFence => ("its opening `---` is indented", FENCES),
             Self::LongFence => ("more than three dashes close its frontmatter", FENCES),

@@ -87,9 +87,8 @@ static BUILT_IN_COMMANDS: Words = Words::new(
 fn skill_reaction(flaw: Flaw) -> Option<Reaction> {
     use Flaw::*;
     Some(match flaw {
-        FileCase | NoFrontmatter | IndentedFence | LongFence | NameMissing | DescriptionMissing => {
-            Reaction::SKIPS_SKILL
-        }
+        FileCase | CarriageReturns | NoFrontmatter | IndentedFence | LongFence | NameMissing
+        | DescriptionMissing => Reaction::SKIPS_SKILL,
         BrokenYaml | UnquotedValue | RepeatedKey => {
             Reaction::loads(Low, "falls back on reading it line by line")
         }

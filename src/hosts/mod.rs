@@ -1,15 +1,15 @@
 //! What each host does. One file a host; the rest of the program asks through [`Facts`].
 
 pub mod agents;
-pub mod claude;
-pub mod codex;
+mod claude;
+mod codex;
 mod copilot;
 mod cursor;
 pub mod fields;
 pub mod files;
 pub mod format;
 mod gemini;
-pub mod hermes;
+mod hermes;
 pub mod layout;
 pub mod listing;
 mod opencode;
@@ -27,6 +27,7 @@ use std::sync::LazyLock;
 
 use agents::Agents;
 use clap::ValueEnum;
+pub use codex::default_prompt;
 use fields::Shape;
 pub use format::{Flaw, Format};
 use listing::Listing;

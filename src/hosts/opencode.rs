@@ -107,8 +107,8 @@ fn quotes(line: &Assignment) -> bool {
 fn skill_reaction(flaw: Flaw) -> Option<Reaction> {
     use Flaw::*;
     Some(match flaw {
-        FileCase | Utf16 | NoFrontmatter | IndentedFence | BrokenYaml | UnquotedValue | RepeatedKey
-        | WrongType | NameMissing | NameEmpty => Reaction::SKIPS_SKILL,
+        FileCase | Utf16 | CarriageReturns | NoFrontmatter | IndentedFence | BrokenYaml | UnquotedValue
+        | RepeatedKey | WrongType | NameMissing | NameEmpty => Reaction::SKIPS_SKILL,
         RepairedYaml => Reaction::REPAIRS,
         ByteOrderMark | LongFence => Reaction::ACCEPTS,
         InvalidBytes => Reaction::GARBLES,
@@ -166,7 +166,7 @@ fn agent_reaction(flaw: Flaw) -> Option<Reaction> {
     Some(match flaw {
         FileCase => Reaction::SKIPS_AGENT,
         WrongType => Reaction::skips("refuses to start at all"),
-        Utf16 | IndentedFence | BrokenYaml | UnquotedValue | RepeatedKey => {
+        Utf16 | CarriageReturns | IndentedFence | BrokenYaml | UnquotedValue | RepeatedKey => {
             Reaction::loses_fields("loses every field, and offers it only for the user to call")
         }
         NoFrontmatter => Reaction { severity: Medium, effect: MANUAL, outcome: Outcome::LosesFields },

@@ -53,7 +53,10 @@ impl Collection {
                     .and_then(|host| host.facts().agents)
                     .filter(|_| entry.kind == Kind::Agent);
                 let later = agents.is_some_and(|agents| agents.later_file_wins).then_some(Reverse(entry.id));
-                (self.identity(entry, placement) != *name, entry.kind, placement.root, later, entry.id)
+                // A skill hides a command of its name, but in a plugin it is the other way round.
+                let is_in_plugin = self.layout.root(placement.root).plugin.is_some();
+                let gives_way = entry.is_skill() == is_in_plugin;
+                (self.identity(entry, placement) != *name, gives_way, placement.root, later, entry.id)
             });
         }
         clashes

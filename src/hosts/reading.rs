@@ -187,6 +187,7 @@ impl<'a> Reading<'a> {
             Encoding::Utf8 => true,
             Encoding::Utf8WithMark => self.note(Flaw::ByteOrderMark),
             Encoding::Utf16 => self.note(Flaw::Utf16),
+            Encoding::CarriageReturns => self.note(Flaw::CarriageReturns),
             Encoding::Invalid => self.note(Flaw::InvalidBytes),
         };
     }

@@ -51,7 +51,7 @@ fn reaction(flaw: Flaw) -> Option<Reaction> {
         Flaw::FileCase => {
             Some(Reaction::loads(Low, "asks for `SKILL.md`, though its validator accepts `skill.md`"))
         }
-        Flaw::LongFence => Some(Reaction::ACCEPTS),
+        Flaw::LongFence | Flaw::CarriageReturns => Some(Reaction::ACCEPTS),
         Flaw::NameConflict => Some(Reaction::loads(Medium, "leaves the choice to the host")),
         Flaw::NoLineEnd | Flaw::DashesInBlock | Flaw::Substitution => None,
         _ => Some(REJECTS),

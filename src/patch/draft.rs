@@ -7,6 +7,7 @@ use super::fix::{Fix, Obstacle};
 use super::splice::{self, Splice};
 use crate::audit::Audit;
 use crate::disk::read;
+use crate::text::decode::{Encoding, decode};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -32,6 +33,9 @@ impl Draft {
             return Err(Obstacle::Unprintable);
         }
         let bytes = files.bytes_within(path, read::MAX_TEXT_BYTES).map_err(|_| Obstacle::NotPlainText)?;
+        if decode(&bytes).1 == Encoding::CarriageReturns {
+            return Err(Obstacle::NotPlainText);
+        }
         let on_disk = String::from_utf8(bytes).map_err(|_| Obstacle::NotPlainText)?;
         let text = on_disk.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&on_disk).to_owned();
         let has_mark = on_disk.starts_with(BYTE_ORDER_MARK);

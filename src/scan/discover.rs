@@ -65,6 +65,8 @@ pub struct Discovery<'a, 'b> {
     search: &'static SearchRules,
     /// Every root's folder: each is searched as itself, not as part of another.
     root_paths: &'b FxHashSet<&'b Path>,
+    /// The paths that the user gave, which are searched even among a skill's samples.
+    pub named: Vec<&'b Path>,
     pub candidates: Vec<Candidate<'a>>,
     pub strays: Vec<Stray>,
     pub unlisted: Vec<(PathBuf, io::ErrorKind)>,
@@ -76,6 +78,7 @@ struct Way<'a> {
     depth: usize,
     is_in_skill: bool,
     hidden_folder: Option<&'a str>,
+    sample_folder: Option<&'a Path>,
     /// The folder of the nearest manifest that gives skills a prefix.
     manifest_folder: Option<&'a Folder>,
 }
@@ -101,6 +104,7 @@ impl<'a, 'b> Discovery<'a, 'b> {
             root,
             search,
             root_paths,
+            named: Vec::new(),
             candidates: Vec::new(),
             strays: Vec::new(),
             unlisted: Vec::new(),
@@ -183,7 +187,14 @@ impl<'a, 'b> Discovery<'a, 'b> {
     }
 
     fn add_skill(&mut self, folder: &'a Folder, file: &'a File, way: Way) {
-        self.add(folder, file, self.state(file, way), false);
+        // Away from where skills are kept, a `skill.md` is mostly a page about skills.
+        let is_among_pages = self.root.scope == Scope::Folder
+            && way.depth > 0
+            && !self.root.path.ends_with("skills")
+            && folder.files.iter().filter(|other| is_markdown(&other.name) && !is_note(&other.name)).count()
+                > 1;
+        let is_tentative = file.name != "SKILL.md" && (way.is_in_skill || is_among_pages);
+        self.add(folder, file, self.state(file, way), is_tentative);
         let prefix = way
             .manifest_folder
             .and_then(|folder| packages::name_in(self.files, &folder.path.join("plugin.json")));
@@ -197,7 +208,10 @@ impl<'a, 'b> Discovery<'a, 'b> {
             return;
         }
         let is_whole_root = way.depth == 0 && folder.name == "skills";
-        let skill_file = folder.skill_file().filter(|_| !is_whole_root || self.root.scope == Scope::Folder);
+        // A plugin's `skills` folder may itself be the skill, and then hides those below it.
+        let may_be_skill = self.root.scope == Scope::Folder
+            || (self.root.plugin.is_some() && !self.search.loads_file_in_root);
+        let skill_file = folder.skill_file().filter(|_| !is_whole_root || may_be_skill);
         let manifest_folder = self.search.manifest_folders.iter().find_map(|name| folder.folder(name));
         let way = Way { manifest_folder: manifest_folder.or(way.manifest_folder), ..way };
         match skill_file {
@@ -215,10 +229,16 @@ impl<'a, 'b> Discovery<'a, 'b> {
             // A plugin ships its skills even if another plugin lists them too.
             let is_shipped = self.root.plugin.is_some() && way.depth == 0 && child.skill_file().is_some();
             let is_anothers = !is_shipped && self.is_another_root(child);
-            if is_sample || self.search.ignored_folders.contains(&name) || is_anothers {
+            let sample_folder = way.sample_folder.or(is_sample.then_some(child.path.as_path()));
+            let is_unasked = sample_folder.is_some_and(|samples| !self.is_named_among(samples, &child.path));
+            if is_unasked || self.search.ignored_folders.contains(&name) || is_anothers {
                 continue;
             }
-            let way = Way { is_in_skill: way.is_in_skill || skill_file.is_some(), ..way.down_to(child) };
+            let way = Way {
+                is_in_skill: way.is_in_skill || skill_file.is_some(),
+                sample_folder,
+                ..way.down_to(child)
+            };
             if way.is_in_skill
                 || child.unlisted.is_some()
                 || child.holds_skills()
@@ -227,6 +247,12 @@ impl<'a, 'b> Discovery<'a, 'b> {
                 self.skills(child, way);
             }
         }
+    }
+
+    /// Whether the user named something among these samples that lies in the folder, or holds it.
+    fn is_named_among(&self, samples: &Path, folder: &Path) -> bool {
+        let mut named = self.named.iter().filter(|path| path.starts_with(samples));
+        named.any(|path| path.starts_with(folder) || folder.starts_with(path))
     }
 
     fn is_another_root(&self, folder: &Folder) -> bool {
@@ -242,6 +268,7 @@ impl<'a, 'b> Discovery<'a, 'b> {
             Some(folder) if !self.search.enters_hidden_folders => {
                 LoadState::Skipped { folder: folder.to_owned() }
             }
+            _ if way.sample_folder.is_some() => LoadState::Nested,
             _ if way.is_in_skill && !self.search.enters_skills => LoadState::Nested,
             _ if way.depth > self.search.depth => LoadState::TooDeep,
             _ if matches!(file.kind, FileKind::Link { .. }) && !self.search.follows_linked_files => {

@@ -63,7 +63,7 @@ pub fn scan<T: Send>(
     folders.extend(walked);
     folders.extend(dependencies::add_roots(files, &walker, &folders, &mut layout));
 
-    let (candidates, mut strays) = discover(files, &mut layout, &folders);
+    let (candidates, mut strays) = discover(files, options, &mut layout, &folders);
     let is_asked_for =
         |path: &Path| options.is_installed() || options.roots.iter().any(|root| path.starts_with(root));
     strays.retain(|stray| is_asked_for(&stray.path) && layout.root(stray.root).disabled_by.is_none());
@@ -138,6 +138,7 @@ fn find<'a>(folders: &'a [Folder], path: &Path) -> Option<&'a Folder> {
 /// Each real file once, with every place that reaches it, and the strays.
 fn discover<'a>(
     files: &Files,
+    options: &Options,
     layout: &mut Layout,
     folders: &'a [Folder],
 ) -> (Vec<(Candidate<'a>, Vec<Placement>)>, Vec<Stray>) {
@@ -149,6 +150,7 @@ fn discover<'a>(
             .and_then(|host| host.facts().search_for(root.kind))
             .unwrap_or(&SearchRules::ANYWHERE);
         let mut discovery = Discovery::new(files, RootId(index), root, search, &root_paths);
+        discovery.named.extend(options.named.iter().map(PathBuf::as_path));
         let folder = find(folders, &root.path)
             .or_else(|| find(folders, root.path.parent().filter(|_| files.is_file(&root.path))?));
         folder.into_iter().for_each(|folder| discovery.search(folder));

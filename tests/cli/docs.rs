@@ -110,7 +110,7 @@ fn the_samples_on_the_agents_page_are_real() {
     let page = fs::read_to_string(checkout("docs/agents.md")).unwrap();
     let sandbox = Sandbox::with_fixtures();
     let samples: Vec<_> = page.split("\n\n`skills-audit ").skip(1).collect();
-    assert_eq!(samples.len(), 3);
+    assert_eq!(samples.len(), 2);
     for sample in samples {
         let (command, rest) = sample.split_once("`\n\n").unwrap();
         let (fence, rest) = rest.split_once("markdown\n").unwrap();

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::cases::{SavedAs, run_file};
-use crate::sandbox::{Sandbox, checkout};
+use crate::sandbox::{Sandbox, checkout, skill};
 
 #[derive(Deserialize)]
 struct ProbeFile {
@@ -167,4 +167,42 @@ mod probes {
 #[test]
 fn observed() {
     run_file("observed.toml");
+}
+
+/// The rows of the manual's table: a fault, and a skill called `moor` that has it.
+fn faults() -> Vec<(&'static str, Vec<u8>)> {
+    let with_fields = |fields: &str| format!("---\n{fields}\n---\nTie up the boat.\n").into_bytes();
+    let described = |description: &str| with_fields(&format!("name: moor\ndescription: {description}"));
+    let sound = skill("moor", "", "Tie up the boat.");
+    vec![
+        ("No frontmatter", b"Tie up the boat.\n".to_vec()),
+        ("No `name`", with_fields("description: Moors boats.")),
+        ("No `description`", with_fields("name: moor")),
+        ("Unquoted colon", described("Use when: a boat comes in")),
+        ("Unquoted `[a] [b]`", described("Moors boats.\nargument-hint: [a] [b]")),
+        ("Unclosed quote", described("\"Moors boats.")),
+        ("Description over 1,024", described(&"Moors boats. ".repeat(90))),
+        ("Byte order mark", SavedAs::Bom.encode(&sound)),
+        ("UTF-16", SavedAs::Utf16.encode(&sound)),
+        ("CR-only lines", sound.replace('\n', "\r").into_bytes()),
+    ]
+}
+
+#[test]
+fn the_manual_says_what_each_host_does_with_each_fault() {
+    let row = |(fault, content)| {
+        let sandbox = Sandbox::new();
+        sandbox.write("project/skills/moor/SKILL.md", content);
+        let report = sandbox.json(&["why", "moor", "--root", "."]).report;
+        // Cursor was not run, and has no column.
+        let observed = rows(&report["portability"], "hosts").filter(|host| host["host"] != "cursor");
+        let cells = observed.map(|host| match (host["loads"] == true, host["problem"].is_null()) {
+            (true, true) => "yes",
+            (true, false) => "partly",
+            (false, _) => "no",
+        });
+        format!("| {fault} | {} |\n", cells.collect::<Vec<_>>().join(" | "))
+    };
+    let table: String = faults().into_iter().map(row).collect();
+    assert!(fs::read_to_string(checkout("docs/hosts.md")).unwrap().contains(&table), "{table}");
 }

@@ -41,8 +41,8 @@ const IN_PLUGIN: Format = Format { reaction: reaction_in_plugin, check: ignored_
 fn reaction(flaw: Flaw) -> Option<Reaction> {
     use Flaw::*;
     match flaw {
-        FileCase | Utf16 | NoFrontmatter | IndentedFence | BrokenYaml | UnquotedValue | WrongType
-        | NameMissing | NameEmpty | NameInvalid | DescriptionMissing | DescriptionEmpty => {
+        FileCase | Utf16 | CarriageReturns | NoFrontmatter | IndentedFence | BrokenYaml | UnquotedValue
+        | WrongType | NameMissing | NameEmpty | NameInvalid | DescriptionMissing | DescriptionEmpty => {
             Some(Reaction::skips("skips the agent without a message"))
         }
         _ => super::reaction(flaw),
@@ -52,7 +52,7 @@ fn reaction(flaw: Flaw) -> Option<Reaction> {
 fn reaction_in_plugin(flaw: Flaw) -> Option<Reaction> {
     use Flaw::*;
     match flaw {
-        Utf16 | NoFrontmatter | IndentedFence | BrokenYaml | UnquotedValue => {
+        Utf16 | CarriageReturns | NoFrontmatter | IndentedFence | BrokenYaml | UnquotedValue => {
             Some(Reaction::loses_fields("lists the agent with nothing to choose it by"))
         }
         NameMissing | NameEmpty => Some(Reaction::loads(Low, "falls back on the file's name")),

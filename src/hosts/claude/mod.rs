@@ -67,7 +67,7 @@ fn reaction(flaw: Flaw) -> Option<Reaction> {
         FileCase => Reaction::skips("finds it only on a disk that ignores letter case"),
         ByteOrderMark => Reaction::loads(Low, "accepts it from v2.1.239"),
         InvalidBytes => Reaction::GARBLES,
-        Utf16 | NoFrontmatter | IndentedFence => {
+        Utf16 | CarriageReturns | NoFrontmatter | IndentedFence => {
             Reaction::loses_fields("reads no fields and lists the first line as the description")
         }
         BrokenYaml | UnquotedValue => Reaction::loses_fields("loses every field"),

@@ -43,7 +43,9 @@ const FORMAT: Format =
 fn reaction_if_declared(flaw: Flaw) -> Option<Reaction> {
     use Flaw::*;
     match flaw {
-        Utf16 | InvalidBytes | BrokenYaml | UnknownField | WrongType => Some(Reaction::SKIPS_AGENT),
+        Utf16 | CarriageReturns | InvalidBytes | BrokenYaml | UnknownField | WrongType => {
+            Some(Reaction::SKIPS_AGENT)
+        }
         NameConflict => Some(Reaction::LOADS_ONE),
         _ => None,
     }

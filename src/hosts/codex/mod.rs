@@ -5,7 +5,8 @@ mod roots;
 mod sidecar;
 
 use serde::Deserialize;
-pub use sidecar::sidecar;
+pub use sidecar::default_prompt;
+use sidecar::sidecar;
 
 use super::fields::{Shape, field, strict};
 use super::format::{Flaw, Format, Reaction};
@@ -109,8 +110,10 @@ fn reaction(flaw: Flaw) -> Option<Reaction> {
     use Flaw::*;
     Some(match flaw {
         FileCase => Reaction::skips("does not find it"),
-        ByteOrderMark | Utf16 | InvalidBytes | NoFrontmatter | LongFence | BrokenYaml | UnquotedValue
-        | WrongType | NameInvalid | DescriptionMissing | DescriptionEmpty => Reaction::SKIPS_SKILL,
+        ByteOrderMark | Utf16 | CarriageReturns | InvalidBytes | NoFrontmatter | LongFence | BrokenYaml
+        | UnquotedValue | WrongType | NameInvalid | DescriptionMissing | DescriptionEmpty => {
+            Reaction::SKIPS_SKILL
+        }
         IndentedFence => Reaction::ACCEPTS,
         RepairedYaml => Reaction::REPAIRS,
         RepeatedKey => Reaction::loads(Low, "ignores the key"),

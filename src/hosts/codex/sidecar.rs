@@ -38,6 +38,11 @@ pub fn sidecar(skill: &Entry) -> Option<Result<Sidecar, String>> {
     skill.bundle.sidecar.as_deref().map(parse_yaml)
 }
 
+/// The request with which a host's menu starts the skill.
+pub fn default_prompt(skill: &Entry) -> Option<String> {
+    sidecar(skill)?.ok()?.interface?.default_prompt
+}
+
 pub(super) fn problem(skill: &Entry) -> Option<Problem> {
     let problem = |severity, cause: String, fix| {
         Problem::at(

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::fields::{FieldRule, Shape, field, strict};
 use super::format::{Flaw, Format, Reaction};
+use super::settings::{Setting, SettingsReader};
 use super::{Claim, Facts, Identity, SearchRules};
 use crate::base::environment::Environment;
 use crate::base::paths::{file_name, normalize};
@@ -85,6 +86,7 @@ fn reaction(flaw: Flaw) -> Option<Reaction> {
     Some(match flaw {
         FileCase => Reaction::skips("does not find it"),
         ByteOrderMark => Reaction::loads(Low, "accepts it from 0.19.0"),
+        CarriageReturns => Reaction::ACCEPTS,
         Utf16 | InvalidBytes => Reaction::skips("cannot open it"),
         NoFrontmatter | IndentedFence | LongFence | NoLineEnd => Reaction::loses_fields("reads no fields"),
         BrokenYaml => Reaction::loads(High, conditions::READS_FLAT),
@@ -109,8 +111,8 @@ struct ConfigFile {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct SkillsTable {
-    external_dirs: OneOrMany<String>,
-    disabled: OneOrMany<String>,
+    external_dirs: Setting<OneOrMany<String>>,
+    disabled: Setting<OneOrMany<String>>,
 }
 
 /// The default profile's home, which holds the other profiles.
@@ -161,12 +163,17 @@ fn add_homes(
             .yaml::<ConfigFile>(&source, &mut layout.unverified)
             .and_then(|file| file.skills)
             .unwrap_or_default();
+        let mut reader = SettingsReader { path: &source, unverified: &mut layout.unverified };
+        let disabled = reader.take(config.disabled, "skills.disabled", "a list of names").unwrap_or_default();
+        let external = reader
+            .take(config.external_dirs, "skills.external_dirs", "a list of folders")
+            .unwrap_or_default();
         let switch = |name| Switch {
             target: SwitchTarget::Name(name),
             visibility: Visibility::Off,
             source: source.clone(),
         };
-        let switches = config.disabled.0.into_iter().map(switch).collect();
+        let switches = disabled.0.into_iter().map(switch).collect();
         let realm = layout.add_realm(Realm {
             host: Some(Host::Hermes),
             home: home.clone(),
@@ -177,7 +184,7 @@ fn add_homes(
             ..Realm::default()
         });
         layout.add_root(Root::new(home.join("skills"), Kind::Skill, Scope::User, realm));
-        for written in config.external_dirs.0 {
+        for written in external.0 {
             let path = normalize(&home.join(environment.expand(&written)));
             if tree.is_some_and(|tree| {
                 !path.starts_with(tree.parent().unwrap_or(tree)) || written.starts_with(['~', '$'])

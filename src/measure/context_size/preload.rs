@@ -147,6 +147,7 @@ fn of_skill(project: &Project, skill: &Entry, host: Host) -> Outcome {
                 let home = project.layout.root(placement.root).path.join(&skill.folder_name);
                 format!("Move the skill to {}", code(project.display(&home.join("SKILL.md"))))
             }
+            LoadState::Shadowed { .. } => "Rename one of the two".to_owned(),
             _ => format!("Correct that in {}", file()),
         };
         return unloadable(cause, format!("{remedy}, or remove it from `skills`"));

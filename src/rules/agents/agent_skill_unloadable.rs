@@ -1,4 +1,5 @@
 use crate::measure::context_size::preload::{Outcome, Preload, preloads};
+use crate::measure::shipping;
 use crate::rules::prelude::*;
 
 const AGENT: (&str, &str) = (
@@ -35,6 +36,10 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Vec<Fault> {
+    // Its plugin's own fault is the one cause.
+    if shipping::obstacle(case.project, case.entry, case.entry.placement()).is_some() {
+        return Vec::new();
+    }
     let describe = |Preload { name, span, outcome }| {
         let Outcome::Unloadable { cause, fix, .. } = outcome else { return None };
         let message = format!("{} cannot be preloaded. {cause}", code(name));

@@ -1,6 +1,7 @@
 use crate::hosts::Flaw;
 use crate::rules::prelude::*;
 use crate::text::Parsed;
+use crate::text::words::Cues;
 
 pub static RULE: Rule = Rule {
     id: "dollar-substituted",
@@ -18,6 +19,8 @@ pub static RULE: Rule = Rule {
     check: Check::Once(SKILLS, check),
 };
 
+static EXPLANATION: Cues = Cues::new("placeholder*|replac*|substitut*|expand*");
+
 fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
     let verdict = case.readings.judge(Flaw::Substitution)?;
@@ -25,9 +28,11 @@ fn check(case: &Case) -> Option<Fault> {
     let dollars = memchr::memchr_iter(b'$', entry.parsed.body().as_bytes()).map(|at| body + at);
     let mut accidents = dollars.filter_map(|at| accident(&entry.parsed, at));
     let span = accidents.next()?;
-    // A skill that only explains `$ARGUMENTS` writes it as code.
-    let is_used = |(at, _): (usize, &str)| {
-        !entry.text()[..at].ends_with('`')
+    // A skill that only explains `$ARGUMENTS` speaks of a placeholder, or shows it in a sample skill.
+    let is_used = |(at, word): (usize, &str)| {
+        let (before, after) = entry.parsed.source.sentence(Span::at(at, word));
+        let is_explained = before.ends_with('`') && (EXPLANATION.any_in(before) || EXPLANATION.any_in(after));
+        !is_explained
             && entry.parsed.outline.fence_at(at).is_none_or(|fence| !fence.is_markdown(entry.text()))
     };
     let takes_arguments = entry.text().match_indices("$ARGUMENTS").any(is_used)

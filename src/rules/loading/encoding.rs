@@ -6,10 +6,10 @@ pub static RULE: Rule = Rule {
     id: "encoding",
     family: Family::Loading,
     severity: "High where the host loses the file or its fields; else Medium",
-    summary: "The file is not UTF-8",
+    summary: "The file is not UTF-8, or its lines end in CR alone",
     advice: "Save the file as UTF-8",
     explanation: "Hosts read UTF-8. A file in UTF-16 or Windows-1252 is audited all the same. \
-        CRLF line ends are not reported.",
+        So is one whose lines end in CR alone, which most hosts take for a single line. CRLF is not reported.",
     example: Example::new(
         Sample::Prose("`SKILL.md` was written by PowerShell 5, as UTF-16."),
         Sample::Prose("`SKILL.md` is UTF-8."),
@@ -29,6 +29,9 @@ fn check(case: &Case) -> Option<Fault> {
         Encoding::Utf16 => (entry.top(), "The file is saved as UTF-16"),
         _ if entry.parsed.is_binary() => {
             (Location::file(entry.path()), "The file is binary data, or UTF-16 without a byte order mark")
+        }
+        Encoding::CarriageReturns => {
+            return case.readings.worst(&[Flaw::CarriageReturns]).map(|found| super::fault_of(case, found));
         }
         Encoding::Utf8 | Encoding::Utf8WithMark => return None,
         Encoding::Invalid => {

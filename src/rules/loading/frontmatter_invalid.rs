@@ -70,6 +70,15 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
             Some(("a full-width colon follows the key", "Write a plain colon and a space"))
         } else if quote.is_some_and(|quote| value.len() == 1 || !value.ends_with(quote)) && is_key(line) {
             Some(("the value's quotes do not pair up", "Put one pair of quotes round the whole value"))
+        } else if line == at.of(entry.text())
+            && is_key(line)
+            && !line.starts_with(' ')
+            && holds_bare_colon(value)
+        {
+            Some((
+                "the value holds a colon, and is neither quoted nor a block",
+                "Write `|` after the key, and indent the whole text on the lines below it",
+            ))
         } else if line.starts_with(|c: char| !c.is_whitespace() && c != '#')
             && !is_key(line)
             && (!line.starts_with('-') || line == at.of(entry.text()))
@@ -89,6 +98,10 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
         (at, reason, "Check the indentation and brackets here, and quote values that hold punctuation"),
         |(at, (cause, fix))| (at, cause, fix),
     )
+}
+
+fn holds_bare_colon(value: &str) -> bool {
+    value.starts_with(char::is_alphanumeric) && (value.contains(": ") || value.ends_with(':'))
 }
 
 fn repeated_key(case: &Case) -> Option<Fault> {

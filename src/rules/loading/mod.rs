@@ -87,8 +87,9 @@ use crate::text::source::Location;
 /// How the hosts take a flaw in how a skill is listed, which is harmless in a sub-skill that none lists.
 fn judge_listed(case: &Case, flaws: &[Flaw]) -> Option<Verdict> {
     let (verdict, _) = case.readings.worst(flaws)?;
-    let is_only_read = case.entry.placements.iter().all(|placement| placement.state == LoadState::Nested)
-        && skill_misplaced::is_pointed_to(case.project, case.entry);
+    let is_nested = case.entry.placements.iter().all(|placement| placement.state == LoadState::Nested);
+    let is_only_read =
+        (is_nested || case.readings.are_supposed) && skill_misplaced::is_pointed_to(case.project, case.entry);
     Some(if is_only_read {
         Verdict {
             severity: Severity::Low,

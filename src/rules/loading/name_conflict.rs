@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
     advice: "Rename or remove one of each pair",
     explanation: "Claude Code loads one and hides the other, Codex lists both and selects neither, and \
         Hermes refuses the name, even if the other file is only an `x.md` outside the support folders. One file linked twice is no conflict, nor is one name in \
-        different plugins, profiles or hosts, nor a short command that only calls the skill of its name.",
+        different plugins, profiles or hosts, nor a short command that only calls the skill of its name. In a plugin, where the command hides the skill, that is Low.",
     example: Example::new(
         Sample::Files(&[
             (
@@ -78,7 +78,14 @@ fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Op
     if group[1..].iter().all(|(other, _)| is_wrapper(other, first, name)) {
         return None;
     }
-    let &(subject, _) = group.iter().rev().find(|(entry, _)| entry.is_audited)?;
+    let audited = group.iter().map(|&(entry, _)| entry).filter(|entry| entry.is_audited);
+    let subject = audited.max_by_key(|entry| entry.kind)?;
+    if let [_, (skill, _)] = group
+        && is_wrapper(first, skill, name)
+    {
+        return hidden_by_wrapper(project, first, skill, name)
+            .map(|fault| (Subject::Entry(subject.id), fault));
+    }
     let host = project.host_of(first_place);
     let verdict = Readings::in_place(project, first, first_place).judge(Flaw::NameConflict)?;
     // A copy that is kept for another host is meant to repeat the name.
@@ -116,7 +123,20 @@ fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Op
     ))
 }
 
-/// A command that only hands over to the skill that hides it, so that nothing is lost.
+/// A command that hides the skill and calls it by name gets itself. One that reads the skill's file works.
+fn hidden_by_wrapper(project: &Project, command: &Entry, skill: &Entry, name: &str) -> Option<Fault> {
+    (command.is_audited && !command.text().contains("SKILL.md")).then(|| {
+        let hidden = code(project.display(skill.folder()));
+        let message = format!(
+            "In a plugin this command hides the skill {hidden}, so calling {} gives the command again",
+            code(name)
+        );
+        let fix = "Remove the command, since the skill answers to the same name";
+        Fault::fact(Low, command.top(), message, fix).about(name).related_to([skill.top()])
+    })
+}
+
+/// A command that only hands over to the skill of its name.
 fn is_wrapper(command: &Entry, skill: &Entry, name: &str) -> bool {
     const LONGEST_WRAPPER: usize = 3000;
     let body = command.parsed.body();

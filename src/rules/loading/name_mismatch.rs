@@ -1,4 +1,5 @@
 use crate::hosts::spec::{normalized, refuses_name};
+use crate::hosts::verdict::Verdict;
 use crate::hosts::{Flaw, Identity};
 use crate::measure::pai::layout::title_case_fix;
 use crate::model::{Host, LoadState, Placement};
@@ -34,7 +35,7 @@ fn check(case: &Case) -> Option<Fault> {
             .root(placement.root)
             .plugin
             .as_ref()
-            .is_some_and(|plugin| plugin.folder == entry.folder());
+            .is_some_and(|plugin| plugin.folder == entry.folder() || entry.folder_name == "skills");
         is_plugin_folder
             || placement.state == LoadState::Loose
             || placement.relative.rsplit('/').next().is_some_and(is_equal)
@@ -43,7 +44,11 @@ fn check(case: &Case) -> Option<Fault> {
     if is_excused || entry.placements.iter().any(agrees) {
         return None;
     }
-    let verdict = super::judge_listed(case, &[Flaw::NameMismatch])?;
+    let mut verdict = super::judge_listed(case, &[Flaw::NameMismatch])?;
+    if let Some(host) = host_that_misses_a_call(case).filter(|_| verdict.severity < Medium) {
+        let effect = "knows it only by `name`, and another entry calls it by its folder";
+        verdict = Verdict { severity: Medium, host, effect, is_supposed: case.readings.are_supposed };
+    }
     let folder = &entry.folder_name;
     let message = if normalized(uncurl(name)) == normalized(folder) {
         format!("The curly quotes in {} are part of the name; {}", code(name), verdict.consequence())
@@ -67,18 +72,18 @@ fn check(case: &Case) -> Option<Fault> {
         format!("Set {}, or rename the folder", code(format!("name: {folder}")))
     };
     let fix = title_case_fix(project, entry).unwrap_or(fix);
-    let matters = case.is_conventional || pai::applies(project, entry) || is_called_by_folder(case);
+    let matters = case.is_conventional || pai::applies(project, entry);
     let severity = if matters { verdict.severity.max(Medium) } else { verdict.severity };
     Some(Fault::fact(severity, entry.locate(field.node.span), message, fix).fixed_by(edit))
 }
 
-/// Whether another entry calls it by its folder, on a host that knows only its `name`.
-fn is_called_by_folder(case: &Case) -> bool {
+/// A host that knows only its `name`, if another entry calls it by its folder.
+fn host_that_misses_a_call(case: &Case) -> Option<Host> {
     let Case { project, entry, .. } = case;
-    let knows_only_name = |host: Host| host.facts().identity == Identity::Name;
+    let is_call = |form| matches!(form, Form::Declared | Form::Call | Form::Slash | Form::Phrase);
     let calls_folder = |caller: &Entry| {
-        caller.mentions.iter().any(|mention| mention.form != Form::Path && *mention.name == entry.folder_name)
+        caller.mentions.iter().any(|mention| is_call(mention.form) && *mention.name == entry.folder_name)
     };
-    case.hosts.or_major().any(knows_only_name)
-        && project.graph.to(entry.id).iter().any(|edge| calls_folder(project.entry(edge.from)))
+    let host = case.hosts.or_major().find(|host| host.facts().identity == Identity::Name)?;
+    project.graph.to(entry.id).iter().any(|edge| calls_folder(project.entry(edge.from))).then_some(host)
 }

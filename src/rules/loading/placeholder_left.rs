@@ -1,12 +1,12 @@
 use crate::base::phrase::shorten;
 use crate::rules::prelude::*;
 use crate::text::Parsed;
-use crate::text::words::Needles;
+use crate::text::words::{Cues, Needles};
 
 pub static RULE: Rule = Rule {
     id: "placeholder-left",
     family: Family::Loading,
-    severity: "Medium",
+    severity: "Medium; Low in a skill that opens by calling itself a template",
     summary: "Scaffold text was left in",
     advice: "Replace the scaffold text",
     explanation: "Text such as `[TODO: …]` from a skill template reaches the model as an instruction. \
@@ -34,6 +34,8 @@ static MARKS: Needles = Needles::new(&[
     "description here]",
 ]);
 
+static SELF_DECLARED: Cues = Cues::new("this is a template|this skill is a template|this file is a template");
+
 fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
     if entry.is_template() {
@@ -43,7 +45,9 @@ fn check(case: &Case) -> Option<Fault> {
         .find_in(entry.text())
         .find_map(|(start, mark)| scaffold(&entry.parsed, Span::at(start, mark)))?;
     let message = format!("Scaffold text remains: {}", code(shorten(span.of(entry.text()), 50)));
-    Some(Fault::fact(Medium, entry.locate(span), message, "Write the real text in its place, or delete it"))
+    let mut opening = entry.parsed.body().lines().take(10);
+    let severity = if opening.any(|line| SELF_DECLARED.any_in(line)) { Low } else { Medium };
+    Some(Fault::fact(severity, entry.locate(span), message, "Write the real text in its place, or delete it"))
 }
 
 fn scaffold(parsed: &Parsed, mark: Span) -> Option<Span> {

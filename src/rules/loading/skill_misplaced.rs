@@ -4,6 +4,7 @@ use crate::base::paths::file_name;
 use crate::measure::loading::misplacement;
 use crate::model::LoadState;
 use crate::rules::prelude::*;
+use crate::text::frontmatter::State;
 
 pub static RULE: Rule = Rule {
     id: "skill-misplaced",
@@ -43,7 +44,7 @@ fn check(case: &Case) -> Option<Fault> {
     if root.is_borrowed && !matches!(placement.state, LoadState::TooDeep) {
         return None;
     }
-    let home = root.path.join(&entry.folder_name);
+    let home = root.path.join(if entry.folder_name == "SKILL" { &entry.name } else { &entry.folder_name });
     let fix = match (&placement.state, &root.plugin) {
         _ if !entry.is_skill() => format!("Move it directly into {}", code(project.display(&root.path))),
         (LoadState::Loose, _) => format!("Move it to {}", code(project.display(&home.join("SKILL.md")))),
@@ -55,11 +56,16 @@ fn check(case: &Case) -> Option<Fault> {
 
 /// Whether a skill above this one names it, so that it is read on demand.
 pub fn is_pointed_to(project: &Project, skill: &Entry) -> bool {
-    let is_above = |other: &Entry| skill.folder().starts_with(other.folder());
+    let is_above = |other: &Entry| {
+        // With no frontmatter, a `SKILL.md` above others is their index.
+        other.id != skill.id
+            && other.frontmatter().state != State::Missing
+            && skill.folder().starts_with(other.folder())
+    };
     let by_edge = project.graph.to(skill.id).iter().any(|edge| is_above(project.entry(edge.from)));
     let names_it = |above: &Path| {
         let namesakes = project.names.all(&file_name(above)).iter().map(|&id| project.entry(id));
-        let mut skills = namesakes.filter(|other| other.folder() == above);
+        let mut skills = namesakes.filter(|other| other.folder() == above && is_above(other));
         skills.any(|other| {
             skill.folder().strip_prefix(above).is_ok_and(|below| {
                 below.iter().any(|part| other.text().contains(&format!("{}/", part.to_string_lossy())))

@@ -66,5 +66,10 @@ fn moved_target<'a>(project: &'a Project, stray: &Path, target: &Path) -> Option
 
 fn checked_out_as_text(location: Location, target: &str) -> Fault {
     let message = format!("A link to {} was checked out as a text file", code(target));
-    Fault::fact(High, location, message, "Run `git config core.symlinks true` and check it out again")
+    Fault::fact(
+        High,
+        location,
+        message,
+        "Run `git config core.symlinks true` and check it out again; if it was committed as text, make the link anew",
+    )
 }

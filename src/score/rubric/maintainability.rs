@@ -5,7 +5,7 @@ use super::examples::{is_judged, output_shape, success_test};
 use super::resources::is_leftover;
 use crate::base::phrase::{code, count, some_of};
 use crate::base::severity::Severity;
-use crate::hosts::codex;
+use crate::hosts::default_prompt;
 use crate::model::Entry;
 use crate::rules::Family;
 use crate::rules::finding::Finding;
@@ -127,8 +127,7 @@ fn checkable(body: &Body) -> Outcome {
 
 /// Codex's default prompt calls the skill as `$name`, and is easily forgotten in a rename.
 fn stale_prompt(skill: &Entry) -> Option<Shortfall> {
-    let sidecar = codex::sidecar(skill)?.ok()?;
-    let prompt = sidecar.interface.as_ref()?.default_prompt.as_deref()?;
+    let prompt = &default_prompt(skill)?;
     let call = format!("${}", skill.name);
     let calls_a_skill = prompt.split('$').skip(1).any(|rest| rest.starts_with(char::is_lowercase));
     (calls_a_skill && !prompt.contains(&call)).then(|| Shortfall {
