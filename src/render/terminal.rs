@@ -26,6 +26,10 @@ pub fn write(page: &Page, window: Option<usize>, out: &mut dyn Write) -> io::Res
             Block::Table { headers, rows } => {
                 wrapping = wrapping.max(table::write(headers, rows, window, out)?)
             }
+            Block::Preformatted { language: "text", text } if text.contains("── ") => {
+                let text = wrap::tree(text, window.unwrap_or(usize::MAX));
+                markdown::write_block(&Block::Preformatted { language: "text", text }, out)?
+            }
             _ => markdown::write_block(block, out)?,
         }
     }

@@ -66,6 +66,26 @@ pub fn prose(text: &str, width: usize) -> Vec<String> {
     lines.finish()
 }
 
+/// A drawn tree, with what does not fit carried on under its own branch.
+pub fn tree(text: &str, width: usize) -> String {
+    fn stem(line: &str) -> &str {
+        &line[..line.len() - line.trim_start_matches(['│', '├', '└', '─', ' ']).len()]
+    }
+    let mut drawn = String::new();
+    for (line, next) in text.lines().zip(text.lines().skip(1).chain([""])) {
+        let own = stem(line);
+        let has_branch = stem(next).chars().nth(own.chars().count()).is_some();
+        let below: String =
+            own.chars().map(|mark| if matches!(mark, '│' | '├') { '│' } else { ' ' }).collect();
+        let joint = format!("\n{below}{}", if has_branch { "│ " } else { "  " });
+        let room = width.saturating_sub(own.width() + "│ ".width()).max(SHORT);
+        let label = &line[own.len()..];
+        let label = if line.width() <= width { label.to_owned() } else { cell(label, room).join(&joint) };
+        drawn.extend([own, &label, "\n"]);
+    }
+    drawn
+}
+
 struct Lines {
     width: usize,
     full: Vec<String>,
@@ -99,6 +119,17 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
+
+    #[test]
+    fn a_tree_keeps_its_lines_unbroken() {
+        let long = "word ".repeat(9) + "end";
+        let drawn = tree(&format!("top\n├── {long}\n│   └── a\n└── {long}\n"), 46);
+        let first = "word ".repeat(7) + "word";
+        assert_eq!(
+            drawn,
+            format!("top\n├── {first}\n│   │ word end\n│   └── a\n└── {first}\n      word end\n")
+        );
+    }
 
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]

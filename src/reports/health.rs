@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::lint::stray_calls;
-use super::{Report, convention_note, names, recommendations, tally};
+use super::{Report, convention_note, recommendations, tally};
 use crate::base::date::Date;
-use crate::base::phrase::{code, thousands};
+use crate::base::phrase::{code, some_of, thousands};
 use crate::base::severity::Severity;
 use crate::model::Entry;
 use crate::reports::View;
@@ -26,6 +26,7 @@ use crate::rules::safety::secret;
 use crate::rules::upkeep::job_skill_missing;
 
 const MOST_RECENT: usize = 10;
+const MOST_LISTED: usize = 40;
 
 #[derive(Serialize)]
 struct HealthData {
@@ -238,7 +239,7 @@ pub fn build<'a>(view: &'a View) -> Report<'a> {
         } else if skills.len() <= MOST_RECENT {
             page.bullets(skills.iter().map(Text::verbatim));
         } else {
-            page.paragraph(names(view, skills.iter().map(code)));
+            page.paragraph(some_of(skills.iter().map(code), view.limit(MOST_LISTED)));
         }
     }
     Report::new(view, page, &data)

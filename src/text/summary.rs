@@ -62,7 +62,10 @@ pub fn summary(parsed: &Parsed, name: &str) -> Option<String> {
         .flat_map(|part| part.split(": "));
     let first = parts.next()?.trim();
     let is_label = slug(first).contains(&slug(name)) && first.split(' ').count() <= 6 || is_title(first);
-    let clause = parts.next().filter(|_| is_label).map_or(first, str::trim);
+    let rest = parts
+        .next()
+        .or_else(|| super::split::sentences(&text).nth(1).filter(|_| first.split(' ').count() <= 3));
+    let clause = rest.filter(|_| is_label).map_or(first, str::trim);
     let clause = clause.split(['(', ';']).next()?.trim_end_matches(['.', '。', ' ']);
     let openings = ["Use this skill ", "This skill should be used ", "This skill ", "Use "];
     let clause = openings.iter().find_map(|opening| clause.strip_prefix(opening)).unwrap_or(clause);

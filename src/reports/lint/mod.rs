@@ -15,10 +15,12 @@ use crate::base::severity::Severity;
 use crate::model::Entry;
 use crate::reports::View;
 use crate::reports::page::{Item, Marker, Page, Text, Tone};
+use crate::reports::portability::Portability;
 use crate::resolve::hierarchy::SkillType;
 use crate::rules::Family;
 use crate::rules::engine::convention_advice;
 use crate::rules::finding::Finding;
+use crate::rules::references::reference_missing;
 
 /// Of more skills than this, only those with something to mend get a checklist.
 const MOST_CHECKLISTS: usize = 20;
@@ -44,6 +46,7 @@ struct Checklist<'a> {
     fix_suggestions: Vec<String>,
     /// `None` if no fix changes it.
     frontmatter: Option<Mended>,
+    portability: Option<Portability>,
 }
 
 pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> Report<'a> {
@@ -71,6 +74,7 @@ pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> Report<'a> {
             page.heading(3, title);
             page.list(checklist.checks.iter_mut().filter(|check| check.section == part).map(item));
         }
+        checklist.portability.iter().for_each(|portability| portability.add_to(&mut page, 3));
         page.heading(3, "Fix Suggestions");
         page.numbered(&checklist.fix_suggestions);
         checklist.frontmatter.iter().for_each(|mended| mended.add_to(&mut page));
@@ -127,14 +131,23 @@ fn checklist<'a>(view: &'a View, skill: &'a Entry, findings: &[&Finding]) -> Che
         checks: checks::of(view, skill, &all),
         fix_suggestions: all.iter().map(|finding| suggestion(view, *finding)).chain(of_strays).collect(),
         frontmatter: frontmatter::mend(view, skill, &all),
+        portability: Portability::of(view, skill),
     }
 }
 
-/// The findings about the folders that an entry calls and that are no skills. For the entry, each is a broken reference.
+/// The findings about the folders that an entry calls and that are no skills. For the entry, each is a
+/// broken reference, unless a finding of its own already says so.
 pub(super) fn stray_calls<'a>(view: &'a View, entry: &'a Entry) -> impl Iterator<Item = &'a Finding> {
     let is_stray = |name: &&str| view.strays.iter().any(|stray| stray.path.ends_with(name));
     let names = view.graph.dangling(entry.id).iter().map(|call| call.name.as_str()).filter(is_stray);
-    names.filter_map(|name| {
+    let is_reported = move |name: &str| {
+        view.audit.findings.iter().any(|finding| {
+            finding.entry == Some(entry.id)
+                && finding.rule.is(&reference_missing::RULE)
+                && finding.fault.value.as_deref() == Some(name)
+        })
+    };
+    names.filter(move |name| !is_reported(name)).filter_map(|name| {
         view.audit.findings.iter().find(|finding| {
             finding.entry.is_none() && finding.subject == name && finding.rule.family == Family::Loading
         })

@@ -5,7 +5,6 @@ use super::stances::{Stance, Stances};
 use super::{Role, SkillType};
 use crate::model::EntryId;
 use crate::resolve::Project;
-use crate::resolve::graph::EdgeKind;
 
 /// A loop of inferred parents is looked for this far up.
 const MOST_LEVELS: usize = 64;
@@ -74,19 +73,21 @@ pub fn infer(project: &Project, stances: &Stances, roles: &[Role]) -> Vec<Inferr
             is_confirmed: ownership.leadership[lead.index()] == Leadership::Confirmed,
         };
     }
-    let teams: Vec<Team> = ids().map(|id| ownership.team(id, &inferred)).collect();
-    for id in ids().filter(|&id| !ownership.is_lead(id)) {
-        inferred[id.index()] = ownership.place(id, &teams, &inferred);
+    ownership.place_others(&mut inferred);
+    // What stands beside the leads can be told only once it is known that they are one team.
+    if ownership.add_top(&leads, &mut inferred) {
+        ownership.place_others(&mut inferred);
     }
-    ownership.add_top(&leads, &mut inferred);
     inferred
 }
 
 /// What is plain about the skills under a lead, before the doubtful ones are placed.
 #[derive(Default)]
 struct Team<'a> {
-    /// Whether it says whom it owns, so that leaving a skill out means something.
+    /// Whether it is said who is in it, so that leaving a skill out means something.
     has_roster: bool,
+    /// Whether a member writes to the lead's folder, so that writing elsewhere means something.
+    shares_folder: bool,
     /// The leads under it.
     leads: Vec<EntryId>,
     /// The first word of each member's name, such as `gtm`. Sorted.
@@ -96,6 +97,14 @@ struct Team<'a> {
 impl<'a> Ownership<'a> {
     fn parent(&self, id: EntryId, inferred: &[Inferred]) -> Option<EntryId> {
         self.role(id).parent_id().or_else(|| inferred[id.index()].lead())
+    }
+
+    fn place_others(&self, inferred: &mut [Inferred]) {
+        let ids = || self.project.entries.iter().map(|entry| entry.id);
+        let teams: Vec<Team> = ids().map(|id| self.team(id, inferred)).collect();
+        for id in ids().filter(|&id| !self.is_lead(id)) {
+            inferred[id.index()] = self.place(id, &teams, inferred);
+        }
     }
 
     /// The skills that say something of this one, or of which it says that it works for them.
@@ -131,17 +140,22 @@ impl<'a> Ownership<'a> {
         if self.leadership[id.index()] == Leadership::None {
             return Team::default();
         }
-        let owned: Vec<_> = self.stances.subjects(id).filter(|&other| self.owns(id, other)).collect();
+        let is_lead_below = |other: EntryId| self.is_lead(other) && self.parent(other, inferred) == Some(id);
+        let owned = self.stances.subjects(id).filter(|&other| self.owns(id, other) || is_lead_below(other));
         let staff = self.stances.speakers(id).filter(|&other| self.works_for(other, id));
-        let mut members: Vec<_> = staff.chain(owned.iter().chain(&self.role(id).children).copied()).collect();
+        let mut members: Vec<_> = staff.chain(owned).chain(self.role(id).children.iter().copied()).collect();
         members.sort();
         members.dedup();
         let mut prefixes: Vec<_> =
             members.iter().filter_map(|&other| Some((self.prefix(other)?, other))).collect();
         prefixes.push((&self.project.entry(id).name, id));
         prefixes.sort();
-        members.retain(|&other| self.is_lead(other) && self.parent(other, inferred) == Some(id));
-        Team { has_roster: !owned.is_empty() || !members.is_empty(), leads: members, prefixes }
+        Team {
+            has_roster: !members.is_empty(),
+            shares_folder: members.iter().any(|&other| self.ties.share_folder(id, other)),
+            leads: members.into_iter().filter(|&other| is_lead_below(other)).collect(),
+            prefixes,
+        }
     }
 
     /// Whether its name starts like another member's, or with the lead's own.
@@ -158,19 +172,23 @@ impl<'a> Ownership<'a> {
         let (named, named_back) = (stances.names(lead, id), stances.names(id, lead));
         let is_listed = stances.says(lead, Stance::Lists, id) || stances.says(lead, Stance::Calls, id);
         let is_executor = self.role(id).declared_type() == Some(SkillType::Executor);
+        let answers = named_back || self.ties.reads(id, lead);
+        let works_beside = self.ties.share_folder(id, lead) && (owns || works_for || named && answers);
         let evidence = if self.works_for(lead, id) {
             None
         } else if owns && works_for {
             Some(Evidence::Stated)
         } else if owns && (named_back || is_executor) || works_for && named {
             Some(Evidence::Mutual)
-        } else if (named || works_for) && self.is_in_family(id, team) || works_for && is_executor {
+        } else if (named || works_for) && self.is_in_family(id, team)
+            || works_for && is_executor
+            || works_beside
+        {
             Some(Evidence::Likely)
         } else if owns || works_for {
             Some(Evidence::OneSided)
         } else {
-            (named && is_executor || is_listed && (named_back || !team.has_roster))
-                .then_some(Evidence::Hinted)
+            (named && (is_executor || answers) || is_listed && !team.has_roster).then_some(Evidence::Hinted)
         };
         evidence.map(|evidence| if self.is_lead(lead) { evidence } else { evidence.min(Evidence::OneSided) })
     }
@@ -226,9 +244,19 @@ impl<'a> Ownership<'a> {
             return Inferred::default();
         }
         let is_shared = candidates.iter().filter(|&&lead| self.stances.names(lead, id)).nth(1).is_some();
+        let works_from_one = matches!(leads[..], [lead] if self.ties.reads(id, lead));
         let is_alone = self.stances.stands_alone(id) && self.superiors[id.index()].is_empty();
         // A lead that never says whom it owns can show it only by listing them.
-        let is_answered = |&lead: &EntryId| !teams[lead.index()].has_roster && self.stances.names(id, lead);
+        let is_answered = |&lead: &EntryId| {
+            let lists = [Stance::Lists, Stance::Calls].iter().any(|&how| self.stances.says(lead, how, id));
+            let is_in_doubt = teams[lead.index()].has_roster
+                || self.is_among_leads(lead)
+                || self.ties.write_apart(id, lead);
+            lists && !is_in_doubt && self.stances.names(id, lead)
+        };
+        let keeps_apart =
+            |&lead: &EntryId| teams[lead.index()].shares_folder && self.ties.write_apart(id, lead);
+        let is_outsider = (is_shared || is_among_leads || leads.iter().all(keeps_apart)) && !works_from_one;
         match best {
             Some(Evidence::Mutual) if is_alone => Inferred::utility(leads).or(SkillType::Executor),
             Some(Evidence::Stated | Evidence::Mutual) => owned(leads, true),
@@ -238,8 +266,10 @@ impl<'a> Ownership<'a> {
             }
             _ if is_alone => Inferred::default(),
             Some(Evidence::OneSided) => Inferred::utility(leads).or(SkillType::Executor),
-            Some(Evidence::Hinted) if is_shared || is_among_leads => Inferred::default(),
-            Some(Evidence::Hinted) if is_listed && leads.iter().all(is_answered) => owned(leads, false),
+            Some(Evidence::Hinted) if is_outsider => Inferred::default(),
+            Some(Evidence::Hinted) if is_listed && !is_shared && leads.iter().all(is_answered) => {
+                owned(leads, false)
+            }
             Some(Evidence::Hinted) => Inferred::utility(leads).or(SkillType::Executor),
             _ => Inferred::default(),
         }
@@ -251,9 +281,7 @@ impl<'a> Ownership<'a> {
     }
 
     fn reads_from_most(&self, id: EntryId, leads: &[EntryId]) -> bool {
-        is_most(leads, |lead| {
-            self.project.graph.from(id).iter().any(|edge| edge.to == lead && edge.kind == EdgeKind::Data)
-        })
+        is_most(leads, |lead| self.ties.reads(id, lead))
     }
 
     /// The leads with nobody over them that it names.
@@ -270,8 +298,8 @@ impl<'a> Ownership<'a> {
         self.loose_leads(id, inferred).len() >= 2
     }
 
-    /// Puts the loose leads under the one lead that has no executors and sends work to them.
-    fn add_top(&self, leads: &[EntryId], inferred: &mut [Inferred]) {
+    /// Puts the loose leads under the one lead that has no executors and names them. Returns whether there is one.
+    fn add_top(&self, leads: &[EntryId], inferred: &mut [Inferred]) -> bool {
         let mut has_executors = vec![false; inferred.len()];
         for entry in self.project.entries.iter().filter(|entry| !self.is_lead(entry.id)) {
             let is_executor = inferred[entry.id.index()].skill_type == SkillType::Executor;
@@ -279,18 +307,25 @@ impl<'a> Ownership<'a> {
                 has_executors[lead.index()] = true;
             }
         }
-        let called = |top: EntryId| -> Vec<EntryId> {
-            let is_called =
-                |&lead: &EntryId| has_executors[lead.index()] && self.stances.says(top, Stance::Calls, lead);
-            self.loose_leads(top, inferred).into_iter().filter(is_called).collect()
+        let is_free = |&lead: &EntryId| !has_executors[lead.index()] && self.parent(lead, inferred).is_none();
+        let team = |top: EntryId| {
+            let mut team = self.loose_leads(top, inferred);
+            team.retain(|lead| has_executors[lead.index()]);
+            (team.len() >= 2).then_some((top, team))
         };
-        let tops = leads
-            .iter()
-            .filter(|&&lead| !has_executors[lead.index()] && self.parent(lead, inferred).is_none());
-        let teams: Vec<_> = tops.map(|&top| (top, called(top))).filter(|(_, team)| team.len() >= 2).collect();
-        if let [(top, team)] = &teams[..] {
-            team.iter().for_each(|lead| inferred[lead.index()].leads = vec![*top]);
+        let mut teams: Vec<_> = leads.iter().copied().filter(is_free).filter_map(team).collect();
+        let calls = |(top, team): &(EntryId, Vec<EntryId>)| {
+            team.iter().filter(|&&lead| self.stances.says(*top, Stance::Calls, lead)).nth(1).is_some()
+        };
+        if teams.iter().any(calls) {
+            teams.retain(calls);
+        } else {
+            // A weekly meeting names the leads too, but only reads what they wrote.
+            teams.retain(|(top, team)| self.stances.says_it_leads(*top) || !self.reads_from_most(*top, team));
         }
+        let [(top, team)] = &teams[..] else { return false };
+        team.iter().for_each(|lead| inferred[lead.index()].leads = vec![*top]);
+        true
     }
 }
 

@@ -5,6 +5,7 @@ mod inference;
 mod ownership;
 mod sections;
 mod stances;
+mod ties;
 
 pub use inference::Inferred;
 use rustc_hash::FxHashMap;

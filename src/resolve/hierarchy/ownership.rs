@@ -1,6 +1,7 @@
 //! Who works for whom, and which skills lead a team.
 
 use super::stances::{Stance, Stances};
+use super::ties::Ties;
 use super::{Role, SkillType};
 use crate::model::EntryId;
 use crate::resolve::Project;
@@ -24,6 +25,7 @@ pub enum Leadership {
 pub struct Ownership<'a> {
     pub project: &'a Project,
     pub stances: &'a Stances,
+    pub ties: Ties<'a>,
     /// What each entry declares.
     roles: &'a [Role],
     /// For each skill, those that it declares or says that it works for.
@@ -34,7 +36,9 @@ pub struct Ownership<'a> {
 impl<'a> Ownership<'a> {
     pub fn new(project: &'a Project, stances: &'a Stances, roles: &'a [Role]) -> Self {
         let ids = || project.entries.iter().map(|entry| entry.id);
-        let mut ownership = Self { project, stances, roles, superiors: Vec::new(), leadership: Vec::new() };
+        let ties = Ties::new(project, stances);
+        let mut ownership =
+            Self { project, stances, ties, roles, superiors: Vec::new(), leadership: Vec::new() };
         ownership.superiors = ids().map(|id| ownership.find_superiors(id)).collect();
         ownership.leadership = ids().map(|id| ownership.find_leadership(id)).collect();
         ownership
@@ -110,15 +114,31 @@ impl<'a> Ownership<'a> {
         let is_executor = |&other: &EntryId| self.role(other).declared_type() == Some(SkillType::Executor);
         let answering = claimed.iter().filter(|&&other| stances.names(other, id)).count();
         let named_staff = staff.iter().filter(|&&other| stances.names(id, other)).count();
-        if staff.iter().any(is_stated) || claimed.iter().any(is_executor) || answering.max(named_staff) >= 2 {
+        let leads = claimed.iter().filter(|&&other| self.has_staff(other)).count();
+        if staff.iter().any(is_stated) || claimed.iter().any(is_executor) || named_staff >= 2 {
             return Leadership::Confirmed;
+        }
+        // A report draws the leads that it gathers from as a tree, though one of them owns it.
+        if leads > 0 && self.is_claimed_back(id) {
+            return Leadership::Possible;
         }
         let are_kin =
             |pair: &[EntryId]| self.prefix(pair[0]).is_some_and(|own| self.prefix(pair[1]) == Some(own));
-        let has_leads = claimed.iter().filter(|&&other| self.has_staff(other)).count() >= 2;
-        if staff.len() >= 2 || claimed.windows(2).any(are_kin) || has_leads {
+        let is_borne_out = |&other: &EntryId| {
+            stances.names(id, other) && (self.ties.share_folder(id, other) || self.is_among_leads(id))
+        };
+        let spokes = self.free_spokes(id);
+        if answering >= 2 {
+            Leadership::Confirmed
+        } else if staff.len().max(leads) >= 2
+            || claimed.windows(2).any(are_kin)
+            || staff.iter().any(is_borne_out)
+            || self.keeps_data_for(id, &spokes)
+            || spokes.len() >= 2 && self.is_beside_a_lead(id)
+            || stances.says_it_leads(id) && (!spokes.is_empty() || self.is_among_leads(id))
+        {
             Leadership::Likely
-        } else if claimed.len() >= 2 || answering > 0 || self.is_hub(id) {
+        } else if claimed.len() >= 2 || answering > 0 || spokes.len() >= 2 || stances.says_it_leads(id) {
             Leadership::Possible
         } else if claimed.len() + staff.len() > 0 {
             Leadership::Faint
@@ -127,20 +147,59 @@ impl<'a> Ownership<'a> {
         }
     }
 
+    /// Whether a skill with a team claims it, and is claimed by it in turn.
+    fn is_claimed_back(&self, id: EntryId) -> bool {
+        let says_owns = |from, to| self.stances.says(from, Stance::Owns, to);
+        self.stances
+            .subjects(id)
+            .any(|other| says_owns(id, other) && says_owns(other, id) && self.has_staff(other))
+    }
+
+    /// Whether it works for nobody, and names two skills that have teams.
+    pub fn is_among_leads(&self, id: EntryId) -> bool {
+        let mut leads = self.stances.subjects(id).filter(|&other| self.has_staff(other));
+        self.superiors[id.index()].is_empty() && leads.nth(1).is_some()
+    }
+
+    /// Whether a skill that owns it also owns a lead.
+    fn is_beside_a_lead(&self, id: EntryId) -> bool {
+        let mut owners = self.stances.speakers(id).take(MOST_ASKED).filter(|&top| self.owns(top, id));
+        owners.any(|top| {
+            let mut others = self.stances.subjects(top).take(MOST_ASKED);
+            others.any(|other| other != id && self.owns(top, other) && self.has_staff(other))
+        })
+    }
+
+    /// Its spokes that are in nobody else's team. A step of a workflow has none, nor has a member of a team.
+    fn free_spokes(&self, id: EntryId) -> Vec<EntryId> {
+        let is_free = |&other: &EntryId| {
+            (self.superiors[other.index()].is_empty() || self.works_for(other, id))
+                && !self.works_for(id, other)
+                && !self.stances.says(other, Stance::Owns, id)
+                && !self.has_staff(other)
+                && !self
+                    .stances
+                    .speakers(other)
+                    .take(MOST_ASKED)
+                    .any(|lead| lead != id && self.owns(lead, other))
+        };
+        let spokes: Vec<_> = self.ties.spokes(id).filter(is_free).collect();
+        if spokes.iter().any(|&other| self.are_steps(id, other)) { Vec::new() } else { spokes }
+    }
+
+    /// Whether two of its spokes work from its data and write beside it, or three write beside it.
+    fn keeps_data_for(&self, id: EntryId, spokes: &[EntryId]) -> bool {
+        let beside = || spokes.iter().filter(|&&other| self.ties.share_folder(id, other));
+        let readers = beside().filter(|&&other| self.ties.reads(other, id)).count();
+        (readers >= 2 || beside().count() >= 3) && self.ties.heads_folder(id)
+    }
+
+    fn are_steps(&self, one: EntryId, other: EntryId) -> bool {
+        self.role(one).next_step == Some(other) || self.role(other).next_step == Some(one)
+    }
+
     fn has_staff(&self, id: EntryId) -> bool {
         self.role(id).declared_type() == Some(SkillType::Orchestrator)
             || self.stances.speakers(id).take(MOST_ASKED).any(|other| self.works_for(other, id))
-    }
-
-    /// Whether two skills in its relationship section name it back and no other, and not as steps of a workflow.
-    fn is_hub(&self, id: EntryId) -> bool {
-        let is_spoke = |&&other: &&EntryId| {
-            let is_step = self.role(id).next_step == Some(other) || self.role(other).next_step == Some(id);
-            self.stances.names(id, other)
-                && self.stances.names(other, id)
-                && self.stances.subjects(other).nth(1).is_none()
-                && !is_step
-        };
-        self.stances.related(id).iter().filter(is_spoke).nth(1).is_some()
     }
 }

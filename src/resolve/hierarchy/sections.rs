@@ -50,8 +50,13 @@ impl Section {
     pub fn is_in(self, skill: &Entry) -> bool {
         static LOADING: Cues = Cues::new("load*|gather*|setup|initial*|startup|required|read*");
         static CONTEXT: Cues = Cues::new("context");
-        static OUTPUT: Cues = Cues::new("output*|deliverable*|response format");
-        static PRINCIPLES: Cues = Cues::new("principle*|tenets|guidelines|ground rules");
+        static OPENING: Cues = Cues::new(
+            "on every invocation|on invocation|on start|before starting|before you start|before you begin",
+        );
+        static OUTPUT: Cues =
+            Cues::new("output*|deliverable*|response format|to produce|you produce|you deliver|to return");
+        static PRINCIPLES: Cues =
+            Cues::new("principle*|tenets|guidelines|ground rules|house rules|golden rules");
         static SCHEMAS: Cues = Cues::new("schema*|data format*|json format*|data model*|json structure*");
         let is_bare = |title: &str, word: &str| {
             title.trim_matches(|c: char| !c.is_alphabetic()).eq_ignore_ascii_case(word)
@@ -60,6 +65,7 @@ impl Section {
             |title| match self {
                 Self::ContextLoading => {
                     CONTEXT.any_in(title) && (LOADING.any_in(title) || is_bare(title, "context"))
+                        || OPENING.any_in(title)
                 }
                 Self::OutputRequirements => OUTPUT.any_in(title),
                 Self::KeyPrinciples => PRINCIPLES.any_in(title),

@@ -8,7 +8,7 @@ use crate::base::span::Span;
 use crate::model::{Entry, EntryId, Kind};
 use crate::resolve::Project;
 use crate::text::lead_in::introductions;
-use crate::text::words::{Cues, Pattern};
+use crate::text::words::{Cues, Pattern, slug};
 
 /// "Its sibling `/x`", "Pairs well with:".
 static BESIDE: Cues = Cues::new(
@@ -20,14 +20,15 @@ static DOWNWARD: Cues = Cues::new(
     "delegat*|own the|owns|you own|directs|you direct|orchestrates|you orchestrate|coordinates|you coordinate|manages|\
      you manage|oversees|you oversee|supervises|executor*|execution skill*|execution layer|sub-skill*|subskill*|\
      child skills|children|direct reports|specialist*|your team|sits above|sit above|stands over|stand over|\
-     work down|report to you|reports to you|report to this skill",
+     work down|hands work to|hand work to|skills below|skills under you|report to you|reports to you|report to this skill",
 );
 /// "Owned by `/x`", "**Parent:** `/x`".
 static UPWARD: Cues = Cues::new(
     "reports to|reporting to|then report to|you report to|report back to|reports back to|answers to|answer to|owned by|\
      owner|parent|parent skill|orchestrator|orchestrated by|managed by|directed by|delegated by|delegated from|\
      belongs to|works for|you work for|skill under|skills under|executor under|sits under|executor for|executor of|\
-     execution skill for|execution layer for|execution layer of|execution arm of|sub-skill of|child of|on behalf of",
+     execution skill for|execution layer for|execution layer of|execution arm of|sub-skill of|child of|on behalf of|\
+     works under|work under|operates under|takes direction from|take direction from",
 );
 /// Words that start a new statement, so that an earlier "delegates" no longer reaches the name.
 static NEUTRAL: Cues =
@@ -39,6 +40,10 @@ static ONWARD: Cues = Cues::new(
 );
 static ALONE: Cues =
     Cues::new("standalone|stand-alone|stands alone|works alone|belongs to no|no parent|not part of");
+/// "The CFO is the strategic layer", "You sit at the top".
+static LEADING: Cues = Cues::new(
+    "strategic layer|strategy layer|orchestration layer|an orchestrator|the orchestrator|at the top|top-level orchestrator",
+);
 /// What follows a name: "`/x` (parent)", "`/x` owns this skill".
 static IS_OVER: Pattern = Pattern::new(
     r"(?i)^[`*\s(:|—–-]*(your |its |the )?(parent\b|owner\b|(owns|directs|orchestrates|delegates( \w+)? to) this skill)",
@@ -68,6 +73,7 @@ struct Said {
     related: Vec<EntryId>,
     steps: Vec<(EntryId, EntryId)>,
     stands_alone: bool,
+    says_it_leads: bool,
 }
 
 #[derive(Debug)]
@@ -118,6 +124,10 @@ impl Stances {
         self.said[id.index()].stands_alone
     }
 
+    pub fn says_it_leads(&self, id: EntryId) -> bool {
+        self.said[id.index()].says_it_leads
+    }
+
     /// Each pair of skills that someone says are run one after the other.
     pub fn steps(&self) -> impl Iterator<Item = (EntryId, EntryId)> {
         self.said.iter().flat_map(|said| said.steps.iter().copied())
@@ -155,11 +165,28 @@ fn said_by(project: &Project, skill: &Entry) -> Said {
     said.stances.extend(served.iter().map(|&lead| (lead, stance)));
     said.related.extend(served);
     said.stands_alone = sections.iter().any(|heading| ALONE.any_in(heading.content.of(skill.text())));
+    said.says_it_leads = sections.iter().any(|heading| calls_itself_lead(skill, heading.content));
     said.stances.sort();
     said.stances.dedup();
     said.related.sort();
     said.related.dedup();
     said
+}
+
+/// Whether the passage says that its author, and no other skill, is the one that leads.
+fn calls_itself_lead(skill: &Entry, passage: Span) -> bool {
+    static LINKING: Cues = Cues::new("is|are|sits|sit|stands|stand|acts as|act as");
+    LEADING.find_in(passage.of(skill.text())).take(8).any(|(start, end)| {
+        let before =
+            skill.parsed.source.sentence(Span::new(passage.start() + start, passage.start() + end)).0;
+        let before = before.trim_end().trim_end_matches(" the");
+        let Some((verb, _)) = LINKING.find_in(before).find(|&(_, end)| end == before.len()) else {
+            return false;
+        };
+        let subject = slug(before[..verb].trim_matches(|c: char| !c.is_alphanumeric()));
+        let subject = subject.strip_prefix("the-").unwrap_or(&subject);
+        ["this", "this-skill", "you", &slug(&skill.name)].contains(&subject)
+    })
 }
 
 impl Said {
@@ -187,7 +214,7 @@ impl Said {
 fn stance(skill: &Entry, span: Span) -> Option<Stance> {
     let source = &skill.parsed.source;
     let (before, after) = source.sentence(span);
-    let lead = before.trim_end_matches(['/', '`', '*', '[', ' ']);
+    let lead = before.trim_end_matches(['/', '`', '*', '[', ' ', '|']);
     let lead = lead.strip_suffix(" the").unwrap_or(lead);
     let is_order = lead.trim_start_matches(['-', '*', ' ', '\n']).eq_ignore_ascii_case("report to");
     if UPWARD.ends(lead) || is_order || (UPWARD_HINTS.any_in(after) && IS_OVER.is_match(after)) {

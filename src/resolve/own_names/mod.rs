@@ -3,6 +3,7 @@
 mod places;
 mod runs;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use aho_corasick::{AhoCorasick, MatchKind};
@@ -81,6 +82,9 @@ impl OwnNames {
         let short = names.iter().filter(|(name, _)| name.contains(' ') && !usage.is_ordinary(name));
         let short: Vec<_> = short.map(|&(name, bearer)| (first_word(name), bearer)).collect();
         names.extend(short);
+        // Of two bearers of one name, the better known is kept.
+        names.sort_by_key(|&(name, bearer)| (name, Reverse(bearer)));
+        names.dedup_by_key(|(name, _)| *name);
         Self::new(names.into_iter().map(|(name, bearer)| OwnName { name: name.to_owned(), bearer }).collect())
     }
 
@@ -113,7 +117,11 @@ impl OwnNames {
     /// The name that a host or a path is made of, as `larkmoor-press.com` is of "Larkmoor Press".
     pub fn within(&self, address: &str) -> Option<&OwnName> {
         let parts: Vec<String> = address.split(['/', '\\', '.', '@']).map(letters).collect();
-        self.names.iter().find(|own| parts.contains(&letters(&own.name)))
+        self.names.iter().find(|own| {
+            let name = letters(&own.name);
+            // A long name is no accident at the start of a longer one: `fernhollowvets`.
+            parts.iter().any(|part| *part == name || name.len() >= 8 && part.starts_with(&name))
+        })
     }
 }
 

@@ -23,7 +23,7 @@ static JOBS: Words = Words::new(
      expert coach advisor adviser agent assistant manager director engineer developer designer architect writer editor \
      reviewer researcher planner mentor helper guide tutor analyst strategist specialist consultant copilot co-pilot \
      bookkeeper accountant controller clerk counsel recruiter marketer copywriter coordinator administrator secretary \
-     operator buyer producer team department",
+     operator buyer deputy producer team department",
 );
 /// Other words that titles capitalise.
 static COMMON: Words = Words::new(

@@ -1,7 +1,5 @@
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
-
 use crate::resolve::own_names::{Bearer, OwnName, OwnNames, headline};
 use crate::rules::prelude::*;
 
@@ -43,16 +41,24 @@ fn check(case: &Case) -> Vec<Fault> {
         places.push(span);
     }
     // A rule fires once a line, so each name is reported on a line of its own if it has one.
-    let mut taken = FxHashSet::default();
-    let mut report = |(own, places): (&OwnName, Vec<Span>)| {
+    let mut by_line = BTreeMap::<_, Fault>::new();
+    for (own, places) in uses.into_values() {
         let in_part = |(part, title): (Span, &'static str)| {
             Some((*places.iter().find(|span| part.contains(span.start()))?, Some(title)))
         };
+        let line = |span: Span| entry.parsed.source.line(span.start());
         let mut choices = headline(entry).filter_map(in_part).chain(places.iter().map(|span| (*span, None)));
-        let place = choices.find(|(span, _)| taken.insert(entry.parsed.source.line(span.start())));
-        fault(entry, own, place.unwrap_or((places[0], None)), &places)
-    };
-    uses.into_values().map(&mut report).collect()
+        let place =
+            choices.find(|(span, _)| !by_line.contains_key(&line(*span))).unwrap_or((places[0], None));
+        let found = fault(entry, own, place, &places);
+        if let Some(first) = by_line.get_mut(&line(place.0)) {
+            first.message.push_str(&format!("; likewise {}", code(&own.name)));
+            first.fix.push_str(&format!(". {}", found.fix));
+        } else {
+            by_line.insert(line(place.0), found);
+        }
+    }
+    by_line.into_values().collect()
 }
 
 fn fault(entry: &Entry, own: &OwnName, (span, part): (Span, Option<&str>), places: &[Span]) -> Fault {

@@ -12,7 +12,7 @@ use crate::text::words::{Cues, Needles, Words};
 pub static RULE: Rule = Rule {
     id: "hardcoded-path",
     family: Family::Portability,
-    severity: "Medium; Low in an example, a comment, a test or a supporting document",
+    severity: "Medium; Low in an example, a comment, a test or a supporting document, or on a remote machine",
     summary: "A path names someone's home folder",
     advice: "Write `~/` or a relative path instead",
     explanation: "The path works on one machine only. Fences and supporting files count. Placeholders such \
@@ -41,6 +41,8 @@ static ILLUSTRATING: Cues = Cues::new(
     "e.g|for example|for instance|such as|example*|sample*|looks like|like this|correct|incorrect|wrong|good|bad|\
      instead of|never|avoid|don't|do not use|hardcod*|hard-cod*|expected output|output",
 );
+
+static REMOTE: Cues = Cues::new("ssh|scp|rsync|remote");
 
 fn check(text: &FileText) -> Vec<Fault> {
     let mut places = BTreeMap::<&str, Vec<Span>>::new();
@@ -84,14 +86,20 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
     if below.any(|folder| ["some-", "my-", "your-"].iter().any(|opening| folder.starts_with(opening))) {
         return false;
     }
+    // Another machine's home folder is the same for everyone who signs in there.
+    if REMOTE.any_in(before) {
+        return false;
+    }
     let Some(parsed) = text.parsed else { return !is_comment && !is_test_or_record(&text.source.path) };
     let is_illustration = || {
         // A section called "Output" says where results go; a line that introduces a fence shows them.
         let lead_in = introductions(parsed, span.start()).next().filter(|line| line.contains(':'));
+        let is_dialogue =
+            ["User:", "Human:", "Assistant:"].iter().any(|speaker| before.trim_start().starts_with(speaker));
         let is_fenced = parsed.outline.fence_at(span.start()).is_some();
         is_example(parsed, span.start())
             || if is_fenced {
-                is_comment || lead_in.is_some_and(|line| ILLUSTRATING.any_in(line))
+                is_comment || is_dialogue || lead_in.is_some_and(|line| ILLUSTRATING.any_in(line))
             } else {
                 is_offered(text.source, span)
             }
@@ -108,12 +116,15 @@ fn is_offered(source: &Source, span: Span) -> bool {
     OFFERING.any_in(&before[before.ceil_char_boundary(before.len().saturating_sub(30))..])
 }
 
-/// A test's paths are made up, and a log's are history.
+/// A test's paths are made up, and those of a log or a result are history.
 fn is_test_or_record(path: &Path) -> bool {
     static NAMES: Words =
         Words::new("test tests spec fixtures testdata evals examples example sample log jsonl txt");
+    static RESULTS: Words = Words::new("result results report reports output outputs");
+    let is_data = path.extension().is_some_and(|extension| extension == "json" || extension == "csv");
     let last_parts = path.iter().rev().take(2).filter_map(|part| part.to_str());
-    last_parts.flat_map(|part| part.split(['.', '_', '-'])).any(|word| NAMES.contains_any_case(word))
+    let mut words = last_parts.flat_map(|part| part.split(['.', '_', '-']));
+    words.any(|word| NAMES.contains_any_case(word) || is_data && RESULTS.contains_any_case(word))
 }
 
 fn fix(source: &Source, home: Span) -> String {
