@@ -8,7 +8,7 @@ use crate::text::yaml::{Node, Value};
 use crate::text::{FileText, Parsed, json};
 
 /// The JSON files in which a string can be a command.
-static CONFIGURATION_FILES: Words = Words::new(
+pub static CONFIGURATION_FILES: Words = Words::new(
     "settings.json settings.local.json plugin.json marketplace.json hooks.json .mcp.json mcp.json .lsp.json monitors.json",
 );
 /// Settings whose own value is a command. Most others have a `command` field.

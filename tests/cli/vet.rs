@@ -91,14 +91,15 @@ fn a_download_cannot_hide_a_file() {
 #[test]
 fn what_is_not_read_is_listed() {
     let sandbox = Sandbox::new();
-    sandbox.write("project/sow/SKILL.md", skill("sow", "", "Sow."));
+    sandbox.write("project/sow/SKILL.md", skill("sow", "hooks: [\n", "Sow."));
+    sandbox.write("project/sow/hooks.json", "{\"hooks\": ");
     sandbox.write("project/sow/helper", b"\x7fELF\0\0");
     sandbox.write("home/notes.txt", "https://private.example.invalid/");
     sandbox.link("project/sow/notes.txt", sandbox.path("home/notes.txt"));
     let report = sandbox.json(&["vet", "sow"]);
     assert_eq!(
         Value::from_iter(report.not_verified.iter().map(|gap| gap["what"].clone())),
-        json!(["sow/helper", "sow/notes.txt"])
+        json!(["sow/SKILL.md", "sow/helper", "sow/hooks.json", "sow/notes.txt"])
     );
     assert_eq!(report.report["hosts"], json!([]));
 }

@@ -11,6 +11,7 @@ use crate::model::bundle::is_markdown;
 use crate::model::layout::Unverified;
 use crate::rules::engine::{self, Raised};
 use crate::rules::safety;
+use crate::text::frontmatter::State;
 use crate::text::source::{Location, Source};
 use crate::text::yaml::Node;
 use crate::text::{FileText, Parsed, access, pipelines};
@@ -55,6 +56,14 @@ impl FileFacts {
             facts.approvals.extend(unasked::approvals_in_settings(root).map(placed));
             facts.configured_commands.extend(unasked::commands_in_settings(root).into_iter().map(placed));
         }
+        let has_broken_fields = text.parsed.filter(|_| text.is_main).is_some_and(|parsed| {
+            !matches!(parsed.frontmatter.state, State::Valid | State::Missing | State::Unquoted(_))
+        });
+        let is_configuration = unasked::CONFIGURATION_FILES.contains(&file_name(&source.path));
+        if has_broken_fields || (is_configuration && configuration.is_none()) {
+            let why = "its settings do not parse, so what they would run or pre-approve may be missing above";
+            facts.unverified.push(Unverified::file(&source.path, why));
+        }
         if source.is_script() {
             facts.scripts.push((Location::file(&source.path), source.text.lines().count()));
         }
@@ -70,6 +79,7 @@ impl FileFacts {
     pub fn add_to(self, download: &mut Download) -> Vec<Raised> {
         let Self(facts, raised) = self;
         download.files_read += 1;
+        download.unverified.extend(facts.unverified);
         download.scripts.extend(facts.scripts);
         download.commands_on_load.extend(facts.commands_on_load);
         download.configured_commands.extend(facts.configured_commands);

@@ -90,18 +90,19 @@ pub fn examine(audit: &mut Audit) -> Download {
     let top = options.roots.first().cloned().unwrap_or_default();
     let mut download =
         Download { installed: installed(files, options), top: top.clone(), ..Download::default() };
-    let (paths, mut unverified) = list(files, &top);
+    let (paths, unverified) = list(files, &top);
+    download.unverified = unverified;
     let entries: FxHashSet<&Path> = audit.project.entries.iter().map(|entry| entry.path()).collect();
     let read = |path: &PathBuf| FileFacts::read(files, path, entries.contains(path.as_path()));
     let mut raised = Vec::new();
     for facts in paths.par_iter().map(read).collect::<Vec<_>>() {
         match facts {
             Ok(facts) => raised.extend(facts.add_to(&mut download)),
-            Err(gap) => unverified.push(gap),
+            Err(gap) => download.unverified.push(gap),
         }
     }
     add_findings(audit, raised, &file_name(&top));
-    Download { unverified, ..download }
+    download
 }
 
 fn installed(files: &Files, options: &Options) -> Option<Project> {

@@ -84,7 +84,7 @@ fn same_name(view: &View, new: &Entry, installed: &Project, old: &Entry) -> Stri
         Some(code(format!("{}:{}", project.root_of(entry).plugin.as_ref()?.name, entry.name)))
     };
     if let Some(qualified) = in_plugin(view, new).or_else(|| in_plugin(installed, old)) {
-        return format!("the same name; both load, the plugin's as {qualified}");
+        return format!("the same name, but the plugin's is {qualified}, so neither hides the other");
     }
     let effects = installed.hosts_of(old).or_major().map(|host| match host.facts().clash {
         crate::hosts::Clash::FirstWins | crate::hosts::Clash::EitherWins => {
