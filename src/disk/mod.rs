@@ -9,6 +9,7 @@ pub mod read;
 pub mod records;
 pub mod revision;
 mod search;
+pub mod spelling;
 pub mod walk;
 pub mod write;
 

@@ -11,7 +11,7 @@ use crate::base::paths::{file_name, normalize, slashed};
 use crate::disk::Files;
 use crate::disk::read::ReadError;
 use crate::disk::walk::Folder;
-use crate::hosts::files::{KNOWN_FILES, RULE_FOLDERS, Setting, instruction_names, readers_of};
+use crate::hosts::files::{KNOWN_FILES, RULE_FOLDERS, Setting, instruction_names, is_rule_file, readers_of};
 use crate::model::bundle::{Target, is_markdown};
 use crate::model::host_file::{Content, HostFile, HostFileKind, Owner};
 use crate::model::layout::{RealmId, Unverified};
@@ -193,7 +193,7 @@ impl Search<'_> {
 
     fn rules(&mut self, folder: &Path) {
         for found in self.setting.files.below(folder, LEVELS_DOWN, SKIPPED).flatten() {
-            if found.is_file && is_markdown(&file_name(&found.path)) {
+            if found.is_file && is_rule_file(&file_name(&found.path)) {
                 self.instructions(found.path, None);
             }
         }

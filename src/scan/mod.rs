@@ -108,13 +108,13 @@ pub fn scan<T: Send>(
     let mut collection = Collection::new(options.clone(), layout, entries, strays);
     inspected.extend(host_files::gather(files, &mut collection, &folders, inspect));
     inspected.extend(plugin_secrets::gather(files, &mut collection, &folders, inspect));
-    collection.stranded_paths = stranded::find(files, &collection);
     let sets_something_up = collection.host_files.iter().any(|file| file.sets_something_up());
     if collection.strays.is_empty() && collection.audited().next().is_none() && !sets_something_up {
         bail!(nothing_found(options, &collection.layout));
     }
     precedence::settle_states(&mut collection);
     elsewhere::search(files, &folders, &mut collection);
+    collection.stranded_paths = stranded::find(files, &collection);
     // Freeing the listing is slow, and nothing waits for it.
     rayon::spawn(move || drop(folders));
     Ok(Scan { collection, inspected })

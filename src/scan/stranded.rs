@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::base::paths::normalize;
+use crate::base::paths::{normalize, relative_between};
 use crate::base::span::Span;
 use crate::disk::Files;
 use crate::hosts::files::{PLUGIN_ROOT, RULE_FOLDERS, SKILL_ROOT, instruction_names};
@@ -32,7 +32,7 @@ pub fn find(files: &Files, collection: &Collection) -> Vec<StrandedPath> {
 
 fn cause(files: &Files, collection: &Collection, entry: &Entry, link: &FileLink) -> Option<Stranding> {
     let root = collection.root_of(entry);
-    let exists = matches!(link.target, Target::File(_) | Target::Outside);
+    let exists = matches!(link.target, Target::File(_) | Target::Outside) && link.in_right_case().is_none();
     match (link.form, &root.plugin) {
         (PathForm::InPlugin, Some(own)) if exists => {
             if !normalize(&own.folder.join(&*link.path)).starts_with(&own.folder) {
@@ -47,7 +47,7 @@ fn cause(files: &Files, collection: &Collection, entry: &Entry, link: &FileLink)
             })?;
             Some(Stranding::Umbrella { plugin: lacking.name.clone() })
         }
-        (PathForm::InSkillsRoot, Some(_)) => {
+        (PathForm::InSkillsRoot, Some(plugin)) => {
             let Target::File(index) = link.target else { return None };
             let is_only_in_plugin =
                 entry.placements.iter().all(|place| collection.layout.root(place.root).plugin.is_some());
@@ -55,8 +55,19 @@ fn cause(files: &Files, collection: &Collection, entry: &Entry, link: &FileLink)
             // A deeper folder of skills belongs to another program, which may fill it.
             let is_from_home = ["~/", "$HOME/", "${HOME}/"].iter().any(|home| written.starts_with(home))
                 && written.split('/').nth(2) == Some("skills");
-            let instead = Some(format!("${{{SKILL_ROOT}}}/{}", entry.bundle.files[index].path));
-            (is_from_home && is_only_in_plugin).then_some(Stranding::Home { instead })
+            let file = &entry.bundle.files[index].path;
+            let is_in_hook = entry
+                .frontmatter()
+                .get("hooks")
+                .is_some_and(|hooks| hooks.node.span.range().contains(&link.span.start()));
+            // The skill's own root holds however it is installed, but a hook does not get it.
+            let instead = Some(if is_in_hook {
+                format!("${{{PLUGIN_ROOT}}}/{}", relative_between(&plugin.folder, &entry.folder().join(file)))
+            } else {
+                format!("${{{SKILL_ROOT}}}/{file}")
+            });
+            (is_from_home && is_only_in_plugin && !is_fallback(entry, link))
+                .then_some(Stranding::Home { instead })
         }
         (PathForm::Link | PathForm::Relative | PathForm::InSkill, plugin)
             if exists && link.path.starts_with("../") =>
@@ -74,6 +85,17 @@ fn cause(files: &Files, collection: &Collection, entry: &Entry, link: &FileLink)
         }
         _ => None,
     }
+}
+
+/// Whether the path is one of several places to look: its line names a root that holds in a plugin too, or
+/// the entry also reaches the file from such a root.
+fn is_fallback(entry: &Entry, link: &FileLink) -> bool {
+    let source = &entry.parsed.source;
+    let line = [source.before(link.span.start()), source.after(link.span.end())];
+    let name = |link: &FileLink| link.path.rsplit('/').next().map(str::to_owned);
+    let is_anchored = |other: &&FileLink| matches!(other.form, PathForm::InSkill | PathForm::InPlugin);
+    line.iter().any(|part| [PLUGIN_ROOT, SKILL_ROOT, "/plugins/"].iter().any(|root| part.contains(root)))
+        || entry.bundle.links.iter().filter(is_anchored).take(100).any(|other| name(other) == name(link))
 }
 
 /// A link to a document that no step opens: an item of a list, or a pointer to another plugin or to the

@@ -6,6 +6,7 @@ use super::Reader;
 use crate::base::paths::{file_name, normalize, relative_between};
 use crate::disk::Files;
 use crate::disk::ignored::GitIgnores;
+use crate::disk::spelling::Spellings;
 use crate::model::Host;
 use crate::model::host_file::{CommandLine, PathCause, PathFlaw, Script, ScriptState};
 use crate::text::paths::extension;
@@ -66,6 +67,7 @@ enum Run {
 
 struct Search<'a> {
     files: &'a Files,
+    spellings: &'a Spellings,
     places: Places<'a>,
     start: Start,
     /// The command tests for something first, so a missing file may be foreseen.
@@ -89,6 +91,7 @@ impl Reader<'_> {
             |words: &Vec<Word>| from_program(words).first().is_some_and(|word| TESTS.contains(&word.text));
         let mut search = Search {
             files: self.files,
+            spellings: &self.spellings,
             places: self.places,
             start: match self.places.plugin {
                 Some(plugin) if self.host == Some(Host::Cursor) => Start::Folder(plugin.to_owned()),
@@ -234,8 +237,10 @@ impl Search<'_> {
         if in_plugin.is_some() && plugin.is_some_and(|plugin| !path.starts_with(plugin)) {
             return self.flaw(word, PathCause::OutsidePlugin);
         }
-        let state = if self.files.exists(&path) {
-            if after_variable(word, SKILL_ROOT).is_some() {
+        let state = if let Some(correct) = self.in_right_case(word, &path) {
+            ScriptState::Missing { instead: Some(correct) }
+        } else if self.files.exists(&path) {
+            if after_variable(word, SKILL_ROOT).is_some() && !self.is_guarded {
                 self.misanchored(word, &path, |instead| PathCause::NoSkillRoot { instead });
             }
             state_of(self.files, &path, run)
@@ -272,6 +277,17 @@ impl Search<'_> {
     /// In a tree, `~/.claude/x` is this `.claude/x` if there is one, and otherwise unknown.
     fn in_dotfiles(&self, word: &str) -> Option<PathBuf> {
         Some(normalize(&self.places.project?.join(in_home(word)?))).filter(|path| self.files.is_file(path))
+    }
+
+    /// The word as it should be written, if only its letter case is wrong.
+    fn in_right_case(&self, word: &str, path: &Path) -> Option<String> {
+        let base = self.places.plugin.or(self.places.project).or(self.places.entry)?;
+        let correct = self.spellings.correction(self.files, base, path)?;
+        Some(format!(
+            "{}{}",
+            word.strip_suffix(&relative_between(base, path))?,
+            relative_between(base, &correct)
+        ))
     }
 
     /// Whether a missing file may be there when the command runs.

@@ -28,9 +28,13 @@ impl Reader<'_> {
 
     /// Notes a listed path. Gives whether it exists.
     pub fn component(&mut self, field: &'static str, node: &Node, base: &Path, path: PathBuf) -> bool {
-        let (exists, written) = (self.files.exists(&path), node.string().unwrap_or_default().to_owned());
+        let written = node.string().unwrap_or_default().to_owned();
+        let correction = self.spellings.correction(self.files, base, &path);
+        let exists = correction.is_none() && self.files.exists(&path);
         let state = if exists {
             ComponentState::Found
+        } else if let Some(correct) = correction {
+            ComponentState::Missing { instead: Some(dotted(base, &correct)) }
         } else if self.files.is_in_absent_submodule(&path) {
             return false;
         } else {

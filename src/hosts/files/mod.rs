@@ -63,12 +63,19 @@ pub static KNOWN_FILES: &[KnownFile] = &[
 ];
 
 /// Folders in which every Markdown file is an instruction file.
-pub const RULE_FOLDERS: [&str; 2] = [".claude/rules", ".github/instructions"];
+pub const RULE_FOLDERS: [&str; 3] = [".claude/rules", ".cursor/rules", ".github/instructions"];
+/// Those that a host reads only in a project.
+const PROJECT_INSTRUCTIONS: [&str; 1] = [".github/copilot-instructions.md"];
+
+pub fn is_rule_file(name: &str) -> bool {
+    is_markdown(name) || name.ends_with(".mdc")
+}
 
 /// The names of the Markdown files that some host reads in every conversation.
 pub fn instruction_names() -> Vec<&'static str> {
     let of_hosts = Host::value_variants().iter().flat_map(|host| host.facts().instruction_files);
-    let mut names: Vec<_> = of_hosts.copied().filter(|name| is_markdown(name)).collect();
+    let mut names: Vec<_> =
+        of_hosts.copied().chain(PROJECT_INSTRUCTIONS).filter(|name| is_markdown(name)).collect();
     names.sort_unstable();
     names.dedup();
     names

@@ -1,12 +1,14 @@
 //! Opens a JSON file of a host, and collects what it declares.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use super::Places;
 use crate::base::phrase::code;
 use crate::base::severity::Severity;
 use crate::base::span::Span;
 use crate::disk::Files;
+use crate::disk::spelling::Spellings;
 use crate::model::Host;
 use crate::model::host_file::{Content, Declared, Defect, HostFile, HostFileKind, Topic};
 use crate::text::decode::Encoding;
@@ -24,6 +26,7 @@ pub struct Reader<'a> {
     pub(super) source: &'a Source,
     pub(super) kind: HostFileKind,
     pub(super) host: Option<Host>,
+    pub(super) spellings: Rc<Spellings>,
 }
 
 /// Reads the file, and hands its top object to `read`. Of broken JSON, it hands over what can be made out.
@@ -50,7 +53,7 @@ pub fn read_json(
 impl<'a> Reader<'a> {
     pub(super) fn new(files: &'a Files, source: &'a Source, file: &HostFile, places: Places<'a>) -> Self {
         let (kind, host) = (file.kind, file.owner.host);
-        Self { files, places, declared: Declared::default(), source, kind, host }
+        Self { files, places, declared: Declared::default(), source, kind, host, spellings: Rc::default() }
     }
 
     pub(super) fn finish(mut self) -> Declared {
@@ -66,7 +69,7 @@ impl<'a> Reader<'a> {
     /// Reads a part of the file that is about the plugin in this folder.
     pub fn for_plugin(&mut self, plugin: Option<&Path>, read: impl FnOnce(&mut Reader)) {
         let (places, declared) = (Places { plugin, ..self.places }, std::mem::take(&mut self.declared));
-        let mut inner = Reader { places, declared, ..*self };
+        let mut inner = Reader { places, declared, spellings: self.spellings.clone(), ..*self };
         read(&mut inner);
         self.declared = inner.declared;
     }

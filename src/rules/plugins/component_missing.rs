@@ -29,9 +29,9 @@ fn check(_: &Project, file: &HostFile) -> Vec<Fault> {
         for script in server.action.command().into_iter().flat_map(|command| &command.scripts) {
             let ScriptState::Missing { instead } = &script.state else { continue };
             let message = format!(
-                "The MCP server {} runs {}, which does not exist",
+                "The MCP server {} runs {}",
                 code(&server.name),
-                code(&script.written)
+                super::absent(&script.written, instead.as_deref())
             );
             let fix = super::change_or(instead.as_deref(), "Restore the script, or remove the server");
             faults.push(Fault::fact(High, server.location.clone(), message, fix).about(&script.written));
@@ -42,7 +42,7 @@ fn check(_: &Project, file: &HostFile) -> Vec<Fault> {
 
 fn listed(Component { field, written, location, state, .. }: &Component) -> Option<Fault> {
     let ComponentState::Missing { instead } = state else { return None };
-    let message = format!("{} names {}, which does not exist", code(field), code(written));
+    let message = format!("{} names {}", code(field), super::absent(written, instead.as_deref()));
     let fix = super::change_or(instead.as_deref(), "Correct the path, or remove it");
     Some(Fault::fact(High, location.clone(), message, fix).about(written))
 }

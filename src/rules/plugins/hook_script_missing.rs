@@ -26,9 +26,9 @@ fn check(_: &Project, file: &HostFile) -> Vec<Fault> {
         for script in hook.action.command().into_iter().flat_map(|command| &command.scripts) {
             let ScriptState::Missing { instead } = &script.state else { continue };
             let message = format!(
-                "The {} hook runs {}, which does not exist",
+                "The {} hook runs {}",
                 code(&hook.event),
-                code(&script.written)
+                super::absent(&script.written, instead.as_deref())
             );
             let fix = super::change_or(instead.as_deref(), "Restore the script, or remove the hook");
             faults.push(Fault::fact(High, hook.location.clone(), message, fix).about(&script.written));

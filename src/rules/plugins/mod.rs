@@ -25,6 +25,14 @@ pub static RULES: &[&super::Rule] = &[
 /// Audits the folder that holds the examples as a tree.
 const AS_TREE: &[&str] = &["audit", ".."];
 
+/// The path, and what is wrong with it.
+fn absent(written: &str, instead: Option<&str>) -> String {
+    let is_miscased = instead.is_some_and(|meant| meant.eq_ignore_ascii_case(written.trim_end_matches('/')));
+    let cause =
+        if is_miscased { "is in the wrong letter case, and so fails on Linux" } else { "does not exist" };
+    format!("{}, which {cause}", code(written))
+}
+
 fn change_or(instead: Option<&str>, otherwise: &str) -> String {
     instead.map_or_else(|| otherwise.to_owned(), |path| format!("Change it to {}", code(path)))
 }

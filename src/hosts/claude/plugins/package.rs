@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::{MANIFEST, MANIFEST_FOLDER, name_of, paths};
 use crate::base::paths::{file_name, normalize};
 use crate::base::phrase::code;
@@ -9,7 +11,7 @@ use crate::base::span::Span;
 use crate::disk::Files;
 use crate::hosts::claude::roots::folder_for;
 use crate::hosts::files::{MCP_SERVERS, PLUGIN_HOOKS, PLUGIN_ROOT, Places, Setting, read_json};
-use crate::model::host_file::{HostFile, HostFileKind, Omission, Owner, Package, Topic};
+use crate::model::host_file::{ComponentState, HostFile, HostFileKind, Omission, Owner, Package, Topic};
 use crate::model::layout::{Layout, Plugin, RealmId, Root, Scope};
 use crate::model::{Host, Kind};
 use crate::text::source::Location;
@@ -228,6 +230,13 @@ impl<'a> PluginFolder<'a> {
     ) -> Vec<PathBuf> {
         let (folder, field) = (self.folder(), folder_for(kind));
         let (default, mut paths) = (folder.join(field), self.listed(field));
+        // A disk that ignores letter case would find a misspelt one.
+        let components = self.manifest_file.iter().flat_map(|file| &file.declared.components);
+        let missing: FxHashSet<_> = components
+            .filter(|listed| listed.state != ComponentState::Found)
+            .map(|listed| &listed.path)
+            .collect();
+        paths.retain(|path| !missing.contains(path));
         if kind == Kind::Skill {
             // The host refuses a path to a `SKILL.md`, but its folder is still worth auditing.
             paths.iter_mut().filter(|path| path.ends_with("SKILL.md")).for_each(|path| _ = path.pop());

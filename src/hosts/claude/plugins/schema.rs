@@ -14,6 +14,10 @@ use crate::text::words::{Words, slug};
 use crate::text::yaml::Node;
 
 static OPTION_TYPES: Words = Words::new("string number boolean directory file");
+static RESERVED_MARKETPLACES: Words = Words::new(
+    "claude-code-marketplace claude-code-plugins claude-plugins claude-plugins-official anthropic-marketplace \
+     anthropic-plugins agent-skills inline",
+);
 static RESERVED_NAMES: Words = Words::new("claude anthropic anthropics");
 
 #[derive(Clone, Copy)]
@@ -147,6 +151,7 @@ impl Reader<'_> {
 
     pub(super) fn marketplace(&mut self, catalog: &Node) {
         self.name(catalog, Loss::Marketplace, is_in_id);
+        self.reserved_marketplace(catalog);
         for (key, shape) in [("owner", Shape::Person), ("plugins", Shape::List)] {
             self.field(catalog, key, shape, Loss::Marketplace);
             if catalog.member(key).is_none() {
@@ -221,6 +226,30 @@ impl Reader<'_> {
                 self.reject(span, name, &format!("The name {} is not allowed", code(name)), loss, fix)
             }
             None => self.reject(object.span, "name", "There is no `name`", loss, fix),
+        }
+    }
+
+    fn reserved_marketplace(&mut self, catalog: &Node) {
+        let Some((name, span)) = catalog.member("name").and_then(|name| Some((name.string()?, name.span)))
+        else {
+            return;
+        };
+        let mut owner = catalog
+            .member("owner")
+            .into_iter()
+            .flat_map(Node::fields)
+            .filter_map(|field| field.node.string());
+        if RESERVED_MARKETPLACES.contains(name)
+            && !owner.any(|text| text.to_lowercase().contains("anthropic"))
+        {
+            let cause = format!("The name {} is reserved for Anthropic", code(name));
+            self.reject(
+                span,
+                name,
+                &cause,
+                Loss::Marketplace,
+                "Name the marketplace after its owner or its purpose",
+            );
         }
     }
 
