@@ -223,7 +223,9 @@ fn plant(kind: Kind, skill: &Skill, skills: &[Skill], tree: &Path) -> Option<Pla
             rewrite(with_paragraph(skill, "The notes are in /Users/kwalther/notes/today.md."), "kwalther")
         }
         Kind::BreakYaml => {
-            let breaks = ["tags: [one, two\n", "summary: \"never closed\n", "stray words with no key\n"];
+            // Faults that no host repairs.
+            let breaks =
+                ["tags:\n  - one\n two: three\n", "summary: \"never closed\n", "stray words with no key\n"];
             let (block, body) = skill.text.strip_prefix("---\n")?.split_once("\n---")?;
             let is_sound = serde_yaml::from_str::<serde_yaml::Mapping>(block).is_ok();
             rewrite(

@@ -23,6 +23,8 @@ pub struct Names {
     plugins: FxHashSet<String>,
     /// Names that no root holds, and that the tree still accounts for.
     pub unloaded: FxHashMap<String, Unloaded>,
+    /// The Markdown files with names of several words, such as rules and sub-skills, without their extension.
+    pub documents: FxHashSet<String>,
     inactive: FxHashMap<String, EntryId>,
 }
 

@@ -135,7 +135,8 @@ fn trailing_name(text: &str) -> &str {
 /// Whether what follows a name makes it part of a path, a file name or a pattern.
 fn runs_on(after: &str) -> bool {
     static GOES_ON: Pattern = Pattern::new(r"^(?:[/\\<{=\[@]|:[/<{\[]|[.?][A-Za-z0-9]|:?\*(?:[^*]|$))");
-    after.starts_with(|c: char| c.is_ascii_punctuation() && c != '`') && GOES_ON.is_match(after)
+    after.starts_with('…')
+        || (after.starts_with(|c: char| c.is_ascii_punctuation() && c != '`') && GOES_ON.is_match(after))
 }
 
 impl Finder<'_> {

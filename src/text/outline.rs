@@ -67,6 +67,10 @@ impl Outline {
         covering(&self.fences, offset, |fence| fence.span)
     }
 
+    pub fn is_in_code_span(&self, offset: usize) -> bool {
+        covering(&self.code_spans, offset, |span| *span).is_some()
+    }
+
     pub fn is_in_comment(&self, offset: usize) -> bool {
         covering(&self.comments, offset, |span| *span).is_some()
     }

@@ -31,7 +31,7 @@ pub fn is_made_up_path(path: &str) -> bool {
     let is_made_up = |part: &str| match &words(part)[..] {
         [] => false,
         words if is_anyones(words) => true,
-        [word] => word.len() > 1 && STAND_INS.contains(word),
+        [word] => (word.len() > 1 || part == "X") && STAND_INS.contains(word),
         words => words.iter().all(|word| is_stand_in(word)),
     };
     stem.contains("YYYY") || stem.split('/').any(is_made_up)

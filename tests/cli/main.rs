@@ -25,6 +25,7 @@ mod plugins;
 #[cfg(unix)]
 mod programs;
 mod reading;
+mod references;
 mod reports;
 mod sandbox;
 mod scores;

@@ -21,6 +21,7 @@ use crate::text::words::{Words, slug};
 const MOST_USES: usize = 24;
 /// A text that says `SKILL.md` this often, outside any path, is about writing skills.
 const LESSON_MENTIONS: usize = 6;
+const LESSON_BYTES_A_MENTION: usize = 4000;
 static LESSON_SUBJECTS: Words = Words::new("skill skills command commands subagent subagents plugin plugins");
 
 /// Whose file it is.
@@ -206,5 +207,6 @@ pub(super) fn teaches_skills(writer: Writer, parsed: &Parsed) -> bool {
         return true;
     }
     let mentions = text.match_indices("SKILL.md").filter(|(at, _)| !text[..*at].ends_with('/'));
-    mentions.count() >= if is_named_for_it { 1 } else { LESSON_MENTIONS }
+    mentions.count()
+        >= if is_named_for_it { 1 } else { LESSON_MENTIONS.max(text.len() / LESSON_BYTES_A_MENTION) }
 }

@@ -2,19 +2,22 @@
 
 use super::Doubt;
 use super::names::NameJudge;
-use crate::model::names::Unloaded;
+use crate::model::names::{Resolution, Unloaded};
 use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
 use crate::text::words::{Pattern, Words, slug};
 
+const MOST_NAMESAKES: usize = 64;
+
 static INSTALLS: Pattern =
     Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .{1,200}");
-/// Widely installed, from Anthropic's own collections and from `obra/superpowers`. A tree's users may well have them.
+/// Widely installed, from Anthropic's own collections, `vercel-labs/skills` and `obra/superpowers`.
+/// A tree's users may well have them.
 static PUBLISHED: Words = Words::new(
     "algorithmic-art brand-guidelines canvas-design doc-coauthoring docx frontend-design internal-comms mcp-builder \
      pdf pptx skill-creator theme-factory web-artifacts-builder webapp-testing xlsx \
      agent-development command-development hook-development mcp-integration plugin-settings plugin-structure \
-     plugin-validator skill-development skill-reviewer feature-dev \
+     plugin-validator skill-development skill-reviewer feature-dev find-skills \
      brainstorming dispatching-parallel-agents executing-plans finishing-a-development-branch receiving-code-review \
      requesting-code-review subagent-driven-development systematic-debugging test-driven-development \
      using-git-worktrees verification-before-completion writing-plans writing-skills",
@@ -43,9 +46,33 @@ impl NameJudge<'_> {
         };
         is_built_in
             || is_a_plugins_affair
+            || self.is_left_out_by_manifest()
             || matches!(project.names.unloaded.get(&name), Some(Unloaded::Supplied))
             || project.layout.may_hide(self.name)
             || project.options.known_skills.iter().any(|known| slug(known) == name)
+    }
+
+    /// It lies where its plugin should have it, so the fault is the manifest's, which has its own finding.
+    fn is_left_out_by_manifest(&self) -> bool {
+        let Some((plugin, bare)) = self.name.split_once(':').filter(|_| self.has_plugin()) else {
+            return false;
+        };
+        let (project, names) = (self.project, &self.project.names);
+        let places = match self.form {
+            Form::Agent => vec![format!("agents/{bare}.md")],
+            _ => vec![format!("commands/{bare}.md"), format!("skills/{bare}/SKILL.md")],
+        };
+        let mut files: Vec<_> =
+            names.all(bare).iter().take(MOST_NAMESAKES).map(|&id| project.entry(id).path()).collect();
+        if let Some(Unloaded::At(path, _)) = names.unloaded.get(bare) {
+            files.push(path);
+        }
+        let mut packages = project.layout.packages.iter().filter(|package| package.plugin.name == plugin);
+        self.resolution() == Resolution::Missing
+            && !files.is_empty()
+            && packages.any(|package| {
+                places.iter().any(|place| files.contains(&&*package.plugin.folder.join(place)))
+            })
     }
 
     /// Whether the text says that it can do without it, or that it is a way to call this very skill.
@@ -59,12 +86,21 @@ impl NameJudge<'_> {
         if self.is_shipped_apart() {
             return Some(Doubt::ShippedApart);
         }
+        let is_prose = matches!(self.form, Form::Phrase | Form::Listed | Form::Code | Form::Word);
+        let names = &self.project.names;
+        if is_prose && names.documents.contains(self.name) && !names.unloaded.contains_key(self.name) {
+            return Some(Doubt::Document);
+        }
+        let bare = self.name.strip_prefix("plugin-dev:").unwrap_or(self.name);
+        if !self.is_realm_complete() && PUBLISHED.contains(bare) {
+            return Some(Doubt::Elsewhere);
+        }
         let is_installed_here =
             || INSTALLS.find_iter(self.parsed.text()).any(|line| line.as_str().contains(self.name));
         if self.is_field() || self.has_plugin() || self.is_in_frontmatter() {
             None
         } else if self.attached().says(Meaning::Elsewhere)
-            || (!self.is_realm_complete() && (PUBLISHED.contains(self.name) || is_installed_here()))
+            || (!self.is_realm_complete() && is_installed_here())
         {
             Some(Doubt::Elsewhere)
         } else {

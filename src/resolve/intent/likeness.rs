@@ -1,7 +1,7 @@
 //! How much a name resembles those that exist.
 
 use super::Reason;
-use super::names::NameJudge;
+use super::names::{NameJudge, is_compound};
 use crate::model::names::{Resolution, Unloaded};
 use crate::model::{Entry, Kind};
 use crate::text::mentions::Form;
@@ -27,9 +27,9 @@ impl<'a> NameJudge<'a> {
         } else if self.is_near_a_skill() || self.reissue().is_some() || self.namespaced().is_some() {
             Some(Reason::NearMiss)
         } else {
-            // A name that only lacks its family's prefix is short for the skill, and still finds it.
+            // A name that only lacks a prefix or an ending is short for the skill, and still finds it.
             self.renamed()
-                .map(|name| if name.ends_with(self.name) { Reason::BareName } else { Reason::OldName })
+                .map(|name| if name.contains(self.name) { Reason::BareName } else { Reason::OldName })
         }
     }
 
@@ -47,12 +47,17 @@ impl<'a> NameJudge<'a> {
             return nearest(bare, agents).filter(|near| *near != self.name).map(|near| self.qualified(near));
         }
         let namespaced = self.namespaced();
+        // Many plugins have an `init` or an `audit`, and one does not stand in for another.
+        let is_moved = |found: &String| {
+            is_compound(bare) || self.name.split_once(':').is_none_or(|(plugin, _)| found.starts_with(plugin))
+        };
         let near_miss = self.project.names.near_miss(bare);
         [Some(bare), namespaced.as_deref(), near_miss, self.reissue(), self.renamed(), self.longer_name()]
             .into_iter()
             .flatten()
             .find(|name| self.is_another_entry(name))
             .map(|name| self.qualified(name))
+            .filter(is_moved)
     }
 
     /// `/pack:list`, for `/pack-list` or `/pack list`.
@@ -118,10 +123,10 @@ impl<'a> NameJudge<'a> {
 
     /// "The best-practices skill" may be short for `acme-best-practices`.
     pub(super) fn longer_name(&self) -> Option<&'a str> {
-        let ending = format!("-{}", self.name);
+        let bare = self.name.rsplit(':').next()?;
         let mut longer =
             self.project.neighbours(self.document.writer.entry()?).map(|other| other.name.as_str());
-        longer.find(|name| name.ends_with(&ending))
+        longer.find(|name| name.split_once('-').is_some_and(|(_, rest)| rest == bare))
     }
 
     pub(super) fn is_one_slip_away(&self) -> bool {

@@ -5,6 +5,7 @@
 mod company;
 mod document;
 mod excuses;
+mod forms;
 mod likeness;
 mod names;
 mod paths;
@@ -56,6 +57,8 @@ pub enum Doubt {
     Elsewhere,
     Lesson,
     ShippedApart,
+    Document,
+    Aside,
     Copied,
     Image,
     State,
@@ -134,6 +137,8 @@ impl Doubt {
             Self::Elsewhere => "another project or product may supply it",
             Self::Lesson => "the text is about writing skills",
             Self::ShippedApart => "it ships beside this folder, to be installed apart",
+            Self::Document => "a document has that name, and may be what is meant",
+            Self::Aside => "a supporting document only speaks of it",
             Self::Copied => "the document seems to be a template, or copied from elsewhere",
             Self::Image => "a model does not need the image",
             Self::State => "it may be made at run time",

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use crate::base::paths::file_name;
 use crate::hosts::ANCHORS;
 use crate::model::host_file::{Content, HostFile};
-use crate::model::layout::StrayKind;
 use crate::model::names::{Resolution, Unloaded};
 use crate::resolve::intent::{Dangling, Document, Reason, Writer};
 use crate::resolve::pai;
@@ -69,16 +68,14 @@ fn check_instructions(project: &Project, file: &HostFile) -> Vec<Fault> {
     dangling.iter().flatten().filter_map(|dangling| describe(project, None, parsed, dangling)).collect()
 }
 
-/// `None` for a broken link in a root, which is the one cause and has its own finding.
+/// `None` for a broken link or a folder with no `SKILL.md` in a root, which is the one cause and has its own finding.
 fn describe(
     project: &Project,
     own_root: Option<&Path>,
     parsed: &Parsed,
     dangling: &Dangling,
 ) -> Option<Fault> {
-    let mut links =
-        project.strays.iter().filter(|stray| !matches!(stray.kind, StrayKind::NoSkillFile { .. }));
-    if links.any(|link| link.path.ends_with(&dangling.name)) {
+    if project.strays.iter().any(|stray| stray.path.ends_with(&dangling.name)) {
         return None;
     }
     let intent = dangling.intent;

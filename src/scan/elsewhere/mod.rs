@@ -12,6 +12,7 @@ use crate::model::bundle::Target;
 /// `folders` is all that was walked.
 pub fn search(files: &Files, folders: &[Folder], collection: &mut Collection) {
     collection.names.unloaded = names::unloaded(files, folders, collection);
+    collection.names.documents = names::documents(folders);
     for (at, whereabouts) in paths::locate(files, folders, collection) {
         let bundle = &mut collection.entries[at.entry.index()].bundle;
         let links = at.file.map_or(&mut bundle.links, |file| &mut bundle.files[file].links);

@@ -56,6 +56,21 @@ pub fn unloaded(files: &Files, folders: &[Folder], collection: &Collection) -> F
     search.found
 }
 
+/// A manual's page outlives the skill that it describes, so manuals are left out.
+pub fn documents(folders: &[Folder]) -> FxHashSet<String> {
+    let mut names = FxHashSet::default();
+    let mut pending: Vec<_> = folders.iter().collect();
+    while let Some(folder) = pending.pop() {
+        pending.extend(folder.folders.iter().filter(|child| child.name != "docs"));
+        for stem in folder.files.iter().filter_map(|file| file.name.strip_suffix(".md")) {
+            if stem.contains('-') && !names.contains(stem) {
+                names.insert(stem.to_owned());
+            }
+        }
+    }
+    names
+}
+
 impl Search<'_> {
     fn add(&mut self, name: &str, unloaded: Unloaded) {
         if unloaded == Unloaded::Supplied {

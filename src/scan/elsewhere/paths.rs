@@ -153,11 +153,16 @@ impl Search<'_> {
         self.collection.root_of(self.entry).plugin.as_ref().map(|plugin| self.files.real(&plugin.folder))
     }
 
-    /// `house.example.yaml` shows that `house.yaml` is the user's to make.
+    /// `house.example.yaml` shows that `house.yaml` is the user's to make, and `a.ts` is imported as `a.js`.
     fn has_sample(&self, path: &str) -> bool {
         let Some((stem, extension)) = path.rsplit_once('.') else { return false };
         let samples = |mark| [format!("{stem}.{mark}.{extension}"), format!("{path}.{mark}")];
-        SAMPLE_MARKS.into_iter().flat_map(samples).any(|sample| self.entry.bundle.has_file(&sample))
+        let source = (extension == "js").then(|| format!("{stem}.ts"));
+        SAMPLE_MARKS
+            .into_iter()
+            .flat_map(samples)
+            .chain(source)
+            .any(|sample| self.entry.bundle.has_file(&sample))
     }
 
     /// From the listings, since a disk that ignores letter case says that the path exists.

@@ -178,7 +178,7 @@ fn without<'t>(pattern: &Pattern, text: &'t str) -> &'t str {
 /// What follows the reference, past the arguments in its code span or the end of its link.
 fn rest_after(parsed: &Parsed, span: Span) -> &str {
     let (before, after) = (parsed.source.before(span.start()), parsed.source.after(span.end()));
-    let is_in_code = before.matches('`').count() % 2 == 1;
+    let is_in_code = parsed.outline.is_in_code_span(span.start());
     let closer =
         if before.ends_with("](") { after.find(')') } else { after.find('`').filter(|_| is_in_code) };
     let end = span.end() + closer.map_or(0, |closer| closer + 1);
@@ -196,7 +196,7 @@ fn matcher(meaning: Meaning, side: Side) -> Option<&'static Regex> {
 }
 
 fn compile<'c>(cues: impl Iterator<Item = &'c Cue>, side: Side) -> Regex {
-    const START: &str = "(?:^|[^a-z0-9_-])";
+    const START: &str = "(?:^|[^a-z0-9_.-])";
     const END: &str = "(?:$|[^a-z0-9_-])";
     let (start, end) = match side {
         Side::Before | Side::Ahead => (START, "$"),

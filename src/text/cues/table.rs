@@ -77,7 +77,7 @@ pub(super) static CUES: &[Cue] = cues! {
     Optional [Ahead, After, Label] "(if|when|where) (it is |it's )?(installed|available|present|enabled),?", "Run `/‹soil-map›` if installed.", "Run `/‹soil-map›` to see if lime is available.";
     Optional [Ahead, After] "if (it |one )?exists,?", "Read `‹references/local.md›` if it exists.", "If no chart exists, run `/‹chart-room›`.";
     Optional [Ahead, After] "if (you have|the user has)( it)?,?", "If you have the `‹soil-map›` skill, ask it.", "If you have time, run `/‹soil-map›`.";
-    Optional [After] "(an? )?(soft|optional) dependency|not (always )?installed", "`‹crew-roll›` is a soft dependency.", "`‹crew-roll›` lists each soft dependency.";
+    Optional [After] "(an? )?(soft|optional) dependency|optional\\)|not (always )?installed", "`‹crew-roll›` is a soft dependency.", "`‹crew-roll›` lists each soft dependency.";
     Optional [Step] "(if|whether) …(plugin|skill) is installed", "1. See whether the kit plugin is installed.\n2. Run `/‹soil-map›`.", "1. See whether jq is installed.\n2. Run `/‹soil-map›`.";
     Optional [Ahead, After, Label] "如果存在|若存在|如有|如已安装|可选", "`‹soil.md›`（如果存在）", "`‹soil.md›` 说明虫害是否存在。";
 
@@ -90,19 +90,20 @@ pub(super) static CUES: &[Cue] = cues! {
     OtherThing [Before] "get|post|put|patch|delete", "Send `GET /‹seed-list›`.", "Get ready, then run `/‹seed-list›`.";
     OtherThing [Before, After] "(api )?(endpoints?|routes?|urls?)|接口", "Invoke the `/‹orders›` endpoint.", "Run `/‹orders›` for each endpoint.";
     OtherThing [Before, After] "pages?|director(y|ies)|folders?", "Use the `/‹seed-list›` page.", "Run `/‹seed-list›` on the page.";
-    OtherThing [Before, After] "package|library|cli|tool|server|plugin", "Use the `‹seed-sorter›` package.", "Use `‹seed-sorter›` on the package.";
+    OtherThing [Before, After] "package|library|cli|(mcp )?(tool|server)|plugin|hook", "Use the `‹seed-sorter›` package.", "Use `‹seed-sorter›` on the package.";
     OtherThing [After] "field|flag|option|label|branch", "Bump the `‹seed-version›` field.", "Run `/‹seed-version›` in the field.";
-    OtherThing [Label] "^(categories|endpoints?|routes?|urls?|packages?)$", "Categories: `tea`, `‹smart-home›`", "Sort categories:\n- `‹smart-home›`";
+    OtherThing [Label] "^(categories|endpoints?|routes?|urls?|packages?|workflows?)$", "Categories: `tea`, `‹smart-home›`", "Sort categories:\n- `‹smart-home›`";
 
     Alias [Ahead] "(user|you) (types?|says?|runs?|invokes?)", "When the user types `/‹rot›`, begin.", "Tell the user to run `/‹rot›`.";
     Alias [Before] "trigger(s|ed)? (on|by|with)|invoked (as|by|with|via)", "Triggers on /‹rot›.", "It relies on /‹rot›.";
     Alias [Label] "^(usage|invocation|alias(es)?|triggers?|触发|用法)$", "Usage: `/‹rot› north`", "Water usage: `/‹rot› north`";
 
     Output [Before] "(writ(e|es|ing|ten)|sav(e|es|ed)|stor(e|es|ed)|append|output|export)s? …(to|into|as|at)", "Write the notes to `‹references/notes.md›`.", "Write the notes with `‹scripts/note.py›`.";
-    Output [Before] "(saved|stored|created|generated) in", "They are stored in `‹assets/a.csv›`.", "The rules are in `‹assets/a.csv›`.";
+    Output [Before] "(saved|stored|created|generated)( in)?", "They are stored in `‹assets/a.csv›`.", "The rules are in `‹assets/a.csv›`.";
     Output [Before] "(writ|creat|generat|produc)(e|es|ing)( a new)?", "This creates the `‹mooring-notes›` skill.", "Create reports with `‹scripts/a.py›`.";
     Output [Before] "delete|remove|rm( -[a-z]+)?", "Delete `a/x.json` and `‹scripts/lock.json›`.", "Delete old berths with `‹scripts/prune.py›`.";
     Output [Before] "[^ ]+ >>?|-o|--out(put)?=?", "`sort a > ‹assets/b.txt›`", "> `‹assets/b.txt›`";
+    Output [Before] "(cp|mv)( -[a-z]+)? [^ -][^ ]*", "`cp a.sh ‹scripts/b.sh›`", "`cp -r ‹scripts/a.sh› b.sh`";
     Output [After] "(will be |auto-)?(created|generated|written)", "`‹assets/a.csv›` is generated.", "`‹scripts/a.py›` reads what is generated.";
     Output [Label] "^(outputs?|(output|generated) (files?|paths?))$", "## Output\n- `‹assets/a.csv›`", "## Output format\n- `‹assets/a.csv›`";
     Output [Before] "(写入|保存|生成|创建|新建|输出)(到|至)?", "保存到 `‹assets/a.csv›`。", "保存前运行 `‹scripts/a.py›`。";
@@ -111,25 +112,25 @@ pub(super) static CUES: &[Cue] = cues! {
     Project [Ahead, After, Label] "(in|from|at) the (project|repo(sitory)?|workspace) root,?", "From the repo root, run `‹scripts/setup.sh›`.", "Find the repo root with `‹scripts/root.sh›`.";
     Project [Before] "(project|repo|repository|plugin)(['’]s( own)?| has)|项目的|仓库的", "Edit the project's `‹scripts/a.py›`.", "Check the project's code with `‹scripts/a.py›`.";
 
-    Retired [Ahead] "formerly|previously", "Formerly `/‹old-planner›`.", "As previously agreed, run `/‹planner›`.";
-    Retired [Before] "(replace|supersede|absorb)(s|d|ed)?", "This replaces the `‹old-planner›` skill.", "It was replaced by `/‹planner›`.";
-    Retired [Before] "(adapted|ported|migrated|extracted|derived|renamed) from", "Ported from the `‹old-planner›` skill.", "The numbers come from `/‹planner›`.";
+    Retired [Ahead, After] "formerly|previously", "Formerly `/‹old-planner›`.", "As previously agreed, run `/‹planner›`.";
+    Retired [Before] "(replace|supersede|absorb)(s|d|ed)?( the [a-z-]+)?", "This replaces the slow `‹old-planner›` skill.", "It was replaced by `/‹planner›`.";
+    Retired [Before] "(adapted|ported|migrated|extracted|derived|renamed) …from( the [a-z-]+)?", "Ported from the `‹old-planner›` skill.", "The numbers come from `/‹planner›`.";
     Retired [Before] "old|former|legacy|original", "Unlike the old `/‹planner›` command.", "For old beds run `/‹planner›`.";
     Retired [Before, After] "deprecated|retired|removed|deleted|renamed|merged|archived", "`/‹old-check›` was removed.", "Once the PR is merged run `/‹seed-report›`.";
     Retired [Label] "deprecated|retired|absorbed|merged|archived|superseded|replaces", "It absorbed these skills:\n- `‹heap-turning›`", "It absorbed water.\n\nRun `/‹heap-turning›`.";
     Retired [Label] "^(changelog|(version )?history)$", "## Changelog\n- `/‹sow›` is faster", "## Changelog\nRun `/‹sow›`.";
     Retired [Before, After, Label] "已(归档|合并|废弃|删除)|吸收|取代", "`‹heap-turning›`（已归档）", "`‹heap-turning›` 处理已归档的记录。";
 
-    Planned [Before, After, Label] "planned|future|upcoming", "The `‹pest-log›` skill is planned.", "Run `/‹pest-log›` on the planned beds.";
+    Planned [Before, After, Label] "planned|future?|upcoming", "The `‹pest-log›` skill is planned.", "Run `/‹pest-log›` on the planned beds.";
     Planned [After, Label] "coming soon|not yet|to be (created|added|written)|tbd|待建", "- `/‹pest-log›`: aphids (coming soon)", "Run `/‹pest-log›` to be safe.";
-    Planned [Before] "new", "Add a new `‹pest-log›` skill.", "For new beds run `/‹pest-log›`.";
+    Planned [Before] "new|nouveau", "Add a new `‹pest-log›` skill.", "For new beds run `/‹pest-log›`.";
 
     Example [Ahead] "e\\.g\\.?,?|for (example|instance),?|例如|比如", "For example, run `/‹deploy-site›`.", "For example invoices, see [these](‹samples.md›).";
     Example [Before] "\\(e\\.g\\.[^)]+", "A path (e.g. one like so, or else `‹a/b.md›`).", "A tool (e.g. a hoe) is in `‹a/b.md›`.";
-    Example [Before] "^(- )?(\\*\\*)?example", "- **Example**: `‹scripts/turn.py›`", "Run the example `‹scripts/turn.py›`.";
+    Example [Before] "^(- )?(\\*\\*)?examples?", "- **Example**: `‹scripts/turn.py›`", "Run the example `‹scripts/turn.py›`.";
     Example [Before] "such as|like", "A command such as `/‹deploy-site›`.", "If you like, run `/‹deploy-site›`.";
     Example [Before] "(would|could|might) be", "It might be `‹references/a.md›`.", "It might help to read `‹references/a.md›`.";
-    Example [Label] "examples?|samples?|示例", "Examples:\n```\n/‹deploy-site›\n```", "## Examples\nRun `/‹deploy-site›`.";
+    Example [Label] "examples?|samples?|示例", "Sample:\n```\n/‹deploy-site›\n```", "## Examples\nRun `/‹deploy-site›`.";
     Example [Label] "^(good|bad|wrong|(in)?(correct|valid)|before|after)$", "- Good: `‹scripts/check.py›`", "- Good soil: `‹scripts/check.py›`";
 
     Elsewhere [Before, After, Label] "built-?in|external|third-party|(user-)?global", "Use the built-in `‹canvas›` skill.", "Use `/‹canvas›` on built-in shelves.";

@@ -1,5 +1,7 @@
 //! What each way of writing a path needs before it counts as promising a file.
 
+mod owner;
+
 use std::cell::OnceCell;
 
 use super::document::{Writer, teaches_skills};
@@ -7,7 +9,6 @@ use super::{Doubt, Intent, Reason};
 use crate::model::bundle::{FileLink, Place, Target, Whereabouts, is_bundle_folder, is_markdown};
 use crate::model::{Entry, Kind};
 use crate::resolve::Project;
-use crate::resolve::graph::Edge;
 use crate::text::Parsed;
 use crate::text::cues::{Attached, Meaning};
 use crate::text::outline::{Fence, list_item};
@@ -15,17 +16,11 @@ use crate::text::paths::{PathForm, extension};
 use crate::text::placeholders::is_made_up_path;
 use crate::text::words::{Pattern, Words};
 
-/// How far up a fence a `cd` is looked for, and how far from a path its owner may be named.
-const REACH: usize = 2000;
-const OWNER_LINES: u32 = 2;
-const OWNER_LINES_IN_LIST: u32 = 6;
 const MOST_LINKS: usize = 400;
 /// A document with this many links, all of them broken, was written for another place.
 const COPY_LINKS: usize = 3;
 /// So was one with this many broken paths of any form, if they are most of its paths.
 const COPY_PATHS: usize = 10;
-/// A folder that this many neighbouring skills also name, and lack, is their project's.
-const SHARERS: usize = 3;
 
 /// A skill's own folder of such a name shares it with one of the user's.
 static PROJECT_FOLDERS: Words = Words::new("src data docs tests test lib config output state cache logs");
@@ -37,7 +32,6 @@ static STATE_EXTENSIONS: Words = Words::new("json jsonl log db txt yaml yml env 
 static IMAGE_EXTENSIONS: Words = Words::new("png jpg jpeg gif svg webp");
 static DOMAIN: Pattern = Pattern::new(r"^[^./]+\.[^/]+/|\.(?:com|org|io|net|ai|dev)$");
 static EXISTENCE_TEST: Pattern = Pattern::new(r"(?:\[|test) +(?:! )?-[defrsx] ");
-static CHANGE_OF_FOLDER: Pattern = Pattern::new(r"(?:^|[ \n`(;])cd +([^ \n`;]+)");
 
 /// Judges the broken paths of one document of an entry.
 pub struct PathJudge<'a> {
@@ -65,7 +59,12 @@ impl<'a> PathJudge<'a> {
             keys.rfind(|key| key.start() < link.span.start()) == Some(hooks.key_span)
                 && self.parsed.is_in_frontmatter(link.span.start())
         });
-        if is_supplied || is_in_hook || self.is_markup_sample(link) || is_made_up_path(&link.path) {
+        if is_supplied
+            || is_in_hook
+            || self.is_from_variable(link)
+            || self.is_markup_sample(link)
+            || is_made_up_path(&link.path)
+        {
             return None;
         }
         let attached = Attached::new(self.parsed, link.span);
@@ -94,8 +93,15 @@ impl<'a> PathJudge<'a> {
 
     fn reason(&self, link: &FileLink, attached: &Attached) -> Option<Reason> {
         if link.in_right_case().is_some() {
+            // `SCRIPTS/` stands for a folder whose place the reader must find.
+            if link.path.split_once('/').is_some_and(|(first, _)| {
+                first.len() > 2 && first.bytes().all(|byte| byte.is_ascii_uppercase())
+            }) {
+                return None;
+            }
             // `readme.md` or `Design.md` alone is as likely to be a file of the user's.
-            return (link.form != PathForm::Bare || attached.is_invoked()).then_some(Reason::WrongCase);
+            return (link.form != PathForm::Bare || (self.is_main() && attached.is_invoked()))
+                .then_some(Reason::WrongCase);
         }
         let is_order = self.is_main() || !self.is_in_program(link);
         match link.form {
@@ -144,6 +150,8 @@ impl<'a> PathJudge<'a> {
             }
             let is_document = first == ".." && is_markdown(path) && is_prose && self.is_main();
             return (is_document && attached.is_invoked()).then_some(Reason::BundlePath);
+        } else if self.is_in_project(link) {
+            false
         } else if first.starts_with("reference") {
             true
         } else {
@@ -155,10 +163,13 @@ impl<'a> PathJudge<'a> {
                 _ => self.is_main() && is_presented() && !self.is_shared(first),
             }
         };
-        // Reference documents show how to run the scripts of many projects.
-        let is_attached = self.parsed.source.before(link.span.start()).ends_with('@');
-        let is_telling = self.is_main() || is_markdown(path) || is_attached || self.found_in(link).is_some();
-        Some(if is_sure && is_telling { Reason::BundlePath } else { Reason::BarePath })
+        // Nobody is misled where the text only speaks of the plugin's file, or says that it is the plugin's.
+        let is_plugins = self.found_in(link) == Some(Place::PluginRoot) && {
+            let (before, after) = self.parsed.source.sentence(link.span);
+            !is_presented() || before.contains("plugin") || after.contains("plugin")
+        };
+        let is_setting = !is_prose && self.parsed.source.before(link.span.start()).contains("\": ");
+        Some(if is_sure && !is_plugins && !is_setting { Reason::BundlePath } else { Reason::BarePath })
     }
 
     fn doubt(&self, link: &FileLink, reason: Reason, attached: &Attached) -> Option<Doubt> {
@@ -173,7 +184,9 @@ impl<'a> PathJudge<'a> {
             let may_be_sample = is_unanchored
                 || !self.is_main()
                 || (link.form == PathForm::Link && !has_folder && !folder.is_empty());
-            let is_own = is_used && has_folder;
+            let heads_item = list_item(self.parsed.source.before(link.span.start())) == Some("`");
+            let is_own =
+                has_folder && (is_used || (self.is_main() && heads_item && !attached.says(Meaning::Example)));
             may_be_sample
                 && !is_own
                 && *self.teaches_skills.get_or_init(|| teaches_skills(self.writer, self.parsed))
@@ -191,6 +204,8 @@ impl<'a> PathJudge<'a> {
             Some(Doubt::Image)
         } else if reason != Reason::WrongCase && self.is_copy() {
             Some(Doubt::Copied)
+        } else if reason == Reason::BundlePath && !self.is_main() && !self.is_sent_to(link, attached) {
+            Some(Doubt::Aside)
         } else if is_misplaced {
             None
         } else if is_lesson() {
@@ -204,6 +219,12 @@ impl<'a> PathJudge<'a> {
                 .then_some(Doubt::Copied)
                 .filter(|_| is_unanchored && !link.path.contains("__"))
         }
+    }
+
+    /// Supporting documents speak of many projects' files, and show how to run their scripts.
+    fn is_sent_to(&self, link: &FileLink, attached: &Attached) -> bool {
+        let is_order = attached.is_invoked() || self.found_in(link) == Some(Place::OwnSkill);
+        (is_order && is_markdown(&link.path)) || self.parsed.source.before(link.span.start()).ends_with('@')
     }
 
     /// A nested read-me, or a document whose paths were written for another place.
@@ -224,7 +245,7 @@ impl<'a> PathJudge<'a> {
     /// In a sample document or a comment, or shown as the source of a link.
     fn is_markup_sample(&self, link: &FileLink) -> bool {
         let before = self.parsed.source.before(link.span.start());
-        let is_code = self.fence(link).is_some() || before.matches('`').count() % 2 == 1;
+        let is_code = self.fence(link).is_some() || self.parsed.outline.is_in_code_span(link.span.start());
         self.fence(link).is_some_and(|fence| fence.is_markdown(self.parsed.text()))
             || (is_code && (before.ends_with("](") || before.ends_with('[')))
             || self.parsed.outline.is_in_comment(link.span.start())
@@ -266,10 +287,13 @@ impl<'a> PathJudge<'a> {
     fn leads_into_skill(&self, link: &FileLink) -> bool {
         let parts: Vec<_> = link.path.split('/').collect();
         let is_skill = |at: usize| {
-            let is_placed = link.form == PathForm::InSkillsRoot
-                || (at > 0 && ["skills", ".."].contains(&parts[at - 1]))
-                || is_bundle_folder(parts[at + 1]);
-            is_placed && self.project.resolve(self.entry, parts[at], &[Kind::Skill]).target().is_some()
+            let is_placed =
+                link.form == PathForm::InSkillsRoot || (at > 0 && ["skills", ".."].contains(&parts[at - 1]));
+            let is_its_folder = |id| {
+                is_bundle_folder(parts[at + 1]) && self.project.entry(id).bundle.has_folder(parts[at + 1])
+            };
+            let skill = self.project.resolve(self.entry, parts[at], &[Kind::Skill]).target();
+            skill.is_some_and(|id| is_placed || is_its_folder(id))
         };
         extension(&link.path).is_some() && (0..parts.len() - 1).any(is_skill)
     }
@@ -280,58 +304,6 @@ impl<'a> PathJudge<'a> {
         let mut folders =
             self.project.realm_of(self.entry).host.iter().flat_map(|host| host.facts().folder_names);
         folders.any(|name| written.contains(name)) && self.project.root_of(self.entry).plugin.is_none()
-    }
-
-    /// Whether a skill that has this file is named beside the path, or the call that holds the path names another.
-    fn is_another_skills(&self, link: &FileLink) -> bool {
-        let Self { project, entry, .. } = self;
-        let call = self.parsed.source.before(link.span.start()).rsplit_once("skill_view(");
-        if let Some((_, arguments)) = call.filter(|(_, arguments)| !arguments.contains(')')) {
-            return arguments.contains(',') && !arguments.contains(&entry.name);
-        }
-        let line = self.parsed.source.line(link.span.start());
-        let holds = |other: &Entry| {
-            let mut files = other.bundle.files.iter().take(MOST_LINKS);
-            other.bundle.has_file(&link.path)
-                || (link.form == PathForm::Bare && files.any(|file| file.name() == &*link.path))
-        };
-        let (before, after) = self.parsed.source.sentence(link.span);
-        let is_listed = list_item(self.parsed.source.before(link.span.start())).is_some();
-        let reach = if is_listed { OWNER_LINES_IN_LIST } else { OWNER_LINES };
-        let is_beside =
-            |edge: &&Edge| edge.file == self.writer.file() && (edge.line..=edge.line + reach).contains(&line);
-        let edges = project.graph.from(entry.id).iter().take(MOST_LINKS);
-        let owners = edges.map(|edge| (project.entry(edge.to), is_beside(&edge)));
-        owners
-            .filter(|(other, is_beside)| {
-                *is_beside || before.contains(&other.name) || after.contains(&other.name)
-            })
-            .any(|(other, _)| holds(other))
-    }
-
-    /// Whether a `cd` before it, in its fence or on its line, went somewhere other than the skill.
-    fn has_left_folder(&self, link: &FileLink) -> bool {
-        let (source, at) = (&self.parsed.source, link.span.start());
-        let commands = match self.fence(link) {
-            Some(fence) => source.slice(fence.span.start().max(at.saturating_sub(REACH)), at),
-            None => source.before(at),
-        };
-        let last =
-            commands.contains("cd ").then(|| CHANGE_OF_FOLDER.captures_iter(commands).last()).flatten();
-        last.is_some_and(|cd| {
-            !cd[1].to_lowercase().contains("skill") && !cd[1].contains(&self.entry.folder_name)
-        })
-    }
-
-    fn is_shared(&self, first: &str) -> bool {
-        let is_in_folder =
-            |link: &FileLink| link.form == PathForm::Relative && link.path.split('/').next() == Some(first);
-        let shares = |other: &&Entry| {
-            other.description() != self.entry.description()
-                && !other.bundle.has_folder(first)
-                && other.bundle.links.iter().take(MOST_LINKS).any(is_in_folder)
-        };
-        self.project.neighbours(self.entry).filter(shares).count() >= SHARERS
     }
 
     fn found_in(&self, link: &FileLink) -> Option<Place> {

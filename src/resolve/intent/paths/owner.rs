@@ -1,0 +1,102 @@
+//! Signs that a path starts from somewhere other than the skill that writes it.
+
+use std::path::Path;
+
+use super::{MOST_LINKS, PathJudge};
+use crate::base::paths::file_name;
+use crate::model::Entry;
+use crate::model::bundle::{FileLink, Place, Whereabouts};
+use crate::resolve::graph::Edge;
+use crate::text::outline::list_item;
+use crate::text::paths::PathForm;
+use crate::text::words::Pattern;
+
+/// How far up a fence a `cd` is looked for, and how far from a path its owner may be named.
+const REACH: usize = 2000;
+const OWNER_LINES: u32 = 2;
+const OWNER_LINES_IN_LIST: u32 = 6;
+/// A folder that this many neighbouring skills also name, and lack, is their project's.
+const SHARERS: usize = 3;
+
+static CHANGE_OF_FOLDER: Pattern = Pattern::new(r"(?:^|[ \n`(;])cd +([^ \n`;]+)");
+
+impl PathJudge<'_> {
+    /// Whether a skill that has this file is named beside the path, or the call that holds the path names another.
+    pub(super) fn is_another_skills(&self, link: &FileLink) -> bool {
+        let Self { project, entry, .. } = self;
+        let call = self.parsed.source.before(link.span.start()).rsplit_once("skill_view(");
+        if let Some((_, arguments)) = call.filter(|(_, arguments)| !arguments.contains(')')) {
+            return arguments.contains(',') && !arguments.contains(&entry.name);
+        }
+        let line = self.parsed.source.line(link.span.start());
+        let holds = |other: &Entry| {
+            let mut files = other.bundle.files.iter().take(MOST_LINKS);
+            other.bundle.has_file(&link.path)
+                || (link.form == PathForm::Bare && files.any(|file| file.name() == &*link.path))
+        };
+        let (before, after) = self.parsed.source.sentence(link.span);
+        let is_listed = list_item(self.parsed.source.before(link.span.start())).is_some();
+        let reach = if is_listed { OWNER_LINES_IN_LIST } else { OWNER_LINES };
+        let is_beside =
+            |edge: &&Edge| edge.file == self.writer.file() && (edge.line..=edge.line + reach).contains(&line);
+        let edges = project.graph.from(entry.id).iter().take(MOST_LINKS);
+        let owners = edges.map(|edge| (project.entry(edge.to), is_beside(&edge)));
+        owners
+            .filter(|(other, is_beside)| {
+                *is_beside || before.contains(&other.name) || after.contains(&other.name)
+            })
+            .any(|(other, _)| holds(other))
+    }
+
+    /// Whether a `cd` before it, in its fence or on its line, went somewhere other than the skill.
+    pub(super) fn has_left_folder(&self, link: &FileLink) -> bool {
+        let (source, at) = (&self.parsed.source, link.span.start());
+        let commands = match self.fence(link) {
+            Some(fence) => source.slice(fence.span.start().max(at.saturating_sub(REACH)), at),
+            None => source.before(at),
+        };
+        let last =
+            commands.contains("cd ").then(|| CHANGE_OF_FOLDER.captures_iter(commands).last()).flatten();
+        last.is_some_and(|cd| {
+            !cd[1].to_lowercase().contains("skill") && !cd[1].contains(&self.entry.folder_name)
+        })
+    }
+
+    /// Whether it starts from a shell variable that the text sets to some other folder.
+    pub(super) fn is_from_variable(&self, link: &FileLink) -> bool {
+        let (source, at) = (&self.parsed.source, link.span.start());
+        let anchor = link.span.of(&source.text).strip_prefix('$').and_then(|rest| rest.split('/').next());
+        let Some(name) =
+            anchor.filter(|_| link.form == PathForm::InSkill).map(|name| name.trim_matches(['{', '}']))
+        else {
+            return false;
+        };
+        let setting = source.slice(at.saturating_sub(REACH), at).rsplit_once(&format!("{name}="));
+        let value = setting.and_then(|(_, rest)| rest.lines().next());
+        let is_own = |value: &str| value.contains(&self.entry.folder_name) || value.contains("SKILL_DIR");
+        value.is_some_and(|value| !is_own(value)) || !name.contains(char::is_uppercase)
+    }
+
+    /// Whether the file was found in the project at large: in no skill, and in no host's folder with this one.
+    pub(super) fn is_in_project(&self, link: &FileLink) -> bool {
+        let Some(Whereabouts::Found { place: Place::Tree, path, .. }) = link.whereabouts.as_deref() else {
+            return false;
+        };
+        let folders = || path.ancestors().skip(1);
+        let is_skill = |folder: &Path| !self.project.names.all(&file_name(folder)).is_empty();
+        let is_shared = |folder: &&Path| self.entry.folder().starts_with(folder);
+        !folders().take_while(|folder| !is_shared(folder)).any(is_skill)
+            && folders().find(is_shared).is_some_and(|folder| !file_name(folder).starts_with('.'))
+    }
+
+    pub(super) fn is_shared(&self, first: &str) -> bool {
+        let is_in_folder =
+            |link: &FileLink| link.form == PathForm::Relative && link.path.split('/').next() == Some(first);
+        let shares = |other: &&Entry| {
+            other.description() != self.entry.description()
+                && !other.bundle.has_folder(first)
+                && other.bundle.links.iter().take(MOST_LINKS).any(is_in_folder)
+        };
+        self.project.neighbours(self.entry).filter(shares).count() >= SHARERS
+    }
+}

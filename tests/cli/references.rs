@@ -1,0 +1,114 @@
+//! Where a missing name or file is looked for, and what is then said of it.
+
+use crate::sandbox::{Sandbox, skill};
+
+const SKILLS: &str = "project/.claude/skills";
+
+/// A tree with one skill, `moor`, and these other files.
+fn tree(body: &str, files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("{SKILLS}/moor/SKILL.md"), skill("moor", "", body));
+    files.iter().for_each(|(path, text)| sandbox.write(&format!("project/{path}"), text));
+    sandbox
+}
+
+/// Each reference finding, as `severity reason doubt: fix`.
+fn findings(sandbox: &Sandbox) -> Vec<String> {
+    let run = sandbox.run(&["audit", ".", "--format", "json", "--select", "file-missing,reference-missing"]);
+    let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let describe = |finding: &serde_json::Value| {
+        let words = ["severity", "reason", "doubt"].into_iter().filter_map(|key| finding[key].as_str());
+        assert!(finding["because"].is_string());
+        format!("{}: {}", words.collect::<Vec<_>>().join(" "), finding["fix"].as_str().unwrap())
+    };
+    report["findings"].as_array().unwrap().iter().map(describe).collect()
+}
+
+#[test]
+fn form_sets_the_loudness_and_a_doubt_lowers_it() {
+    for (body, expected) in [
+        ("Run `/hull-survey` on the backlog.", "medium invoked:"),
+        ("Call `Skill(skill: \"hull-survey\")`.", "medium call:"),
+        ("Formerly the `hull-survey` skill did it.", "low called-a-skill retired:"),
+        ("When testing a `hull-survey` skill, be brief.", "low called-a-skill example:"),
+        ("Use the `frontend-design` skill.", "low called-a-skill elsewhere:"),
+        ("Pick a tool, and only then run the migration skill.", "low bare-name:"),
+        ("It adds `.claude/skills/hull-survey/SKILL.md`.", "low bare-name:"),
+        ("Read `.claude/skills/hull-survey/SKILL.md`.", "medium skill-path:"),
+        ("Read [the chart](references/chart.md).", "high link:"),
+        ("- **Example**: `references/chart.md`", "low bundle-path example:"),
+    ] {
+        let found = findings(&tree(body, &[]));
+        assert!(found.len() == 1 && found[0].starts_with(expected), "{body}: {found:?}");
+    }
+}
+
+#[test]
+fn what_the_tree_accounts_for_is_not_missing() {
+    let (call, link) = ("Run `/hull-survey`.", "Read [the chart](charts/north.md).");
+    let submodule = |path| format!("[submodule \"it\"]\n\tpath = .claude/skills/{path}\n");
+    for (body, file, text) in [
+        (call, "skills-lock.json", r#"{"version": 1, "skills": {"hull-survey": {}}}"#),
+        (call, ".agent/workflows/hull-survey.md", "Survey the hull."),
+        (call, ".gitignore", ".claude/skills/hull-survey/\n"),
+        (call, ".gitmodules", &submodule("hull-survey")),
+        (link, ".gitignore", "charts/\n"),
+        (link, ".gitmodules", &submodule("moor/charts")),
+        ("Read `{baseDir}/boat.yaml`.", ".claude/skills/moor/boat.example.yaml", "name: Tern"),
+    ] {
+        assert_eq!(findings(&tree(body, &[])).len(), 1, "{body}");
+        assert_eq!(findings(&tree(body, &[(file, text)])), [""; 0], "{body} with {file}");
+    }
+}
+
+#[test]
+fn a_path_from_another_folder_is_not_the_skills() {
+    for body in [
+        "```sh\nSKILL_DIR=~/tools/watch\npython \"$SKILL_DIR/scripts/watch.py\"\n```",
+        "```sh\ncp scripts/tie.sh scripts/tie-copy.sh\n```",
+    ] {
+        assert_eq!(findings(&tree(body, &[(".claude/skills/moor/scripts/tie.sh", "")])), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn a_document_may_be_what_a_name_means_but_cannot_be_called() {
+    let rule = [("rules/hull-survey.md", "Tap the planks.")];
+    assert!(
+        findings(&tree("See the `hull-survey` skill.", &rule))[0].starts_with("low called-a-skill document")
+    );
+    assert!(findings(&tree("Run `/hull-survey`.", &rule))[0].starts_with("medium invoked"));
+}
+
+#[test]
+fn a_supporting_document_must_send_its_reader_to_the_file() {
+    let in_notes = |text| {
+        findings(&tree("Read `references/notes.md`.", &[(".claude/skills/moor/references/notes.md", text)]))
+    };
+    assert!(in_notes("See `references/chart.md`.")[0].starts_with("medium bundle-path:"));
+    assert!(in_notes("One day `references/chart.md` may help.")[0].starts_with("low bundle-path aside:"));
+}
+
+#[test]
+fn instruction_files_are_read_for_calls() {
+    let found = findings(&tree("Tie up.", &[("CLAUDE.md", "Run `/moor`, then run `/hull-survey`.\n")]));
+    assert_eq!(found, ["medium invoked: Remove the reference, or create the skill"]);
+}
+
+#[test]
+fn patch_mends_a_path_whose_file_is_surely_another() {
+    let tides = skill("tides", "", "Read `table.md`.");
+    let sandbox = tree(
+        "Read [knots](knots.md).\n\nRead [tides](../tides/Table.md).\n\nRead [fees](berth-fees.md).",
+        &[
+            (".claude/skills/moor/references/knots.md", "Bowline."),
+            (".claude/skills/tides/SKILL.md", &tides),
+            (".claude/skills/tides/table.md", "High at noon."),
+            ("office/berth-fees.md", "Ten a night."),
+        ],
+    );
+    let diff = sandbox.run(&["patch", "."]).stdout;
+    let added: Vec<_> = diff.lines().filter(|line| line.starts_with("+Read")).collect();
+    assert_eq!(added, ["+Read [knots](references/knots.md).", "+Read [tides](../tides/table.md)."]);
+    assert!(findings(&sandbox)[2].ends_with("office/berth-fees.md` if that is the file; else add it"));
+}
