@@ -14,6 +14,7 @@ use serde::Deserialize;
 use super::roots::PluginSwitches;
 use crate::base::environment::Environment;
 use crate::base::paths::{file_name, normalize};
+use crate::base::severity::Severity;
 use crate::disk::Files;
 use crate::disk::read::MAX_TEXT_BYTES;
 use crate::disk::records::{Lenient, OneOrMany};
@@ -235,6 +236,13 @@ fn read_marketplace(
             sources.push((source, shared_refusal.clone().or_else(|| reader.declared.refusal_from(before))));
         }
     });
+    // Installing from the marketplace above never reads this one, which is mostly a leftover.
+    if layout.packages.iter().any(|package| package.plugin.folder == folder) {
+        for defect in &mut file.declared.defects {
+            defect.severity = Severity::Low;
+            defect.fix.push_str("; or delete this file, since a marketplace above lists the plugin");
+        }
+    }
     file.subject = catalog.as_ref().and_then(name_of).map_or_else(|| file_name(&path), str::to_owned);
     layout.host_files.insert(path, file);
     catalog

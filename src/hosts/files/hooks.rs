@@ -131,6 +131,13 @@ impl Reader<'_> {
         }
     }
 
+    /// Events that stand among a manifest's own fields.
+    pub fn stray_events(&mut self, manifest: &Node) {
+        for event in manifest.fields().iter().filter(|field| EVENTS.contains(&field.key)) {
+            self.misshapen(event, event.key_span, "stands outside `hooks`", "Put it inside `\"hooks\": {…}`");
+        }
+    }
+
     /// The command that draws the status line is run as a hook is.
     pub(super) fn status_line(&mut self, setting: &Node) {
         let Some((line, span)) = setting.member("command").and_then(|node| Some((node.string()?, node.span)))

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "manifest-invalid",
     family: Family::Plugins,
-    severity: "High; Medium for a manifest that repeats `hooks/hooks.json`; Low for a plugin's name that only the validator refuses",
+    severity: "High; Medium for a manifest that repeats `hooks/hooks.json`; Low for a plugin's name that only the validator refuses, and in a marketplace inside a listed plugin",
     summary: "A manifest, settings or MCP file is one that the host rejects",
     advice: "Mend each file at the line given",
     explanation: "Claude Code reads plugin and marketplace manifests, `hooks.json`, settings and `.mcp.json` as \

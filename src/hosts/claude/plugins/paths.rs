@@ -61,7 +61,7 @@ impl Reader<'_> {
     pub(super) fn source(&mut self, catalog: &Node, entry: &Node, marketplace: &Path) -> Option<PathBuf> {
         let (value, loss) = (qualified(entry, "source"), Loss::Installation);
         let Some(source) = entry.member("source") else {
-            let fix = "Add its folder, starting with `./`";
+            let fix = "Add `\"source\"` with its folder, starting with `./`";
             self.reject(entry.span, &value, "The entry has no `source`", loss, fix);
             return None;
         };

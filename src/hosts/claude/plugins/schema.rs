@@ -139,6 +139,7 @@ impl Reader<'_> {
             ["email", "url"].iter().for_each(|key| self.field(author, key, Shape::Text, Loss::Field));
         }
         self.reserved_name(manifest);
+        self.stray_events(manifest);
         self.components(manifest, Some(folder), Loss::Plugin);
         if let Some(repeat) = listed(manifest, "hooks").into_iter().find(|node| is_default_hooks(node)) {
             let message = "`hooks` repeats `hooks/hooks.json`, which loads anyway. Earlier releases of Claude Code \
