@@ -6,7 +6,7 @@ use super::agents::{Agents, built_in};
 use super::fields::{Shape, field, strict};
 use super::format::{Flaw, Format, Reaction};
 use super::listing::{
-    Bound, Cap, Listing, Overflow, Unit, description_or_first_line, manual_flag, tagged_line,
+    Bound, Cap, Line, Listing, Overflow, Unit, description_or_first_line, manual_flag, tagged_line,
 };
 use super::places::Base::{Home, Project};
 use super::places::{self, Place, borrowed, own};
@@ -18,7 +18,7 @@ use crate::base::severity::Severity::High;
 use crate::disk::Files;
 use crate::model::Host;
 use crate::model::Kind::{Agent, Command, Skill};
-use crate::model::layout::{Layout, Realm, Root, Scope};
+use crate::model::layout::{Layout, Realm, Root, Scope, SwitchTarget};
 use crate::text::words::Words;
 
 pub static FACTS: Facts = Facts {
@@ -57,7 +57,7 @@ pub static FACTS: Facts = Facts {
     commands: Some((&Format::PLAIN, &SearchRules { suffixes: &[".prompt.md"], ..SearchRules::ANYWHERE })),
     listing: Listing {
         unit: Unit::Characters,
-        line: |line| tagged_line(line, "", "project"),
+        line: |line| tagged_line(&Line { description: &escaped(line.description), ..*line }, "", "project"),
         description: description_or_first_line,
         opt_out: manual_flag,
         bundled: 770,
@@ -96,6 +96,11 @@ static BUILT_IN_COMMANDS: Words = Words::new(
      quit rename research reset-allowed-tools restart resume review rewind session share skills tasks \
      terminal-setup theme undo update usage user version yolo customize-cloud-agent github-pr-media",
 );
+
+fn escaped(text: &str) -> String {
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&apos;")];
+    entities.into_iter().fold(text.to_owned(), |text, (mark, entity)| text.replace(mark, entity))
+}
 
 fn skill_reaction(flaw: Flaw) -> Option<Reaction> {
     use Flaw::*;
@@ -189,8 +194,11 @@ fn discover(files: &Files, environment: &Environment, layout: &mut Layout) {
     let home = environment.home.join(".copilot");
     let path = home.join("settings.json");
     let settings: SettingsFile = files.json_with_comments(&path, &mut layout.unverified).unwrap_or_default();
-    let switches = SettingsReader { path: &path, unverified: &mut layout.unverified }
-        .disabled(settings.disabled_skills, "disabledSkills");
+    let switches = SettingsReader { path: &path, unverified: &mut layout.unverified }.disabled(
+        settings.disabled_skills,
+        "disabledSkills",
+        SwitchTarget::Name,
+    );
     let mut realm = Realm { host: Some(Host::Copilot), home, switches, ..Realm::default() };
     realm.listing.fixed_total =
         environment.variable(BUDGET_VARIABLE).and_then(|value| value.trim().parse().ok());

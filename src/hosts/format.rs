@@ -54,6 +54,7 @@ pub enum Flaw {
     DashesInBlock,
     /// Invalid YAML that the host does not repair, and that quotes would not mend.
     BrokenYaml,
+    BrokenToml,
     /// Invalid YAML that the host does not repair, and that quotes would mend.
     UnquotedValue,
     RepairedYaml,
@@ -101,6 +102,7 @@ impl Flaw {
             Self::BrokenYaml | Self::RepairedYaml | Self::RefusedYaml => {
                 ("its frontmatter is broken", "Mend the frontmatter")
             }
+            Self::BrokenToml => ("it is not valid TOML", "Mend the TOML"),
             Self::UnquotedValue => ("a value in its frontmatter needs quotes", "Put the value in quotes"),
             Self::RepeatedKey => ("a key is given twice", "Keep one of the repeated keys"),
             Self::UnknownField | Self::IgnoredField => ("it has a key that is not read", "Remove the key"),

@@ -19,7 +19,7 @@ use crate::disk::Files;
 use crate::disk::walk::Folder;
 use crate::model::Host;
 use crate::model::Kind::{Agent, Command, Skill};
-use crate::model::layout::{Layout, Realm, Switch};
+use crate::model::layout::{Layout, Realm, Switch, SwitchTarget};
 use crate::text::words::Words;
 
 pub static FACTS: Facts = Facts {
@@ -151,7 +151,7 @@ static AGENT_FORMAT: Format = Format {
 static REMOTE_AGENT_KEYS: Words = Words::new("agent_card_url agent_card_json auth");
 
 static COMMANDS: Format = Format {
-    reaction: |flaw| (flaw == Flaw::BrokenYaml).then_some(Reaction::skips("skips the command")),
+    reaction: |flaw| (flaw == Flaw::BrokenToml).then_some(Reaction::skips("skips the command")),
     ..Format::PLAIN
 };
 
@@ -183,8 +183,11 @@ struct SkillSettings {
 fn switches(files: &Files, folder: &Path, layout: &mut Layout) -> Vec<Switch> {
     let path = folder.join("settings.json");
     let settings: SettingsFile = files.json_with_comments(&path, &mut layout.unverified).unwrap_or_default();
-    SettingsReader { path: &path, unverified: &mut layout.unverified }
-        .disabled(settings.skills.disabled, "skills.disabled")
+    SettingsReader { path: &path, unverified: &mut layout.unverified }.disabled(
+        settings.skills.disabled,
+        "skills.disabled",
+        SwitchTarget::NameInAnyCase,
+    )
 }
 
 fn discover(files: &Files, environment: &Environment, layout: &mut Layout) {

@@ -216,7 +216,8 @@ impl<'a> Reading<'a> {
             // Past our limits, so what the host makes of it is unknown.
             State::TooLarge | State::TooDeep => None,
             State::Misplaced | State::BadFence(_) if repair.reads(text, frontmatter.span) => None,
-            _ if !frontmatter.is_toml && repair.reads(text, frontmatter.span) => Some(Flaw::RepairedYaml),
+            _ if frontmatter.is_toml => Some(Flaw::BrokenToml),
+            _ if repair.reads(text, frontmatter.span) => Some(Flaw::RepairedYaml),
             State::Unquoted(_) => Some(Flaw::UnquotedValue),
             _ => Some(Flaw::BrokenYaml),
         };

@@ -41,13 +41,15 @@ impl SettingsReader<'_> {
     }
 
     /// The switches for a list of skills that are turned off.
-    pub fn disabled(&mut self, setting: Setting<Vec<String>>, key: &str) -> Vec<Switch> {
+    pub fn disabled(
+        &mut self,
+        setting: Setting<Vec<String>>,
+        key: &str,
+        target: fn(String) -> SwitchTarget,
+    ) -> Vec<Switch> {
         let names = self.take(setting, key, "a list of names").unwrap_or_default();
-        let switch = |name| Switch {
-            target: SwitchTarget::Name(name),
-            visibility: Visibility::Off,
-            source: self.path.to_owned(),
-        };
+        let switch =
+            |name| Switch { target: target(name), visibility: Visibility::Off, source: self.path.to_owned() };
         names.into_iter().map(switch).collect()
     }
 }

@@ -63,6 +63,7 @@ pub struct Switch {
 #[derive(Debug)]
 pub enum SwitchTarget {
     Name(String),
+    NameInAnyCase(String),
     Folder(String),
     File(PathBuf),
 }

@@ -221,6 +221,7 @@ impl Collection {
             SwitchTarget::Name(name) => {
                 root.plugin.is_none() && (*name == entry.name || *name == entry.folder_name)
             }
+            SwitchTarget::NameInAnyCase(name) => name.eq_ignore_ascii_case(&entry.name),
             SwitchTarget::Folder(name) => root.plugin.is_none() && *name == entry.folder_name,
             SwitchTarget::File(path) => {
                 path == entry.path() || *path == root.path.join(&placement.relative).join("SKILL.md")

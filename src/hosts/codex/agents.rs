@@ -43,7 +43,7 @@ const FORMAT: Format =
 fn reaction_if_declared(flaw: Flaw) -> Option<Reaction> {
     use Flaw::*;
     match flaw {
-        Utf16 | CarriageReturns | InvalidBytes | BrokenYaml | UnknownField | WrongType => {
+        Utf16 | CarriageReturns | InvalidBytes | BrokenToml | UnknownField | WrongType => {
             Some(Reaction::SKIPS_AGENT)
         }
         NameConflict => Some(Reaction::LOADS_ONE),

@@ -51,13 +51,19 @@ impl Budget {
         let uses = |share: &Share| project.upkeep.usage.get(&share.entry).map_or(0, |usage| usage.count);
         let (mut room, is_by_use) = match cap.overflow {
             Overflow::DropsLeastUsed => (limit.amount.saturating_sub(self.total_within(0)), true),
-            Overflow::DropsLast => (limit.amount.saturating_sub(self.bundled), false),
+            // Its bundled skills come last.
+            Overflow::DropsLast => (limit.amount, false),
             Overflow::ShortensEvenly => return Vec::new(),
         };
         shares.sort_by_key(|share| (Reverse(if is_by_use { uses(share) } else { 0 }), &share.name));
         // Where every name stays within the limit, a line costs only its description.
         let cost = |share: &Share| share.size - if is_by_use { share.size_within(0) } else { 0 };
-        shares.retain(|share| room.checked_sub(cost(share)).map(|left| room = left).is_none());
+        shares.retain(|share| {
+            let left = room.checked_sub(cost(share));
+            // In name order, the first that does not fit ends the list.
+            room = left.unwrap_or(if is_by_use { room } else { 0 });
+            left.is_none()
+        });
         shares.into_iter().map(|share| share.entry).collect()
     }
 

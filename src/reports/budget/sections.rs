@@ -172,11 +172,18 @@ fn add_cuts(page: &mut Page, view: &View, listing: &ListingData) {
 /// What the host does to meet its limit.
 fn loss(view: &View, listing: &ListingData, overrun: &Overrun) -> String {
     let host = listing.host.title();
-    match (overrun.even_share, overrun.descriptions_dropped) {
-        (None, _) => format!(
+    let is_still_over = || {
+        format!(
             "Even with no descriptions the listing is over its limit; {host} {}.",
             overrun.overflow.effect()
-        ),
+        )
+    };
+    match (overrun.even_share, overrun.descriptions_dropped) {
+        (None, None) => is_still_over(),
+        (None, _) if overrun.overflow == Overflow::DropsLeastUsed => is_still_over(),
+        (_, Some(0)) if overrun.overflow == Overflow::DropsLast => {
+            format!("{host} drops only the descriptions of its bundled skills.")
+        }
         (_, Some(dropped)) => format!(
             "{host} lists about {} of the {} by name alone: {}.{}",
             thousands(dropped),

@@ -1,6 +1,7 @@
 use clap::ValueEnum;
 
 use crate::base::phrase::{count, some_of, thousands};
+use crate::hosts::listing::Overflow;
 use crate::measure::budget;
 use crate::measure::budget::{Budget, LimitSource};
 use crate::rules::prelude::*;
@@ -48,10 +49,12 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
 
 fn describe(project: &Project, budget: &Budget) -> Option<Fault> {
     let (excess, limit) = (budget.excess()?, budget.limit?);
-    if budget.shares.is_empty() {
+    let cap = budget.host.facts().listing.cap.as_ref()?;
+    let loses_only_bundled =
+        cap.overflow == Overflow::DropsLast && budget.dropped_descriptions(project).is_empty();
+    if budget.shares.is_empty() || loses_only_bundled {
         return None;
     }
-    let cap = budget.host.facts().listing.cap.as_ref()?;
     let message = format!(
         "{}'s skill listing takes {} against a limit of {} ({}), so it {}",
         budget.host.title(),

@@ -47,8 +47,13 @@ fn check(case: &Case) -> Option<Fault> {
         }
         _ => return None,
     };
-    let (verdict, _) =
-        case.readings.worst(&[Flaw::NoFrontmatter, Flaw::LongFence, Flaw::BrokenYaml, Flaw::RepairedYaml])?;
+    let (verdict, _) = case.readings.worst(&[
+        Flaw::NoFrontmatter,
+        Flaw::LongFence,
+        Flaw::BrokenYaml,
+        Flaw::BrokenToml,
+        Flaw::RepairedYaml,
+    ])?;
     Some(Fault::fact(verdict.severity, location, format!("{cause}; {}", verdict.consequence()), fix))
 }
 
