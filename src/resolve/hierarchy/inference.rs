@@ -147,7 +147,7 @@ impl<'a> Ownership<'a> {
         members.sort();
         members.dedup();
         let mut prefixes: Vec<_> =
-            members.iter().filter_map(|&other| Some((self.prefix(other)?, other))).collect();
+            members.iter().filter_map(|&other| Some((self.family(other, id)?, other))).collect();
         prefixes.push((&self.project.entry(id).name, id));
         prefixes.sort();
         Team {

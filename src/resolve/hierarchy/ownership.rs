@@ -1,5 +1,7 @@
 //! Who works for whom, and which skills lead a team.
 
+use rustc_hash::FxHashMap;
+
 use super::stances::{Stance, Stances};
 use super::ties::Ties;
 use super::{Role, SkillType};
@@ -31,14 +33,23 @@ pub struct Ownership<'a> {
     /// For each skill, those that it declares or says that it works for.
     pub superiors: Vec<Vec<EntryId>>,
     pub leadership: Vec<Leadership>,
+    /// The prefix of more than half of the skills.
+    house_prefix: Option<&'a str>,
 }
 
 impl<'a> Ownership<'a> {
     pub fn new(project: &'a Project, stances: &'a Stances, roles: &'a [Role]) -> Self {
         let ids = || project.entries.iter().map(|entry| entry.id);
         let ties = Ties::new(project, stances);
-        let mut ownership =
-            Self { project, stances, ties, roles, superiors: Vec::new(), leadership: Vec::new() };
+        let mut ownership = Self {
+            project,
+            stances,
+            ties,
+            roles,
+            superiors: Vec::new(),
+            leadership: Vec::new(),
+            house_prefix: house_prefix(project),
+        };
         ownership.superiors = ids().map(|id| ownership.find_superiors(id)).collect();
         ownership.leadership = ids().map(|id| ownership.find_leadership(id)).collect();
         ownership
@@ -55,6 +66,12 @@ impl<'a> Ownership<'a> {
     /// `gtm`, of `gtm-content`.
     pub fn prefix(&self, id: EntryId) -> Option<&'a str> {
         Some(self.project.entry(id).name.split_once('-')?.0)
+    }
+
+    /// Its prefix, unless the lead shares it with most of the collection, where it marks no team.
+    pub fn family(&self, id: EntryId, lead: EntryId) -> Option<&'a str> {
+        let prefix = self.prefix(id);
+        prefix.filter(|_| prefix != self.house_prefix || prefix != self.prefix(lead))
     }
 
     pub fn works_for(&self, id: EntryId, lead: EntryId) -> bool {
@@ -122,8 +139,9 @@ impl<'a> Ownership<'a> {
         if leads > 0 && self.is_claimed_back(id) {
             return Leadership::Possible;
         }
-        let are_kin =
-            |pair: &[EntryId]| self.prefix(pair[0]).is_some_and(|own| self.prefix(pair[1]) == Some(own));
+        let are_kin = |pair: &[EntryId]| {
+            self.family(pair[0], id).is_some_and(|own| self.family(pair[1], id) == Some(own))
+        };
         let is_borne_out = |&other: &EntryId| {
             stances.names(id, other) && (self.ties.share_folder(id, other) || self.is_among_leads(id))
         };
@@ -202,4 +220,14 @@ impl<'a> Ownership<'a> {
         self.role(id).declared_type() == Some(SkillType::Orchestrator)
             || self.stances.speakers(id).take(MOST_ASKED).any(|other| self.works_for(other, id))
     }
+}
+
+fn house_prefix(project: &Project) -> Option<&str> {
+    let names = || project.entries.iter().filter(|entry| entry.is_skill()).map(|entry| entry.name.as_str());
+    let mut holders = FxHashMap::<&str, usize>::default();
+    for (prefix, _) in names().filter_map(|name| name.split_once('-')) {
+        *holders.entry(prefix).or_default() += 1;
+    }
+    let total = names().count();
+    holders.into_iter().find(|(_, number)| number * 2 > total).map(|(prefix, _)| prefix)
 }

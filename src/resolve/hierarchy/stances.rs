@@ -227,6 +227,9 @@ fn stance(skill: &Entry, span: Span) -> Option<Stance> {
     said.or_else(|| CALLING.ends(lead).then_some(Stance::Calls))
 }
 
+/// In bytes, from "owns" to the first name.
+const LONGEST_OBJECT: usize = 60;
+
 /// A cheap test before [`IS_OVER`].
 static UPWARD_HINTS: Cues = Cues::new("parent|owner|this skill");
 
@@ -242,6 +245,9 @@ fn context_stance(text: &str) -> Option<Stance> {
     };
     // In "`/x` delegates to" and "never delegates to", the author claims nothing.
     let subject = text[..down].split_whitespace().next_back().unwrap_or_default();
-    let is_disowned = subject.starts_with(['/', '`']) || NEUTRAL.ends(subject);
+    // Nor does a claim reach past its clause, or "owns" past the duties that it lists.
+    let object = text[down..].split(['/', '`']).next().unwrap_or_default();
+    let is_spent = object.contains(';') || object.starts_with("own") && object.len() > LONGEST_OBJECT;
+    let is_disowned = subject.starts_with(['/', '`']) || NEUTRAL.ends(subject) || is_spent;
     Some(if is_disowned || last(&NEUTRAL) > Some(down) { Stance::Names } else { Stance::Owns })
 }
