@@ -88,9 +88,9 @@ fn roles_and_portability() {
 
 #[test]
 fn advice_is_never_wrong_and_seldom_withheld() {
+    let declared = Regex::new(r"(?m)^(type|parent):.*\n").unwrap();
     for (name, is_stripped) in COLLECTIONS.into_iter().flat_map(|name| [(name, false), (name, true)]) {
         let (sandbox, answers) = install(name);
-        let declared = Regex::new(r"(?m)^(type|parent):.*\n").unwrap();
         for skill in answers.skills.keys().filter(|_| is_stripped) {
             edit(&sandbox, skill, |text| declared.replace_all(text, "").into_owned());
         }
