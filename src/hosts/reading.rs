@@ -240,11 +240,11 @@ impl<'a> Reading<'a> {
         let reaction = if self.format.repair.reads(text, Span::new(frontmatter.span.start(), at)) {
             self.fields_end = at;
             let losses = [("name", Flaw::NameMissing), ("description", Flaw::DescriptionMissing)];
-            let reactions = losses
+            let mut reactions = losses
                 .into_iter()
                 .filter(|(key, _)| is_lost(key))
                 .filter_map(|(_, flaw)| (self.format.reaction)(flaw));
-            reactions.filter(|reaction| reaction.severity == High).next_back().or(cut.map(|_| cuts))?
+            reactions.rfind(|reaction| reaction.severity == High).or(cut.map(|_| cuts))?
         } else {
             self.fields_end = 0;
             (self.format.reaction)(Flaw::BrokenYaml)?
