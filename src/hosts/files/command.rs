@@ -59,10 +59,10 @@ enum Start {
 
 /// What starts a script.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Run {
-    ByPath,
-    ByShell,
-    ByOther,
+enum Runner {
+    Itself,
+    Shell,
+    Other,
 }
 
 struct Search<'a> {
@@ -146,14 +146,14 @@ impl Search<'_> {
         if program.text == "cd" {
             self.change_folder(arguments.first());
         } else if RUNNERS.contains(name.trim_end_matches(".exe")) {
-            let run = if SHELLS.contains(name) { Run::ByShell } else { Run::ByOther };
+            let run = if SHELLS.contains(name) { Runner::Shell } else { Runner::Other };
             self.arguments_of_runner(arguments, run, is_outermost && name.ends_with("sh"));
         } else if program.text.contains('/') {
-            self.script(program, Run::ByPath);
+            self.script(program, Runner::Itself);
         }
     }
 
-    fn arguments_of_runner(&mut self, mut arguments: &[Word], run: Run, may_nest: bool) {
+    fn arguments_of_runner(&mut self, mut arguments: &[Word], run: Runner, may_nest: bool) {
         while let Some((word, rest)) = arguments.split_first() {
             arguments = rest;
             if CODE_OPTIONS.contains_any_case(&word.text) {
@@ -216,7 +216,7 @@ impl Search<'_> {
         is_literal(rest).then(|| normalize(&folder.join(rest)))
     }
 
-    fn script(&mut self, Word { text: word, has_literal_dollar, .. }: &Word, run: Run) {
+    fn script(&mut self, Word { text: word, has_literal_dollar, .. }: &Word, run: Runner) {
         let Places { plugin, entry, project, home } = self.places;
         let in_plugin = after_variable(word, PLUGIN_ROOT);
         let is_in_settings = plugin.is_none() && entry.is_none() && project.or(home).is_some();
@@ -326,11 +326,11 @@ impl Search<'_> {
     }
 }
 
-fn state_of(files: &Files, path: &Path, run: Run) -> ScriptState {
+fn state_of(files: &Files, path: &Path, run: Runner) -> ScriptState {
     // Windows runs these by their ending.
     let is_for_windows =
         path.extension().is_some_and(|ending| ["ps1", "bat", "exe"].iter().any(|known| ending == *known));
-    if run == Run::ByOther || is_for_windows || !files.is_file(path) {
+    if run == Runner::Other || is_for_windows || !files.is_file(path) {
         return ScriptState::Sound;
     }
     // Where there is no execute bit, a checkout may also have changed the line ends.
@@ -338,8 +338,8 @@ fn state_of(files: &Files, path: &Path, run: Run) -> ScriptState {
     let text = files.text(path).map(|file| file.text).unwrap_or_default();
     let has_crlf = text.split('\n').next().is_some_and(|line| line.starts_with("#!") && line.ends_with('\r'));
     match run {
-        Run::ByPath if !is_executable => ScriptState::NotExecutable { has_crlf },
-        _ if has_crlf => ScriptState::WindowsLineEnds { is_run_by_path: run == Run::ByPath },
+        Runner::Itself if !is_executable => ScriptState::NotExecutable { has_crlf },
+        _ if has_crlf => ScriptState::WindowsLineEnds { is_run_by_path: run == Runner::Itself },
         _ => ScriptState::Sound,
     }
 }
