@@ -59,6 +59,10 @@ impl<'a> Key<'a> {
         Self { owner, within: self.within.clone(), ..*self }
     }
 
+    pub fn with_value(&self, value: &'a str) -> Self {
+        Self { value, within: self.within.clone(), ..*self }
+    }
+
     /// An agent's file is named after it.
     pub fn with_subject(&self, subject: &'a str) -> Self {
         let is_own_file = self.within.strip_suffix(".md") == Some(self.subject);

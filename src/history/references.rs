@@ -19,6 +19,7 @@ use crate::model::names::INVOCABLE;
 use crate::model::{Entry, EntryId, Kind};
 use crate::resolve::Project;
 use crate::resolve::graph::EdgeKind;
+use crate::resolve::intent::Reason;
 use crate::rules::finding::{Basis, Fault, Finding};
 use crate::rules::references::{file_missing, reference_missing};
 use crate::rules::{Rule, agents, hierarchy, pai};
@@ -70,6 +71,7 @@ impl Resolved {
         let Audit { files, project, findings, .. } = audit;
         let raise = |fault: &mut Fault| {
             (fault.severity, fault.basis) = (Severity::High, Basis::Fact);
+            fault.intent = Some(Reason::ResolvedBefore.into());
             fault.message.push_str(&format!("; it resolved at {}", code(revision)));
         };
         let mut unreported = self.broken(files, project);

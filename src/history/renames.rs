@@ -32,12 +32,19 @@ impl Bodies {
             return;
         }
         let (keys, findings) = (Keys::new(project), Vec::from_iter(&audit.findings));
+        let by_new_name: FxHashMap<&str, &str> =
+            old_names.iter().map(|(&id, &old)| (project.entry(id).name.as_str(), old)).collect();
         let mut today = FxHashMap::default();
         for (finding, fingerprint) in findings.iter().zip(fingerprints(project, &findings)) {
-            if let Some(old) = finding.entry.and_then(|id| old_names.get(&id)) {
-                let earlier =
-                    keys.of(finding).with_subject(old).fingerprints().find(|it| !today.contains_key(it));
-                today.extend(earlier.map(|earlier| (earlier, fingerprint)));
+            let subject = finding.entry.and_then(|id| old_names.get(&id)).copied();
+            let key = keys.of(finding).with_subject(subject.unwrap_or(&finding.subject));
+            let value = finding.fault.value.as_deref().unwrap_or_default();
+            let old_value = with_old_names(value, &by_new_name);
+            // A rename may or may not have reached a path that was already broken.
+            let guesses = [subject.map(|_| value), (old_value != value).then_some(old_value.as_str())];
+            for value in guesses.into_iter().flatten() {
+                let earlier = key.with_value(value).fingerprints().find(|it| !today.contains_key(it));
+                today.extend(earlier.map(|earlier| (earlier, fingerprint.clone())));
             }
         }
         for finding in saved {
@@ -63,6 +70,12 @@ impl Bodies {
         };
         project.audited().filter(|entry| !then.contains(entry.name.as_str())).filter_map(old_name).collect()
     }
+}
+
+fn with_old_names(path: &str, by_new_name: &FxHashMap<&str, &str>) -> String {
+    let steps: Vec<&str> =
+        path.split('/').map(|step| by_new_name.get(step).copied().unwrap_or(step)).collect();
+    steps.join("/")
 }
 
 /// The hashes of the body's lines, less the headings, which unrelated skills share.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::splice::{self, Splice};
 use crate::audit::Audit;
 use crate::rules::finding::{Edit, Finding};
+use crate::rules::loading::frontmatter_missing;
 
 /// A file with more places to change was generated, and comparing so many lines is slow.
 const MOST_EDITS: usize = 1000;
@@ -35,7 +36,7 @@ pub enum Obstacle {
 impl fmt::Display for Obstacle {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::NotPlainText => write!(formatter, "the file is not UTF-8"),
+            Self::NotPlainText => write!(formatter, "the file is not UTF-8, or its lines end in CR alone"),
             Self::LinksElsewhere => write!(formatter, "a link leads outside the audited folders"),
             Self::NotAudited => {
                 write!(formatter, "the file is excluded, or outside the folders that you named")
@@ -50,7 +51,11 @@ impl fmt::Display for Obstacle {
 
 /// Whether the finding is in a file that the user maintains, and that is in use.
 pub fn is_wanted(audit: &Audit, finding: &Finding) -> bool {
-    !finding.is_third_party && finding.entry.is_none_or(|id| audit.project.entry(id).inactive.is_none())
+    let entry = finding.entry.map(|id| audit.project.entry(id));
+    // With no frontmatter, a file of any other name may be a document, which a fix would turn into a skill.
+    let may_be_document = finding.rule.is(&frontmatter_missing::RULE)
+        && entry.is_some_and(|entry| !entry.path().ends_with("SKILL.md"));
+    !finding.is_third_party && !may_be_document && entry.is_none_or(|entry| entry.inactive.is_none())
 }
 
 /// The findings that the user wants mended: those that the audit reports, and not what its ignores hide.

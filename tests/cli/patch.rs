@@ -192,6 +192,28 @@ fn does_not_quote_what_may_be_a_block_or_a_map() {
 }
 
 #[test]
+fn adds_missing_frontmatter_and_the_date() {
+    let bare =
+        |sandbox: &Sandbox| write_skill(sandbox, "sow", "# Sow\r\n\r\nSows seeds: one crop a bed.\r\n");
+    with_each_tool(bare, |sandbox, _| {
+        let block = "---\r\nname: sow\r\ndescription: \"Sows seeds: one crop a bed.\"\r\n---\r\n";
+        assert!(read_skill(sandbox, "sow").starts_with(block));
+    });
+    let undated = |sandbox: &Sandbox| write_skill(sandbox, "reap", skill("reap", "type: utility\n", "Reap."));
+    with_each_tool(undated, |sandbox, _| {
+        assert!(read_skill(sandbox, "reap").contains("lastUpdated: \"2026-12-25\"\n"));
+    });
+}
+
+#[test]
+fn does_not_turn_a_document_into_a_skill() {
+    let sandbox = Sandbox::new();
+    write_skill(&sandbox, "sow", skill("sow", "", "Sow."));
+    sandbox.write(&format!("{SKILLS}/steps/skill.md"), "# Steps\n\nThis page says how to write a skill.\n");
+    assert_eq!(sandbox.run(&["patch", "."]).stdout, "");
+}
+
+#[test]
 fn keeps_a_name_that_a_catalogue_has() {
     let sandbox = Sandbox::new();
     write_skill(&sandbox, "sow", skill("seed-drill", "", "Sow with the seed-drill."));
@@ -274,7 +296,10 @@ fn skips_files_that_it_could_not_reproduce() {
     write_skill(&sandbox, "mac", "---\rdescription: Takes orders.\r---\rOrder.\r");
     let run = sandbox.run(&["patch", "."]);
     assert_eq!(run.stdout, "");
-    assert!(run.stderr.contains("latin/SKILL.md`: the file is not UTF-8"), "{run:?}");
+    assert!(
+        run.stderr.contains("mac/SKILL.md`: the file is not UTF-8, or its lines end in CR alone"),
+        "{run:?}"
+    );
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! The headings and tables of `why`.
 
-use super::links::{Link, Need, Tie};
+use super::links::{Link, Need, Tie, place};
 use super::loading::{Cost, Verdict};
 use super::obstacles::Obstacle;
 use super::uses::PossibleUses;
 use super::{Usage, WhyData};
-use crate::base::phrase::{code, code_span, count, list, some_of, thousands};
+use crate::base::phrase::{capitalised, code, code_span, count, list, some_of, thousands};
 use crate::measure::context_size::with_tokens;
 use crate::reports::page::{Page, Text, Tone};
 use crate::reports::{MOST_PLACES, View, issues, some_places};
@@ -33,6 +33,7 @@ pub fn write(view: &View, data: &WhyData, findings: &[&Finding]) -> Page {
     writer.add_dependants(data);
     writer.page.heading(2, "Issues");
     issues::add_table(&mut writer.page, view, "Skill", findings);
+    writer.add_reasons(findings);
     writer.page
 }
 
@@ -103,6 +104,21 @@ impl Writer<'_> {
         let usage =
             data.usage.as_ref().map_or_else(|| "unknown, since no host has a record of it".to_owned(), usage);
         self.page.paragraph(Text::labelled("Usage", usage));
+    }
+
+    fn add_reasons(&mut self, findings: &[&Finding]) {
+        let row = |finding: &&Finding| {
+            let fault = &finding.fault;
+            let (value, intent) = (fault.value.as_deref()?, fault.intent?);
+            Some([code(value), code_span(&place(self.view, &fault.location)), capitalised(&intent.explain())])
+        };
+        let rows: Vec<_> = findings.iter().filter_map(row).collect();
+        if !rows.is_empty() {
+            self.page.heading(3, "Why Each Reference Is Reported");
+            self.table(["Reference", "Where", "Reason"], &rows, MOST_ROWS, |row| {
+                row.each_ref().map(Text::from)
+            });
+        }
     }
 
     fn add_dependants(&mut self, data: &WhyData) {

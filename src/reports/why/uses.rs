@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::links::{Link, place};
 use super::target::Target;
+use crate::model::names::{INVOCABLE, Resolution};
 use crate::reports::View;
 use crate::scan::uses::{Doubt, Scope, Search, Use, home};
 use crate::text::source::Location;
@@ -26,6 +27,10 @@ pub fn add(view: &View, target: &Target, direct: &mut Vec<Link>) -> Result<Vec<P
     let mut uses =
         Search::new(files, view, &target.name, &target.copies).find(&Scope::audited(files, view).files)?;
     uses.retain(|found| !found.owner.is_some_and(|owner| target.has(owner)));
+    for found in uses.iter_mut().filter(|found| found.doubt.is_none()) {
+        let resolution = found.owner.map(|id| view.resolve(view.entry(id), &target.name, INVOCABLE));
+        found.doubt = matches!(resolution, Some(Resolution::Elsewhere(_))).then_some(Doubt::OtherHost);
+    }
     uses.sort_by_key(|found| found.doubt);
 
     let mut listed: FxHashSet<String> = direct.iter().flat_map(|link| link.places.iter().cloned()).collect();

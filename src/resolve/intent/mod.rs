@@ -46,6 +46,7 @@ pub enum Reason {
     WrongCase,
     BarePath,
     Unreached,
+    ResolvedBefore,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -113,6 +114,7 @@ impl Reason {
             Self::IntoSkill => "the path leads into a skill that is here",
             Self::WrongCase => "the file exists in another letter case",
             Self::BarePath => "it looks like one of the skill's files, though it may be a project's",
+            Self::ResolvedBefore => "it resolved at the earlier revision",
             Self::Unreached => "no link, path or name in the skill leads to it",
         }
     }

@@ -35,6 +35,7 @@ pub struct Use {
 #[serde(rename_all = "snake_case")]
 pub enum Doubt {
     Namesake,
+    OtherHost,
     OtherPath,
     Address,
     Code,
@@ -48,6 +49,7 @@ impl Doubt {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Namesake => "something else has this name too",
+            Self::OtherHost => "it is in an entry whose host does not see this one",
             Self::OtherPath => "the path or route may lead elsewhere",
             Self::Address => "it is in a web address",
             Self::Code => "in code or data it may mean something else",

@@ -23,6 +23,29 @@ fn a_name_that_is_referenced_but_missing() {
 }
 
 #[test]
+fn each_reference_finding_has_its_reason() {
+    let sandbox = Sandbox::new();
+    sandbox.add_skill("bed-plan", "", "Run `/frost-watch`.\n\nRead [the map](references/map.md).");
+    let shown = sandbox.run(&["why", "bed-plan"]).stdout;
+    insta::assert_snapshot!(shown[shown.find("## Issues").unwrap()..]);
+}
+
+#[test]
+fn a_plugin_s_own_files_are_among_the_dependants() {
+    let sandbox = Sandbox::new();
+    let command = r#"cat \"${CLAUDE_PLUGIN_ROOT}/skills/bed-plan/SKILL.md\""#;
+    let hooks =
+        format!(r#"{{"hooks": {{"Stop": [{{"hooks": [{{"type": "command", "command": "{command}"}}]}}]}}}}"#);
+    sandbox
+        .write("project/.claude-plugin/plugin.json", r#"{"name": "shed", "skills": ["./skills/bed-plan"]}"#);
+    sandbox.write("project/hooks/hooks.json", hooks);
+    sandbox.write("project/AGENTS.md", "Run `/shed:bed-plan` in spring.\n");
+    sandbox.write("project/skills/bed-plan/SKILL.md", skill("bed-plan", "", "Plan."));
+    let shown = sandbox.run(&["why", "bed-plan", "--root", "."]).stdout;
+    insta::assert_snapshot!(shown[shown.find("### Direct").unwrap()..shown.find("### Indirect").unwrap()]);
+}
+
+#[test]
 fn a_name_that_nothing_knows_is_an_error_with_a_suggestion() {
     let sandbox = garden();
     for (name, hint) in [

@@ -78,6 +78,17 @@ fn a_renamed_skill_s_old_findings_are_not_new() {
 }
 
 #[test]
+fn a_path_that_was_broken_before_its_skill_was_renamed_is_not_new() {
+    let sandbox = project();
+    add(&sandbox, "delta", "Read [the notes](../beta/notes.md).");
+    commit(&sandbox);
+    fs::remove_dir_all(sandbox.path("project/skills/beta")).unwrap();
+    add(&sandbox, "gamma", &link("two"));
+    add(&sandbox, "delta", "Read [the notes](../gamma/notes.md).");
+    assert_eq!(changes(&sandbox, &["audit", "."]), [0, 0, 4]);
+}
+
+#[test]
 fn today_s_config_judges_both_sides() {
     let sandbox = project();
     commit(&sandbox);
