@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Layout, RealmId, Switch, SwitchTarget};
 use super::{Collection, Entry, EntryId, Kind, LoadState, Placement};
-use crate::text::words::{nearest, slug};
+use crate::text::words::{differ_by_a_word, nearest, slug};
 
 pub const INVOCABLE: &[Kind] = &[Kind::Skill, Kind::Command];
 
@@ -117,7 +117,8 @@ impl Names {
         let lengths = name.len().saturating_sub(2)..=name.len() + 2;
         let keys = lengths.flat_map(|length| ends(&name, length).map(|end| (length, end)));
         let candidates = keys.filter_map(|key| self.by_end.get(&key)).flat_map(|names| names.iter().take(64));
-        nearest(&name, candidates.map(String::as_str)).filter(|near| !name.ends_with(near))
+        nearest(&name, candidates.map(String::as_str))
+            .filter(|near| !name.ends_with(near) && !differ_by_a_word(&name, near))
     }
 
     /// The skills and commands whose names start with the same word.

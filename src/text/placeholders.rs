@@ -10,7 +10,7 @@ static STAND_INS: Words = Words::new(
 /// Ordinary alone in a path, and made up in company: `related-skill`, `old_script`.
 static FILLERS: Words = Words::new(
     "skill skills command cmd agent subagent plugin namespace workflow script related another old new one two the \
-     this that target type custom sample slash id here",
+     this that target type custom sample slash id here nom du",
 );
 /// Words that describe a skill without naming it, alone or at the end of a compound.
 static ADJECTIVES: Words = Words::new(
@@ -42,7 +42,7 @@ pub fn is_adjective(name: &str) -> bool {
 }
 
 fn is_stand_in(word: &str) -> bool {
-    STAND_INS.contains(word) || FILLERS.contains(word)
+    STAND_INS.contains(word) || FILLERS.contains(word) || matches!(word, "1" | "2" | "3")
 }
 
 fn is_anyones(words: &[String]) -> bool {

@@ -169,6 +169,13 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
 }
 
+/// Whether two names that are close still differ by a whole word, as `api-check` and `aws-check` do.
+pub fn differ_by_a_word(one: &str, other: &str) -> bool {
+    let mut pairs = one.split('-').zip(other.split('-'));
+    one.matches('-').count() == other.matches('-').count()
+        && pairs.any(|(a, b)| strsim::osa_distance(a, b) > 1 && a.len().max(b.len()) <= 4)
+}
+
 /// What a user who typed `word` may have meant. Looser than [`nearest`], since it is only ever a hint.
 pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LEAST_LIKENESS: f64 = 0.75;

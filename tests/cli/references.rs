@@ -90,6 +90,33 @@ fn a_supporting_document_must_send_its_reader_to_the_file() {
 }
 
 #[test]
+fn no_fix_is_sure_of_a_file_or_name_that_is_another() {
+    let log = tree("Read [it](boats/tern/log.md).", &[(".claude/skills/moor/boats/gull/log.md", "Calm.")]);
+    assert!(findings(&log)[0].ends_with("if that is the file; else add it"));
+    let name = tree(
+        "Run `/api-survey`.",
+        &[(".claude/skills/aws-survey/SKILL.md", &skill("aws-survey", "", "Go."))],
+    );
+    assert_eq!(findings(&name), ["medium invoked: Remove the reference, or create the skill"]);
+}
+
+#[test]
+fn no_fix_leads_out_of_a_plugin() {
+    let sandbox = Sandbox::new();
+    for (plugin, name, body) in
+        [("dock", "moor", "See [tides](../tides/SKILL.md)."), ("sea", "tides", "Look.")]
+    {
+        sandbox.write(
+            &format!("project/{plugin}/.claude-plugin/plugin.json"),
+            format!(r#"{{"name": "{plugin}"}}"#),
+        );
+        sandbox.write(&format!("project/{plugin}/skills/{name}/SKILL.md"), skill(name, "", body));
+    }
+    assert!(findings(&sandbox)[0].starts_with("high link: Name the skill instead"));
+    assert!(!sandbox.run(&["patch", "."]).stdout.contains("tides"));
+}
+
+#[test]
 fn instruction_files_are_read_for_calls() {
     let found = findings(&tree("Tie up.", &[("CLAUDE.md", "Run `/moor`, then run `/hull-survey`.\n")]));
     assert_eq!(found, ["medium invoked: Remove the reference, or create the skill"]);

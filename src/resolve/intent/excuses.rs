@@ -11,13 +11,14 @@ const MOST_NAMESAKES: usize = 64;
 
 static INSTALLS: Pattern =
     Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .{1,200}");
-/// Widely installed, from Anthropic's own collections, `vercel-labs/skills` and `obra/superpowers`.
-/// A tree's users may well have them.
+/// Widely installed, from the collections of Anthropic, Vercel, Microsoft and `obra/superpowers`. A tree's
+/// users may well have them.
 static PUBLISHED: Words = Words::new(
     "algorithmic-art brand-guidelines canvas-design doc-coauthoring docx frontend-design internal-comms mcp-builder \
      pdf pptx skill-creator theme-factory web-artifacts-builder webapp-testing xlsx \
      agent-development command-development hook-development mcp-integration plugin-settings plugin-structure \
-     plugin-validator skill-development skill-reviewer feature-dev find-skills \
+     plugin-validator skill-development skill-reviewer feature-dev hookify find-skills \
+     playwright-cli \
      brainstorming dispatching-parallel-agents executing-plans finishing-a-development-branch receiving-code-review \
      requesting-code-review subagent-driven-development systematic-debugging test-driven-development \
      using-git-worktrees verification-before-completion writing-plans writing-skills",

@@ -77,7 +77,8 @@ impl<'a> NameJudge<'a> {
         } else if attached.says_beside(Meaning::Skill) {
             Some(Reason::CalledASkill)
         } else if self.is_among_skills() || self.is_in_list_of_skills() {
-            Some(Reason::AmongSkills)
+            let is_aside = may_be_route && self.column().is_none() && !self.is_realm_complete();
+            Some(if is_aside { Reason::BareName } else { Reason::AmongSkills })
         } else if may_be_route {
             None
         } else {

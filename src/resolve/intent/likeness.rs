@@ -6,7 +6,7 @@ use crate::model::names::{Resolution, Unloaded};
 use crate::model::{Entry, Kind};
 use crate::text::mentions::Form;
 use crate::text::split::stem;
-use crate::text::words::{nearest, slug};
+use crate::text::words::{differ_by_a_word, nearest, slug};
 
 /// How many skills of a family, or agents, one name is compared with.
 const MOST_COMPARED: usize = 256;
@@ -44,7 +44,9 @@ impl<'a> NameJudge<'a> {
         let bare = self.name.rsplit([':', '/']).next()?;
         if self.form == Form::Agent {
             let agents = self.project.agents().take(MOST_COMPARED).map(|agent| agent.name.as_str());
-            return nearest(bare, agents).filter(|near| *near != self.name).map(|near| self.qualified(near));
+            return nearest(bare, agents)
+                .filter(|near| *near != self.name && !differ_by_a_word(bare, near))
+                .map(|near| self.qualified(near));
         }
         let namespaced = self.namespaced();
         // Many plugins have an `init` or an `audit`, and one does not stand in for another.

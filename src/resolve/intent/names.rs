@@ -66,7 +66,7 @@ impl<'a> NameJudge<'a> {
         if attached.says(Meaning::Negated) || is_other_thing() || self.is_made_here() {
             return None;
         }
-        let is_backed = self.has_plugin();
+        let is_backed = self.has_plugin() && (self.document.writer.file().is_none() || attached.is_invoked());
         let is_lesson = || {
             let is_own_step = self.document.writer.file().is_none()
                 && !self.is_fenced()

@@ -107,6 +107,12 @@ impl<'a> Document<'a> {
                     format!("Change the path to {}", code(format!("{}{written}", self.anchor(link))));
                 if place.is_certain() { change } else { format!("{change} if that is the file; else add it") }
             }
+            Some(Whereabouts::Found { path, .. }) if path.ends_with("SKILL.md") => {
+                format!(
+                    "Name the skill instead: no path to {} holds once installed",
+                    code(project.display(path))
+                )
+            }
             Some(Whereabouts::Found { path, .. }) => format!("Copy it from {}", code(project.display(path))),
             _ if intent.is_fault() => "Add the file, or remove the reference".to_owned(),
             _ => "If the skill needs the file, add it".to_owned(),

@@ -59,10 +59,16 @@ pub fn unloaded(files: &Files, folders: &[Folder], collection: &Collection) -> F
 /// A manual's page outlives the skill that it describes, so manuals are left out.
 pub fn documents(folders: &[Folder]) -> FxHashSet<String> {
     let mut names = FxHashSet::default();
-    let mut pending: Vec<_> = folders.iter().collect();
-    while let Some(folder) = pending.pop() {
-        pending.extend(folder.folders.iter().filter(|child| child.name != "docs"));
-        for stem in folder.files.iter().filter_map(|file| file.name.strip_suffix(".md")) {
+    let mut pending: Vec<_> = folders.iter().map(|folder| (folder, false)).collect();
+    while let Some((folder, is_in_root)) = pending.pop() {
+        // A file that lies loose among skills was meant to be one.
+        let is_in_root = (is_in_root || folder.name == "skills") && folder.skill_file().is_none();
+        pending.extend(
+            folder.folders.iter().filter(|child| child.name != "docs").map(|child| (child, is_in_root)),
+        );
+        for stem in
+            folder.files.iter().filter(|_| !is_in_root).filter_map(|file| file.name.strip_suffix(".md"))
+        {
             if stem.contains('-') && !names.contains(stem) {
                 names.insert(stem.to_owned());
             }

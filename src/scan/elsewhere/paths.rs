@@ -122,14 +122,15 @@ impl Search<'_> {
             return Some(Whereabouts::Supplied);
         }
         let (place, path) = (self.in_named_skill(&link.path).map(|path| (Place::NamedSkill, path)))
-            .or_else(|| Some((Place::OwnSkill, self.in_own_skill(&link.path, &expected)?)))
+            .or_else(|| {
+                self.in_own_skill(&link.path, &expected)
+                    .map(|found| (place_in_skill(&found, &link.path), found))
+            })
             .or_else(|| Some((Place::PluginRoot, self.at_plugin_root(link)?)))
             .or_else(|| Some((Place::Renamed, self.renamed(&link.path)?)))
             .or_else(|| Some((Place::Tree, self.in_tree(&link.path)?)))?;
         // A path out of a plugin breaks once the plugin is installed.
-        let is_reachable = self.plugin_folder().is_none_or(|plugin| {
-            path.starts_with(plugin) || !expected.starts_with(&self.folder) && link.form == PathForm::Link
-        });
+        let is_reachable = self.plugin_folder().is_none_or(|plugin| path.starts_with(plugin));
         let is_in_copy = place == Place::Tree && path.iter().any(|folder| *folder == *self.entry.folder_name);
         let written = (is_reachable && !is_in_copy).then(|| relative_between(&base, &path));
         Some(Whereabouts::Found { place, path, written })
@@ -192,7 +193,10 @@ impl Search<'_> {
     fn in_own_skill(&self, path: &str, expected: &Path) -> Option<PathBuf> {
         let all = self.namesakes_of(path).filter(|_| self.entry.is_skill() && !is_generic(path))?;
         let own = all[all.partition_point(|other| *other < self.folder)..].iter().take(MOST_COMPARED);
-        only_best(own.take_while(|other| other.starts_with(&self.folder)), |other| {
+        // A skill nested in this one has files of its own.
+        let is_bundled =
+            |other: &&PathBuf| self.entry.bundle.has_file(&relative_between(&self.folder, other));
+        only_best(own.take_while(|other| other.starts_with(&self.folder)).filter(is_bundled), |other| {
             (shared_end(other, path), Reverse(relative_between(expected, other).matches('/').count()))
         })
     }
@@ -230,6 +234,15 @@ impl Search<'_> {
     fn namesakes_of(&self, path: &str) -> Option<&[PathBuf]> {
         self.namesakes.get(&plain_name(path)).map(Vec::as_slice)
     }
+}
+
+/// `boats/gull/log.md` has the name of `boats/tern/log.md`, and is another file.
+fn place_in_skill(found: &Path, path: &str) -> Place {
+    let folders: Vec<_> = path.rsplit('/').skip(1).filter(|folder| *folder != "..").collect();
+    let is_sibling = folders.len() > 1
+        && shared_end(found, path) < 2
+        && found.ancestors().nth(2).is_some_and(|above| above.ends_with(folders[1]));
+    if is_sibling { Place::Renamed } else { Place::OwnSkill }
 }
 
 /// A name that any folder may hold.

@@ -127,7 +127,7 @@ pub(super) static CUES: &[Cue] = cues! {
 
     Example [Ahead] "e\\.g\\.?,?|for (example|instance),?|例如|比如", "For example, run `/‹deploy-site›`.", "For example invoices, see [these](‹samples.md›).";
     Example [Before] "\\(e\\.g\\.[^)]+", "A path (e.g. one like so, or else `‹a/b.md›`).", "A tool (e.g. a hoe) is in `‹a/b.md›`.";
-    Example [Before] "^(- )?(\\*\\*)?examples?", "- **Example**: `‹scripts/turn.py›`", "Run the example `‹scripts/turn.py›`.";
+    Example [Before] "^(- )?(\\*\\*)?examples?", "- **Example** `‹scripts/turn.py›`", "Run the example `‹scripts/turn.py›`.";
     Example [Before] "such as|like", "A command such as `/‹deploy-site›`.", "If you like, run `/‹deploy-site›`.";
     Example [Before] "(would|could|might) be", "It might be `‹references/a.md›`.", "It might help to read `‹references/a.md›`.";
     Example [Label] "examples?|samples?|示例", "Sample:\n```\n/‹deploy-site›\n```", "## Examples\nRun `/‹deploy-site›`.";
@@ -137,5 +137,6 @@ pub(super) static CUES: &[Cue] = cues! {
     Elsewhere [After, Label] "(from|in|with) …(plugin|marketplace)|in that (package|repo(sitory)?)", "- `‹chart-reader›` (from the harbour plugin)", "Run `/‹chart-reader›` to test the plugin.";
     Elsewhere [After, Label] "https?://[^ ]+", "- `‹buoy-finder›` (https://example.com/buoys)", "Run `/‹buoy-finder›` on https://example.com.";
     Elsewhere [Ahead, After] "in (slack|discord|telegram),?", "In Slack, run `/‹remind›`.", "Run `/‹remind›` and post it in Slack.";
+    Elsewhere [Before] "[a-z]+['’]s", "Use Harbour's `‹chart-reader›` skill.", "For the boat's log run `/‹chart-reader›`.";
     Elsewhere [Before] "comment", "Comment `/‹lgtm-now›` on the PR.", "For each comment run `/‹lgtm-now›`.";
 };

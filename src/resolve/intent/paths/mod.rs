@@ -88,6 +88,7 @@ impl<'a> PathJudge<'a> {
         attached.is_optional()
             || (link.form != PathForm::Link && attached.says(Meaning::Output) && !attached.is_invoked())
             || line.iter().any(|part| part.contains(" -") && EXISTENCE_TEST.is_match(part))
+            || self.is_found_in_named_skill(link)
             || (is_unanchored && (attached.says(Meaning::Project) || self.is_another_skills(link)))
     }
 
@@ -140,7 +141,7 @@ impl<'a> PathJudge<'a> {
             let is_shared_name = PROJECT_FOLDERS.contains_any_case(first) || first.starts_with('.');
             match bundle.has_folder(folder) {
                 true => !is_shared_name || is_presented(),
-                false if is_bundle_folder(first) => true,
+                false if is_bundle_folder(first) => is_markdown(path) || is_presented(),
                 false => return None,
             }
         } else if !is_bundle_folder(first) {
@@ -150,7 +151,7 @@ impl<'a> PathJudge<'a> {
             }
             let is_document = first == ".." && is_markdown(path) && is_prose && self.is_main();
             return (is_document && attached.is_invoked()).then_some(Reason::BundlePath);
-        } else if self.is_in_project(link) {
+        } else if self.is_in_project(link) || (first == "scripts" && self.is_handed_out(link)) {
             false
         } else if first.starts_with("reference") {
             true
@@ -159,6 +160,7 @@ impl<'a> PathJudge<'a> {
             match self.found_in(link) {
                 Some(_) if is_markdown(path) => true,
                 Some(Place::Tree | Place::PluginRoot) => false,
+                _ if self.is_in_program(link) => false,
                 _ if first.contains(char::is_uppercase) => attached.says_beside(Meaning::Bundled),
                 _ => self.is_main() && is_presented() && !self.is_shared(first),
             }
@@ -204,7 +206,10 @@ impl<'a> PathJudge<'a> {
             Some(Doubt::Image)
         } else if reason != Reason::WrongCase && self.is_copy() {
             Some(Doubt::Copied)
-        } else if reason == Reason::BundlePath && !self.is_main() && !self.is_sent_to(link, attached) {
+        } else if (reason == Reason::BundlePath || link.form == PathForm::InSkill)
+            && !self.is_main()
+            && !self.is_sent_to(link, attached)
+        {
             Some(Doubt::Aside)
         } else if is_misplaced {
             None

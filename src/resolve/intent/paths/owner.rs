@@ -77,6 +77,28 @@ impl PathJudge<'_> {
         value.is_some_and(|value| !is_own(value)) || !name.contains(char::is_uppercase)
     }
 
+    /// Whether another skill has the file, and the line names that skill, or this one is named after it.
+    pub(super) fn is_found_in_named_skill(&self, link: &FileLink) -> bool {
+        let Some(Whereabouts::Found { place: Place::Tree, path, .. }) = link.whereabouts.as_deref() else {
+            return false;
+        };
+        let line = [self.parsed.source.before(link.span.start()), self.parsed.source.after(link.span.end())];
+        let folders = path.ancestors().skip(1).take_while(|folder| !self.entry.folder().starts_with(folder));
+        let mut skills = folders.map(file_name).filter(|name| !self.project.names.all(name).is_empty());
+        matches!(link.form, PathForm::Relative | PathForm::InSkill)
+            && skills.next().is_some_and(|name| {
+                line.iter().any(|part| part.contains(&name))
+                    || self.entry.name.starts_with(&format!("{name}-"))
+            })
+    }
+
+    /// The skill copies its `assets/scripts/x.py` into the project, and then runs `scripts/x.py` there.
+    pub(super) fn is_handed_out(&self, link: &FileLink) -> bool {
+        ["assets", "templates"]
+            .iter()
+            .any(|folder| self.entry.bundle.has_file(&format!("{folder}/{}", link.path)))
+    }
+
     /// Whether the file was found in the project at large: in no skill, and in no host's folder with this one.
     pub(super) fn is_in_project(&self, link: &FileLink) -> bool {
         let Some(Whereabouts::Found { place: Place::Tree, path, .. }) = link.whereabouts.as_deref() else {
