@@ -112,7 +112,7 @@ impl<'a> NameJudge<'a> {
             _ if fence.is_markdown(text) => true,
             Form::Call | Form::Agent => false,
             Form::Path => !fence.is_text(text) && !fence.is_shell(text),
-            _ => !fence.is_text(text) && !(fence.is_shell(text) && self.has_plugin()),
+            _ => !(fence.is_text(text) || (fence.is_shell(text) && self.has_plugin())),
         });
         is_sample || outline.is_in_comment(self.span.start())
     }
