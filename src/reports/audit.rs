@@ -35,6 +35,7 @@ struct Summary {
     /// Of those, how many have a `type` from some other vocabulary.
     other_type: usize,
     orphaned: usize,
+    orphaned_by_inference: usize,
     high: usize,
     medium: usize,
     low: usize,
@@ -122,6 +123,9 @@ fn summarise(view: &View, findings: &[&Finding]) -> Summary {
         missing_type: roles().filter(|role| !matches!(role.declared, DeclaredType::Known(_))).count(),
         other_type: roles().filter(|role| matches!(role.declared, DeclaredType::Foreign(_))).count(),
         orphaned: roles().filter(|role| role.is_orphan).count(),
+        orphaned_by_inference: roles()
+            .filter(|role| role.is_orphan && role.declared_type().is_none())
+            .count(),
         high,
         medium,
         low,
@@ -129,17 +133,17 @@ fn summarise(view: &View, findings: &[&Finding]) -> Summary {
 }
 
 fn add_summary(page: &mut Page, view: &View, summary: &Summary) {
-    let other_type = match summary.other_type {
-        0 => String::new(),
-        number => format!(" ({number} with another kind of `type`)"),
-    };
+    let aside =
+        |number: usize, words| if number == 0 { String::new() } else { format!(" ({number} {words})") };
+    let other_type = aside(summary.other_type, "with another kind of `type`");
+    let inferred = aside(summary.orphaned_by_inference, "taken for executors from their links");
     let total = format!("Total skills: {}", summary.total_skills);
     let roles = [
         format!("Orchestrators: {}", summary.orchestrators),
         format!("Executors: {}", summary.executors),
         format!("Utilities: {}", summary.utilities),
         format!("Skills missing type metadata: {}{other_type}", summary.missing_type),
-        format!("Orphaned skills: {}", summary.orphaned),
+        format!("Orphaned skills: {}{inferred}", summary.orphaned),
     ];
     let [high, medium, low] = [summary.high, summary.medium, summary.low].map(thousands);
     let findings = format!("Findings: {high} High, {medium} Medium, {low} Low");
