@@ -74,9 +74,10 @@ fn our_own_skill_passes_the_audit_on_any_host() {
     sandbox.copy(&checkout("fixtures/skills"), "home/.claude/skills");
     let rows = text.lines().filter_map(|line| line.split_once("| `skills-audit ")?.1.split_once('`'));
     let statuses = rows.map(|(command, _)| {
-        sandbox.run(&command.replace("NAME", "cfo").split(' ').collect::<Vec<_>>()).status.max(1)
+        let command = command.replace("NAME", "cfo").replace("PATH", "skills");
+        sandbox.run(&command.split(' ').collect::<Vec<_>>()).status.max(1)
     });
-    assert_eq!(Vec::from_iter(statuses), [1; 5]);
+    assert_eq!(Vec::from_iter(statuses), [1; 7]);
 }
 
 #[test]
