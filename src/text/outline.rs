@@ -53,8 +53,11 @@ impl Fence {
         language.is_empty() || TEXT_LANGUAGES.contains_any_case(language)
     }
 
+    /// Whether it shows a document. One that opens with frontmatter does, though it is often marked `yaml`.
     pub fn is_markdown(&self, text: &str) -> bool {
+        let mut lines = self.span.of(text).lines().skip(1).map(str::trim);
         matches!(self.language.of(text), "md" | "markdown" | "mdx")
+            || (lines.next() == Some("---") && lines.next().is_some_and(|line| line.starts_with("name:")))
     }
 
     pub fn is_shell(&self, text: &str) -> bool {

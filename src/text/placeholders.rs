@@ -34,7 +34,10 @@ pub fn is_made_up_path(path: &str) -> bool {
         [word] => (word.len() > 1 || part == "X") && STAND_INS.contains(word),
         words => words.iter().all(|word| is_stand_in(word)),
     };
-    stem.contains("YYYY") || stem.split('/').any(is_made_up)
+    // Capitals mark what the reader fills in, as in `scripts/SCRIPT.py`.
+    let name = stem.rsplit('/').next().unwrap_or(stem);
+    let is_marked = !name.contains(char::is_lowercase) && name != "SKILL" && FILLERS.contains_any_case(name);
+    is_marked || stem.contains("YYYY") || stem.split('/').any(is_made_up)
 }
 
 pub fn is_adjective(name: &str) -> bool {

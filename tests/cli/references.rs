@@ -37,6 +37,9 @@ fn form_sets_the_loudness_and_a_doubt_lowers_it() {
         ("Read `.claude/skills/hull-survey/SKILL.md`.", "medium skill-path:"),
         ("Read [the chart](references/chart.md).", "high link:"),
         ("- **Example**: `references/chart.md`", "low bundle-path example:"),
+        ("Do not use:\n\n```\nSkill(\"hull-survey\")\n```", "low call example:"),
+        ("Each `boat-*` skill has its rules in `references/chart.md`.", "low bundle-path elsewhere:"),
+        ("This skill has its rules in `references/chart.md`.", "medium bundle-path:"),
     ] {
         let found = findings(&tree(body, &[]));
         assert!(found.len() == 1 && found[0].starts_with(expected), "{body}: {found:?}");
@@ -50,6 +53,7 @@ fn what_the_tree_accounts_for_is_not_missing() {
     for (body, file, text) in [
         (call, "skills-lock.json", r#"{"version": 1, "skills": {"hull-survey": {}}}"#),
         (call, ".agent/workflows/hull-survey.md", "Survey the hull."),
+        (call, "dist/hull-survey.skill", ""),
         (call, ".gitignore", ".claude/skills/hull-survey/\n"),
         (call, ".gitmodules", &submodule("hull-survey")),
         (link, ".gitignore", "charts/\n"),
@@ -87,6 +91,54 @@ fn a_supporting_document_must_send_its_reader_to_the_file() {
     };
     assert!(in_notes("See `references/chart.md`.")[0].starts_with("medium bundle-path:"));
     assert!(in_notes("One day `references/chart.md` may help.")[0].starts_with("low bundle-path aside:"));
+}
+
+#[test]
+fn what_surrounds_a_path_can_lower_it() {
+    let manual: String =
+        (1..9).map(|page| format!("See [this](page-{page}.md) and [the top](../SKILL.md).\n\n")).collect();
+    let tides = skill("tides", "", "Look.");
+    let in_full = "Read `../tides/references/table.md`.\n\nWait.\n\nThen read `references/table.md` again.";
+    let deprecated = "---\nname: moor\ndescription: DEPRECATED. Use `tides`.\n---\nRead [it](gone.md).";
+    for (files, expected) in [
+        (
+            [
+                ("moor/SKILL.md", &*skill("moor", "", "Read `references/all.md`.")),
+                ("moor/references/all.md", &manual),
+            ],
+            "low link copied",
+        ),
+        (
+            [("moor/SKILL.md", &skill("moor", "", in_full)), ("tides/references/table.md", "Noon.")],
+            "low bundle-path shorthand",
+        ),
+        ([("moor/SKILL.md", deprecated), ("tides/SKILL.md", &tides)], "low link abandoned"),
+        (
+            [
+                ("dock/moor/SKILL.md", &skill("moor", "", "Read [it](../tides/SKILL.md).")),
+                ("sea/tides/SKILL.md", &tides),
+            ],
+            "low link flattened",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        files.iter().for_each(|(path, text)| sandbox.write(&format!("project/skills/{path}"), text));
+        let found = findings(&sandbox);
+        assert!(
+            !found.is_empty() && found.iter().all(|one| one.starts_with(expected)),
+            "{expected}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_sample_names_no_file() {
+    for body in [
+        "Run `{baseDir}/scripts/SCRIPT.py`.",
+        "```yaml\n---\nname: sow\n---\nRun `{baseDir}/scripts/sow.py`.\n```",
+    ] {
+        assert_eq!(findings(&tree(body, &[])), [""; 0], "{body}");
+    }
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::Intent;
 use super::names::NameJudge;
+use super::{Doubt, Intent};
 use crate::base::span::{Span, covering};
 use crate::model::bundle::FileLink;
 use crate::model::layout::RealmId;
@@ -90,6 +90,12 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Nobody mends a skill whose description opens by saying that it is deprecated.
+    pub(super) fn abandonment(self) -> Option<Doubt> {
+        let mut words = self.entry()?.description()?.split(|c: char| !c.is_alphabetic());
+        words.find(|word| !word.is_empty())?.eq_ignore_ascii_case("deprecated").then_some(Doubt::Abandoned)
+    }
+
     pub(super) fn links(self) -> &'a [FileLink] {
         match self {
             Self::Entry(entry) => &entry.bundle.links,
@@ -167,7 +173,7 @@ impl<'a> Document<'a> {
             return None;
         }
         let doubt = intent.doubt.or_else(|| judges.iter().find_map(NameJudge::lasting_doubt));
-        let intent = Intent::new(intent.reason, doubt)?;
+        let intent = Intent::new(intent.reason, doubt.or_else(|| self.writer.abandonment()))?;
         let respelling = judge.respelling();
         let is_same = |mention: &&Mention| *mention.name == *judge.name;
         Some(Dangling {

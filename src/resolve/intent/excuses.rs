@@ -8,6 +8,7 @@ use crate::text::mentions::Form;
 use crate::text::words::{Pattern, Words, slug};
 
 const MOST_NAMESAKES: usize = 64;
+const MOST_FOLDERS: usize = 400;
 
 static INSTALLS: Pattern =
     Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .{1,200}");
@@ -89,7 +90,8 @@ impl NameJudge<'_> {
         }
         let is_prose = matches!(self.form, Form::Phrase | Form::Listed | Form::Code | Form::Word);
         let names = &self.project.names;
-        if is_prose && names.documents.contains(self.name) && !names.unloaded.contains_key(self.name) {
+        let is_document = || names.documents.contains(self.name) || self.names_own_folder();
+        if is_prose && is_document() && !names.unloaded.contains_key(self.name) {
             return Some(Doubt::Document);
         }
         let bare = self.name.strip_prefix("plugin-dev:").unwrap_or(self.name);
@@ -107,6 +109,11 @@ impl NameJudge<'_> {
         } else {
             self.attached().says_beside(Meaning::Planned).then_some(Doubt::Planned)
         }
+    }
+
+    fn names_own_folder(&self) -> bool {
+        let folders = self.document.writer.entry().map_or(&[][..], |entry| &entry.bundle.folders);
+        folders.iter().take(MOST_FOLDERS).any(|folder| folder.rsplit('/').next() == Some(self.name))
     }
 
     /// In a folder beside the writer's root, as `optional-skills` is beside `skills`.

@@ -63,6 +63,9 @@ pub enum Doubt {
     Copied,
     Image,
     State,
+    Abandoned,
+    Flattened,
+    Shorthand,
 }
 
 impl Intent {
@@ -126,7 +129,11 @@ impl Doubt {
         let is_example = || {
             if is_backed { attached.says_beside(Meaning::Example) } else { attached.says(Meaning::Example) }
         };
-        let cues = [(Meaning::Retired, Self::Retired), (Meaning::Planned, Self::Planned)];
+        let cues = [
+            (Meaning::Retired, Self::Retired),
+            (Meaning::Planned, Self::Planned),
+            (Meaning::Mistake, Self::Example),
+        ];
         let said = cues.into_iter().find(|(meaning, _)| attached.says(*meaning)).map(|(_, doubt)| doubt);
         said.or_else(|| is_example().then_some(Self::Example))
     }
@@ -144,6 +151,9 @@ impl Doubt {
             Self::Copied => "the document seems to be a template, or copied from elsewhere",
             Self::Image => "a model does not need the image",
             Self::State => "it may be made at run time",
+            Self::Abandoned => "the skill calls itself deprecated",
+            Self::Flattened => "it holds once the skills are installed side by side",
+            Self::Shorthand => "the document also gives the file's whole path",
         }
     }
 }

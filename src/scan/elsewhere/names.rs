@@ -105,6 +105,8 @@ impl Search<'_> {
                 (_, Some((stem, "md" | "js")), _) if folder.name == "workflows" => {
                     self.add(stem, Unloaded::Supplied)
                 }
+                // A skill packed for upload.
+                (_, Some((stem, "skill")), _) if is_tree => self.add(stem, Unloaded::Supplied),
                 (_, Some((stem, "md")), Some(kind)) => self.add(stem, Unloaded::At(path(), kind)),
                 _ => {}
             }

@@ -43,6 +43,8 @@ pub enum Meaning {
     Retired,
     Planned,
     Example,
+    /// It is shown as what not to write.
+    Mistake,
     /// Another project or product has it.
     Elsewhere,
 }

@@ -131,12 +131,14 @@ pub(super) static CUES: &[Cue] = cues! {
     Example [Before] "such as|like", "A command such as `/‹deploy-site›`.", "If you like, run `/‹deploy-site›`.";
     Example [Before] "(would|could|might) be", "It might be `‹references/a.md›`.", "It might help to read `‹references/a.md›`.";
     Example [Label] "examples?|samples?|示例", "Sample:\n```\n/‹deploy-site›\n```", "## Examples\nRun `/‹deploy-site›`.";
-    Example [Label] "^(good|bad|wrong|(in)?(correct|valid)|before|after)$", "- Good: `‹scripts/check.py›`", "- Good soil: `‹scripts/check.py›`";
+    Example [Label] "^(good|correct|valid|before|after)$", "- Good: `‹scripts/check.py›`", "- Good soil: `‹scripts/check.py›`";
+    Mistake [Label] "^(bad|wrong|incorrect|invalid|(do not|don't|never) (use|write|do this))$", "Wrong:\n```\n/‹sow›\n```", "Do not use for:\n- `/‹sow›`";
 
     Elsewhere [Before, After, Label] "built-?in|external|third-party|(user-)?global", "Use the built-in `‹canvas›` skill.", "Use `/‹canvas›` on built-in shelves.";
     Elsewhere [After, Label] "(from|in|with) …(plugin|marketplace)|in that (package|repo(sitory)?)", "- `‹chart-reader›` (from the harbour plugin)", "Run `/‹chart-reader›` to test the plugin.";
     Elsewhere [After, Label] "https?://[^ ]+", "- `‹buoy-finder›` (https://example.com/buoys)", "Run `/‹buoy-finder›` on https://example.com.";
     Elsewhere [Ahead, After] "in (slack|discord|telegram),?", "In Slack, run `/‹remind›`.", "Run `/‹remind›` and post it in Slack.";
     Elsewhere [Before] "[a-z]+['’]s", "Use Harbour's `‹chart-reader›` skill.", "For the boat's log run `/‹chart-reader›`.";
+    Elsewhere [Before] "install(ing)?", "Suggest installing the `‹buoy-finder›` skill.", "After installing, run `/‹buoy-finder›`.";
     Elsewhere [Before] "comment", "Comment `/‹lgtm-now›` on the PR.", "For each comment run `/‹lgtm-now›`.";
 };

@@ -21,6 +21,8 @@ const MOST_LINKS: usize = 400;
 const COPY_LINKS: usize = 3;
 /// So was one with this many broken paths of any form, if they are most of its paths.
 const COPY_PATHS: usize = 10;
+/// Nobody writes this many links by hand and leaves them all broken.
+const COPY_LOST_LINKS: usize = 8;
 
 /// A skill's own folder of such a name shares it with one of the user's.
 static PROJECT_FOLDERS: Words = Words::new("src data docs tests test lib config output state cache logs");
@@ -73,7 +75,7 @@ impl<'a> PathJudge<'a> {
         if reason != Reason::WrongCase && link.form != PathForm::Link && attached.says(Meaning::Negated) {
             return None;
         }
-        Intent::new(reason, self.doubt(link, reason, &attached))
+        Intent::new(reason, self.doubt(link, reason, &attached).or_else(|| self.writer.abandonment()))
     }
 
     /// Whether this place shows that the file is made later, may be absent or is someone else's. That holds for
@@ -150,7 +152,12 @@ impl<'a> PathJudge<'a> {
                 return (!is_written_from_elsewhere).then_some(Reason::IntoSkill);
             }
             let is_document = first == ".." && is_markdown(path) && is_prose && self.is_main();
-            return (is_document && attached.is_invoked()).then_some(Reason::BundlePath);
+            let is_sure = self.found_in(link).is_some() || path.matches('/').count() > 1;
+            return (is_document && attached.is_invoked()).then_some(if is_sure {
+                Reason::BundlePath
+            } else {
+                Reason::BarePath
+            });
         } else if self.is_in_project(link) || (first == "scripts" && self.is_handed_out(link)) {
             false
         } else if first.starts_with("reference") {
@@ -168,7 +175,10 @@ impl<'a> PathJudge<'a> {
         // Nobody is misled where the text only speaks of the plugin's file, or says that it is the plugin's.
         let is_plugins = self.found_in(link) == Some(Place::PluginRoot) && {
             let (before, after) = self.parsed.source.sentence(link.span);
-            !is_presented() || before.contains("plugin") || after.contains("plugin")
+            !is_presented()
+                || before.contains("plugin")
+                || after.contains("plugin")
+                || self.anchors_folder(first)
         };
         let is_setting = !is_prose && self.parsed.source.before(link.span.start()).contains("\": ");
         Some(if is_sure && !is_plugins && !is_setting { Reason::BundlePath } else { Reason::BarePath })
@@ -182,13 +192,13 @@ impl<'a> PathJudge<'a> {
         let has_extension =
             |among: &Words| extension(&link.path).is_some_and(|found| among.contains_any_case(found));
         let is_lesson = || {
-            let is_used = self.is_main() && (attached.is_invoked() || attached.says(Meaning::Bundled));
             let may_be_sample = is_unanchored
                 || !self.is_main()
                 || (link.form == PathForm::Link && !has_folder && !folder.is_empty());
             let heads_item = list_item(self.parsed.source.before(link.span.start())) == Some("`");
-            let is_own =
-                has_folder && (is_used || (self.is_main() && heads_item && !attached.says(Meaning::Example)));
+            let is_listed =
+                || (heads_item || attached.says(Meaning::Bundled)) && !attached.says(Meaning::Example);
+            let is_own = has_folder && self.is_main() && (attached.is_invoked() || is_listed());
             may_be_sample
                 && !is_own
                 && *self.teaches_skills.get_or_init(|| teaches_skills(self.writer, self.parsed))
@@ -211,8 +221,14 @@ impl<'a> PathJudge<'a> {
             && !self.is_sent_to(link, attached)
         {
             Some(Doubt::Aside)
+        } else if reason != Reason::WrongCase && self.is_shorthand(link) {
+            Some(Doubt::Shorthand)
+        } else if self.holds_side_by_side(link) {
+            Some(Doubt::Flattened)
         } else if is_misplaced {
             None
+        } else if is_unanchored && self.follows_another_skill(link) {
+            Some(Doubt::Elsewhere)
         } else if is_lesson() {
             Some(Doubt::Lesson)
         } else if is_state() {
@@ -243,6 +259,7 @@ impl<'a> PathJudge<'a> {
             let lost = file.links.iter().filter(is_lost).count();
             file.path.to_lowercase().ends_with("/readme.md")
                 || (lost >= COPY_PATHS && lost * 2 > file.links.len())
+                || links.clone().filter(is_lost).count() >= COPY_LOST_LINKS
                 || (links.clone().count() >= COPY_LINKS && links.all(|link| is_lost(&link)))
         })
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{MOST_LINKS, PathJudge};
 use crate::base::paths::file_name;
 use crate::model::Entry;
-use crate::model::bundle::{FileLink, Place, Whereabouts};
+use crate::model::bundle::{FileLink, Place, Target, Whereabouts};
 use crate::resolve::graph::Edge;
 use crate::text::outline::list_item;
 use crate::text::paths::PathForm;
@@ -18,6 +18,8 @@ const OWNER_LINES_IN_LIST: u32 = 6;
 /// A folder that this many neighbouring skills also name, and lack, is their project's.
 const SHARERS: usize = 3;
 
+/// A skill that is given by its name, and not as "this skill".
+static NAMED_SKILL: Pattern = Pattern::new(r"(?:[`*]|[a-z]-[a-z]+) skill(?-u:\b)|スキルの|技能的");
 static CHANGE_OF_FOLDER: Pattern = Pattern::new(r"(?:^|[ \n`(;])cd +([^ \n`;]+)");
 
 impl PathJudge<'_> {
@@ -46,6 +48,40 @@ impl PathJudge<'_> {
                 *is_beside || before.contains(&other.name) || after.contains(&other.name)
             })
             .any(|(other, _)| holds(other))
+    }
+
+    /// Whether its sentence has just named another skill, which need not be here.
+    pub(super) fn follows_another_skill(&self, link: &FileLink) -> bool {
+        let before = self.parsed.source.sentence(link.span).0;
+        NAMED_SKILL.is_match(before) && !before.contains(&self.entry.name)
+    }
+
+    /// Whether the document gives the same file in full somewhere else.
+    pub(super) fn is_shorthand(&self, link: &FileLink) -> bool {
+        let is_longer =
+            |other: &FileLink| other.path.strip_suffix(&*link.path).is_some_and(|start| start.ends_with('/'));
+        let is_anchored = |other: &FileLink| {
+            other.form != link.form && other.form != PathForm::Link && other.path == link.path
+        };
+        let mut links = self.writer.links().iter().take(MOST_LINKS);
+        link.form == PathForm::Relative
+            && links.any(|other| other.target == Target::Outside && (is_longer(other) || is_anchored(other)))
+    }
+
+    /// Whether the document says, by a path such as `{root}/references/…`, where a folder of that name is.
+    pub(super) fn anchors_folder(&self, name: &str) -> bool {
+        self.parsed.text().contains(&format!("}}/{name}/"))
+    }
+
+    /// `../sow/SKILL.md` fails among categories, but an installer puts every skill in one folder.
+    pub(super) fn holds_side_by_side(&self, link: &FileLink) -> bool {
+        let Some(Whereabouts::Found { place: Place::NamedSkill, path, .. }) = link.whereabouts.as_deref()
+        else {
+            return false;
+        };
+        self.is_main()
+            && self.project.hosts_of(self.entry).is_empty()
+            && link.path.strip_prefix("../").is_some_and(|rest| path.ends_with(rest))
     }
 
     /// Whether a `cd` before it, in its fence or on its line, went somewhere other than the skill.
