@@ -13,7 +13,7 @@ use crate::render::Format;
 
 const EXAMPLES: &str = "\
 Examples:
-  skills-audit                        Audit the skills installed for Claude Code, Codex and Hermes
+  skills-audit                        Audit the installed skills, for every host in use
   skills-audit audit ./my-skills      Audit a folder instead
   skills-audit lint cfo               One skill's checklist and fixes
   skills-audit why cfo                Whether it loads, and what breaks without it
@@ -22,7 +22,7 @@ Examples:
 
 Exit status: 0 if nothing reaches --fail-on, 1 if something does, 2 if the audit could not run.";
 
-/// Audits AI-agent skills and subagents, as the hosts that load them would. It only reads.
+/// Audits AI-agent skills, subagents and plugins, as the hosts that load them would. It only reads.
 #[derive(Debug, Parser)]
 #[command(name = "skills-audit", version, after_help = EXAMPLES, max_term_width = 110)]
 #[command(args_override_self = true)]

@@ -174,7 +174,7 @@ fn audit_and_report(files: &Files, command: &Command, flags: &Flags, delivery: &
 }
 
 fn has_failed(command: &Command, flags: &Flags, report: &Report) -> bool {
-    let worst = report.answerable().map(Finding::severity).max();
+    let worst = report.findings_that_count().map(Finding::severity).max();
     let threshold = flags.fail_on.unwrap_or(command.default_threshold()).severity();
     threshold.is_some_and(|threshold| worst >= Some(threshold))
         || (!report.failing.is_empty() && flags.fail_on != Some(Threshold::Never))
@@ -194,16 +194,16 @@ fn build_report<'a>(command: &Command, view: &'a View) -> Result<Report<'a>> {
         return Ok(report);
     }
     let skills = || selection::skills(view, arguments);
-    match command {
-        Command::Lint(_) => Ok(reports::lint::build(view, &skills()?)),
-        Command::Hierarchy(_) => Ok(reports::hierarchy::build(view)),
-        Command::Health(_) => Ok(reports::health::build(view)),
+    Ok(match command {
+        Command::Lint(_) => reports::lint::build(view, &skills()?),
+        Command::Hierarchy(_) => reports::hierarchy::build(view),
+        Command::Health(_) => reports::health::build(view),
         Command::Agents(_) => reports::agents::build(view),
-        Command::Inventory(_) => reports::inventory::build(view),
+        Command::Inventory(_) => reports::inventory::build(view)?,
         Command::Score(_) => reports::score::build(view, &skills()?),
         Command::Validate(_) => reports::validate::build(view, &skills()?),
-        Command::Why { skill } => reports::why::build(view, skill),
+        Command::Why { skill } => reports::why::build(view, skill)?,
         Command::Budget(_) => reports::budget::build(view),
-        _ => Ok(reports::audit::build(view)),
-    }
+        _ => reports::audit::build(view),
+    })
 }

@@ -44,7 +44,8 @@ pub fn mermaid(diagram: &Diagram) -> String {
     };
     let drawn_arrows = diagram.arrows.iter().take(MOST_MERMAID_ARROWS).take_while(|arrow| {
         let line = if arrow.is_inferred { "-.->" } else { "-->" };
-        add(&[arrow.from, arrow.to], &format!("    {} {line} {}\n", ids[arrow.from], ids[arrow.to]))
+        let ends = if arrow.from == arrow.to { &[arrow.from][..] } else { &[arrow.from, arrow.to] };
+        add(ends, &format!("    {} {line} {}\n", ids[arrow.from], ids[arrow.to]))
     });
     let lost_arrows = diagram.arrows.len() - drawn_arrows.count();
     let lost_nodes = (0..ids.len()).filter(|&node| !add(&[node], "")).count();

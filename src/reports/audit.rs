@@ -136,7 +136,7 @@ fn add_summary(page: &mut Page, view: &View, summary: &Summary) {
     let aside =
         |number: usize, words| if number == 0 { String::new() } else { format!(" ({number} {words})") };
     let other_type = aside(summary.other_type, "with another kind of `type`");
-    let inferred = aside(summary.orphaned_by_inference, "taken for executors from their links");
+    let inferred = aside(summary.orphaned_by_inference, "inferred from links");
     let total = format!("Total skills: {}", summary.total_skills);
     let roles = [
         format!("Orchestrators: {}", summary.orchestrators),

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{View, first_places, place, place_within, places_among, subject};
+use super::{View, first_places, in_groups, place, place_within, places_among, subject};
 use crate::base::phrase::{code, count, shorten, some_of};
 use crate::model::{Entry, EntryId};
 use crate::rules::finding::Finding;
@@ -57,15 +57,7 @@ pub fn by_cause<'a>(findings: &[&'a Finding]) -> Vec<Group<'a>> {
 
 /// The groups of findings that have the same key, in the order of each one's first.
 pub fn grouped<'a, K: Eq + Hash>(findings: &[&'a Finding], key: impl Fn(&'a Finding) -> K) -> Vec<Group<'a>> {
-    let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
-    for &finding in findings {
-        let position = *positions.entry(key(finding)).or_insert_with(|| {
-            groups.push(Group { findings: Vec::new() });
-            groups.len() - 1
-        });
-        groups[position].findings.push(finding);
-    }
-    groups
+    in_groups(findings.iter().copied(), key).into_iter().map(|findings| Group { findings }).collect()
 }
 
 fn tally<'a, K: Eq + Hash>(findings: &[&'a Finding], key: impl Fn(&'a Finding) -> K) -> FxHashMap<K, usize> {

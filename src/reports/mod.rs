@@ -25,9 +25,10 @@ pub mod validate;
 pub mod vet;
 pub mod why;
 
+use std::hash::Hash;
 use std::ops::Deref;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::audit::Audit;
@@ -56,6 +57,11 @@ impl View {
     /// Where a list stops: at `most`, unless `--all` was given.
     pub fn limit(&self, most: usize) -> usize {
         if self.lists_all { usize::MAX } else { most }
+    }
+
+    /// The items that come before that limit.
+    fn first<'a, T>(&self, items: &'a [T], most: usize) -> &'a [T] {
+        &items[..items.len().min(self.limit(most))]
     }
 }
 
@@ -122,7 +128,7 @@ impl<'a> Report<'a> {
     }
 
     /// The findings that can fail the run: the user's own, less those in the baseline.
-    pub fn answerable(&self) -> impl Iterator<Item = &'a Finding> {
+    pub fn findings_that_count(&self) -> impl Iterator<Item = &'a Finding> {
         let is_new = |index: usize| self.is_new.as_ref().is_none_or(|is_new| is_new[index]);
         let findings = self.findings.iter().copied().enumerate();
         findings
@@ -170,6 +176,19 @@ impl<'a> Report<'a> {
 /// A list of names, cut short unless `--all` was given.
 pub fn names<T: std::fmt::Display>(view: &View, names: impl IntoIterator<Item = T>) -> String {
     some_of(names, view.limit(MOST_NAMES))
+}
+
+/// Items with one key together, in the order in which the keys first come.
+fn in_groups<T: Copy, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(T) -> K) -> Vec<Vec<T>> {
+    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), FxHashMap::default());
+    for item in items {
+        let position = *positions.entry(key(item)).or_insert(groups.len());
+        match groups.get_mut(position) {
+            Some(group) => group.push(item),
+            None => groups.push(vec![item]),
+        }
+    }
+    groups
 }
 
 /// How many findings there are of each severity, the worst first.
@@ -228,9 +247,13 @@ fn places_among(view: &View, findings: &[&Finding], most: usize) -> String {
 /// Several `file:line` places, with a file given once for a run of its lines.
 fn some_places(places: &[String], most: usize) -> String {
     let mut last_file = None;
-    let shortened = places.iter().map(|place| match place.rsplit_once(':') {
-        Some((file, line)) if last_file.replace(file) == Some(file) => code(format!(":{line}")),
-        _ => code_span(place),
+    let shortened = places.iter().map(|place| {
+        let parts = place.rsplit_once(':');
+        let before = std::mem::replace(&mut last_file, parts.map(|(file, _)| file));
+        match parts {
+            Some((file, line)) if before == Some(file) => code(format!(":{line}")),
+            _ => code_span(place),
+        }
     });
     some_of(shortened, most)
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::phrase::thousands;
 use crate::base::severity::Severity;
 use crate::text::printable;
 use crate::text::source::Excerpt;
@@ -304,6 +305,13 @@ impl Page {
         } else {
             Block::Table { headers: headers.into(), rows }
         });
+    }
+
+    /// Follows a table that was cut short.
+    pub fn rows_left_out(&mut self, number: usize) {
+        if number > 0 {
+            self.paragraph(format!("`--all` lists {} more.", thousands(number)));
+        }
     }
 
     pub fn preformatted(&mut self, language: &'static str, text: impl Into<String>) {

@@ -34,7 +34,7 @@ pub trait Rank: Serialize + Send {
 
     fn skill(&self) -> &str;
     /// The verdict and the score, by which it is ranked.
-    fn standing(&self) -> (Self::Verdict, u8);
+    fn result(&self) -> (Self::Verdict, u8);
     fn add_table(page: &mut Page, ranks: &[&Self]);
 }
 
@@ -70,7 +70,7 @@ pub fn build<'a, S: Scorecard>(scorecard: &S, view: &'a View, skills: &[&'a Entr
         (rank, keeps_details.then(|| Box::new(S::detail(view, skill, judgement))), unjudged)
     };
     let mut judged: Vec<_> = skills.par_iter().map(judge).collect();
-    judged.sort_by_key(|(rank, ..)| Reverse(rank.standing()));
+    judged.sort_by_key(|(rank, ..)| Reverse(rank.result()));
     let (mut ranking, mut details, mut not_verified) = (Vec::new(), Vec::new(), Vec::new());
     for (rank, detail, unjudged) in judged {
         ranking.push(rank);
@@ -79,7 +79,7 @@ pub fn build<'a, S: Scorecard>(scorecard: &S, view: &'a View, skills: &[&'a Entr
     }
 
     let mut weakest_first: Vec<usize> = (0..ranking.len()).collect();
-    weakest_first.sort_by_key(|&index| ranking[index].standing());
+    weakest_first.sort_by_key(|&index| ranking[index].result());
     let mut page = Page::default();
     if skills.len() > 1 {
         add_ranking(&mut page, view, &weakest_first.iter().map(|&index| &ranking[index]).collect::<Vec<_>>());
@@ -93,7 +93,7 @@ pub fn build<'a, S: Scorecard>(scorecard: &S, view: &'a View, skills: &[&'a Entr
     for detail in weakest_first.iter().filter_map(|&index| details.get(index)) {
         S::add_detail(&mut page, view, detail, if skills.len() > 1 { 2 } else { 1 });
     }
-    let failing = ranking.iter().filter(|rank| rank.standing().0 == Verdict::FAILING);
+    let failing = ranking.iter().filter(|rank| rank.result().0 == Verdict::FAILING);
     let failing = failing.map(|rank| rank.skill().to_owned()).collect();
     let mut report = S::finish(view, page, ranking, details).about(skills);
     report.not_verified.extend(not_verified);
@@ -102,11 +102,11 @@ pub fn build<'a, S: Scorecard>(scorecard: &S, view: &'a View, skills: &[&'a Entr
 
 fn add_ranking<R: Rank>(page: &mut Page, view: &View, ranks: &[&R]) {
     page.heading(1, format!("{} - {}", R::TITLE, view.options.today));
-    let tally = ranks.chunk_by(|a, b| a.standing().0 == b.standing().0);
-    let tally = tally.map(|same| format!("{} {}", thousands(same.len()), same[0].standing().0.label()));
+    let tally = ranks.chunk_by(|a, b| a.result().0 == b.result().0);
+    let tally = tally.map(|same| format!("{} {}", thousands(same.len()), same[0].result().0.label()));
     page.paragraph(format!("{}: {}.", count(ranks.len(), "skill"), list(tally)));
     page.heading(2, "Ranking");
-    let shown = if view.lists_all { ranks.len() } else { ranks.len().min(MOST_ROWS) };
+    let shown = ranks.len().min(view.limit(MOST_ROWS));
     page.paragraph(match ranks.len() - shown {
         0 => "Weakest first.".to_owned(),
         hidden => format!("The weakest {shown} are shown, and {} left out.", count(hidden, "skill")),

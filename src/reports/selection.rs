@@ -90,6 +90,14 @@ pub fn unknown(view: &View, argument: &str) -> String {
             "`{argument}` is only at {path}, which is inactive ({why}). Give its path, or --include-inactive"
         );
     }
+    let is_other_kind =
+        |entry: &&Entry| entry.is_audited && !entry.is_skill() && slug(&entry.name) == slug(argument);
+    if let Some(entry) = view.entries.iter().find(is_other_kind) {
+        let (kind, path) = (entry.kind.noun(), view.display(entry.path()));
+        return format!(
+            "there is no skill `{argument}`, only the {kind} {path}. `skills-audit why {argument}` gives its findings"
+        );
+    }
     let nearest = suggestion(argument, view.skills().map(|skill| skill.name.as_str()));
     let hint = match (nearest, view.options.is_installed()) {
         (Some(name), _) => format!("Did you mean `{name}`?"),

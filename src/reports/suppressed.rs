@@ -197,7 +197,7 @@ fn add_lines<T>(page: &mut Page, view: &View, items: &[T], line: fn(&T) -> Text)
 fn tally_line(tally: &Tally) -> Text {
     let ignore = &tally.ignore;
     let line =
-        Text::from(format!("{} by {}: {}", thousands(tally.findings), ignore.origin(), ignore.reach()));
+        Text::from(format!("{} by {}: {}", thousands(tally.findings), ignore.origin(), ignore.scope()));
     match ignore.reason {
         Some(reason) => line.then(Text::verbatim(format!(" ({reason})"))),
         None => line,
@@ -215,7 +215,7 @@ fn disregarded_line(disregarded: &Disregarded) -> Text {
 }
 
 fn unmatched_line(unmatched: &Unmatched) -> Text {
-    let what = unmatched.problem.clone().unwrap_or_else(|| unmatched.ignore.reach());
+    let what = unmatched.problem.clone().unwrap_or_else(|| unmatched.ignore.scope());
     format!("{}: {what}", unmatched.ignore.origin()).into()
 }
 
@@ -228,18 +228,18 @@ impl Described<'_> {
         }
     }
 
-    fn reach(&self) -> String {
-        let mut reach = match self.source {
+    fn scope(&self) -> String {
+        let mut scope = match self.source {
             Means::Select | Means::SelectFlag => "the rules not selected".to_owned(),
             _ if self.rules.is_empty() => "every rule".to_owned(),
             _ => list(self.rules.iter().map(code)),
         };
         if !self.skills.is_empty() {
-            reach += &format!(" in {}", list(self.skills.iter().map(code)));
+            scope += &format!(" in {}", list(self.skills.iter().map(code)));
         }
         if !self.paths.is_empty() {
-            reach += &format!(" at {}", list(self.paths.iter().map(code)));
+            scope += &format!(" at {}", list(self.paths.iter().map(code)));
         }
-        reach
+        scope
     }
 }

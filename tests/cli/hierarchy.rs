@@ -234,3 +234,18 @@ fn mermaid_stays_within_its_limits_and_says_what_it_left_out() {
         assert!(captures(r"--> (\S+)", &diagram).iter().all(|id| boxed.contains(id)));
     }
 }
+
+#[test]
+fn a_skill_that_is_its_own_parent_is_drawn_once() {
+    let sandbox = Sandbox::new();
+    sandbox.add_skill("sow", "type: executor\nparent: sow\n", "Dig.");
+    let diagram = sandbox.run(&["hierarchy", "--format", "mermaid"]).stdout;
+    assert_eq!(diagram, "graph TD\n    sow[\"sow\"]\n    sow --> sow\n");
+}
+
+#[test]
+fn a_file_that_is_not_text_lacks_no_section() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/.claude/skills/sow/SKILL.md", [0; 50]);
+    assert_eq!(sandbox.json(&["audit", "--convention", "hierarchy"]).loud(), ["high encoding sow"]);
+}

@@ -261,3 +261,11 @@ fn skills_with_the_same_drift_share_a_row() {
     assert!(sandbox.run(&["inventory"]).stdout.contains("| dig, hoe, sow | reconcile with upstream |"));
     assert_eq!(sandbox.run(&["inventory", "--all"]).stdout.matches("| reconcile with upstream |").count(), 3);
 }
+
+#[test]
+fn a_verdict_says_how_many_findings_it_did_not_weigh() {
+    let sandbox = Sandbox::new();
+    sandbox.add_skill("sow", "", "Read [the plan](plan.md).");
+    let report = sandbox.json(&["inventory", "--select", "overlap"]);
+    assert_eq!(report.report["verdict"]["reason"], "No fault was found, leaving aside 1 suppressed finding");
+}

@@ -131,3 +131,9 @@ fn with_no_name_lint_takes_the_skill_that_you_are_in() {
             && !report.contains("/cap-table")
     );
 }
+
+#[test]
+fn an_agent_given_as_a_skill_is_named_for_what_it_is() {
+    let run = Sandbox::with_fixtures().run(&["lint", "analyst", "--root", "fixtures"]);
+    assert!(run.status == 2 && run.stderr.contains("only the agent fixtures/agents/analyst.md"), "{run:?}");
+}

@@ -1,10 +1,10 @@
-//! `score`, `validate` and the PAI rules.
+//! `score`, and the tables of checks in the manual.
+
+mod damage;
+mod pai;
 
 use std::fmt::Write;
 
-use proptest::prelude::*;
-use proptest::sample::{select, subsequence};
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, checkout, github_token};
@@ -15,15 +15,6 @@ const STEPS: &str = "1. Read the packet list in `seeds.csv`.\n2. Group the seeds
     3. Flag each packet older than 3 years, unless it is sealed.\n";
 const EXAMPLES: &str = "## Examples\n\n- \"What can I sow in March?\"\n\n## Output\n\n\
     Return a table with seed, month and depth.\n\nDone when every packet has a month.\n";
-
-const ROUTE: &str = "## Workflow Routing (SYSTEM PROMPT)\n\n**When user requests sowing:**\n\
-    Examples: \"sow the beans\", \"plant these seeds\", \"start my tomatoes\"\n\
-    → **READ:** ${PAI_DIR}/skills/garden/workflows/sow.md\n→ **EXECUTE:** Plan the sowing\n\n";
-const ACTIVATION: &str = "## When to Activate This Skill\n\n\
-    - \"garden\", \"run garden\", \"quick garden check\", \"garden plan for [bed]\"\n\
-    - \"allotment\", \"I need to fill a bed\", \"find a sowing date\"\n\n";
-const WORKFLOW: &str = "# Sow\n\n**Purpose:** plan a sowing.\n\n**When to Use:** before spring.\n\n\
-    1. Pick the bed.\n\nExample: beans give a date and a depth.\n";
 
 fn add(sandbox: &Sandbox, name: &str, description: &str, body: &str) {
     let text = format!("---\nname: {name}\ndescription: '{description}'\n---\n\n{body}\n");
@@ -37,30 +28,6 @@ fn add_file(sandbox: &Sandbox, path: &str, text: &str) {
 fn with_good_skill() -> Sandbox {
     let sandbox = Sandbox::new();
     add(&sandbox, "seeds", &format!("{WHAT} {WHEN}"), &format!("{STEPS}\n{EXAMPLES}"));
-    sandbox
-}
-
-fn classic(body: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    add(
-        &sandbox,
-        "garden",
-        "Plans gardens. USE WHEN sowing, planting, weeding, pruning or harvesting.",
-        body,
-    );
-    add_file(&sandbox, "garden/workflows/sow.md", WORKFLOW);
-    sandbox
-}
-
-fn title_case(routes: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    add(
-        &sandbox,
-        "Garden",
-        "Plans gardens. USE WHEN sowing OR weeding.",
-        &format!("## Workflow Routing\n\n{routes}"),
-    );
-    add_file(&sandbox, "Garden/Workflows/SowSeeds.md", WORKFLOW);
     sandbox
 }
 
@@ -250,31 +217,6 @@ fn wrapped_lines_and_line_ends_do_not_change_a_score() {
 }
 
 #[test]
-fn a_misspelt_route_is_mended_in_the_skill_s_style() {
-    let fixes = |route: &str, file: &str| {
-        let sandbox =
-            title_case(&format!("- \"sow\" → `Workflows/SowSeeds.md`\n- \"weed\" → `Workflows/{route}`"));
-        add_file(&sandbox, &format!("Garden/Workflows/{file}"), WORKFLOW);
-        let report = sandbox.json(&["audit"]);
-        assert_eq!(report.loud(), ["high route-dead Garden"]);
-        report.of_rule("route-dead")[0].fix.clone()
-    };
-    assert_eq!(fixes("WeedBed.md", "WeedBeds.md"), "Point the route at this skill's `Workflows/WeedBeds.md`");
-    assert_eq!(fixes("WeedBeds.md", "weed-beds.md"), "Rename `Workflows/weed-beds.md` to `WeedBeds.md`");
-    assert_eq!(fixes("WeedBeds.md", "weedbeds.md"), "Rename `Workflows/weedbeds.md` to `WeedBeds.md`");
-}
-
-#[test]
-fn full_marks_never_stand_above_an_unexplained_count_of_faults() {
-    let sandbox = title_case("- \"sow\" → `Workflows/SowSeeds.md`");
-    add_file(&sandbox, "Garden/Workflows/Prune.md", WORKFLOW);
-    let shown = sandbox.run(&["validate", "--ignore", "workflow-orphan"]).stdout;
-    assert!(shown.contains("Routing Validation: 10/10") && shown.contains("Prune.md`); ignored"), "{shown}");
-    assert!(shown.contains("Documentation: 10/10") && shown.contains("Orphan files: 0"), "{shown}");
-    assert!(shown.contains("Activation Triggers: 10/10") && !shown.contains("/8"), "{shown}");
-}
-
-#[test]
 fn content_counts_under_any_heading() {
     let body =
         format!("## Alpha\n\n{STEPS}\n{}", EXAMPLES.replace("Examples", "Beta").replace("Output", "Gamma"));
@@ -339,99 +281,6 @@ fn a_skill_that_cannot_be_parsed_fails_with_the_cause() {
     }
 }
 
-#[test]
-fn quoted_evidence_hides_secrets() {
-    let token = github_token();
-    let sandbox = classic(&format!(
-        "{ROUTE}## When to Activate This Skill\n\n- \"run {token}\"\n\n1. Send {token} along."
-    ));
-    for command in ["score", "validate"] {
-        assert!(!sandbox.run(&[command, "--format", "json"]).stdout.contains(&token));
-    }
-}
-
-#[test]
-fn a_validation_has_the_shape_of_pai_s_report() {
-    let dead = ROUTE.replace("## Workflow Routing (SYSTEM PROMPT)\n\n", "").replace("sow.md", "prune.md");
-    let sandbox = classic(&format!("## Background\n\nGardens need planning.\n\n{ROUTE}{dead}{ACTIVATION}"));
-    add_file(&sandbox, "garden/workflows/Weed_Beds.md", WORKFLOW);
-    let run = sandbox.run(&["validate", "garden"]);
-    assert_eq!(run.status, 1);
-    insta::assert_snapshot!(run.stdout);
-}
-
-#[test]
-fn a_route_counts_in_any_syntax() {
-    for routes in [
-        "| Workflow | Trigger | File |\n|---|---|---|\n| **SowSeeds** | \"sow\" | `Workflows/SowSeeds.md` |",
-        "| Trigger | Workflow |\n|---|---|\n| \"sow\" | SowSeeds |",
-        "- Start a bed -> [sowing](Workflows/SowSeeds.md), which writes `plan.md`",
-        "### Sowing\n**File:** `~/.claude/skills/Garden/Workflows/SowSeeds.md`\n**Triggers:** \"sow\"",
-        "Pick one.\n\n## Available\n\n| Trigger | Workflow |\n|---|---|\n| \"sow\" | `Workflows/SowSeeds.md` |",
-    ] {
-        assert_eq!(title_case(routes).json(&["audit"]).loud(), [""; 0], "{routes}");
-    }
-}
-
-#[test]
-fn a_dead_route_is_one_finding() {
-    let table = "| Trigger | Workflow |\n|---|---|\n| \"sow\" | `Workflows/SowSeeds.md` |\n";
-    for routes in [
-        format!("{table}| \"weed\" | `Workflows/Weed.md` |"),
-        format!("{table}| \"weed\" | WeedBeds |"),
-        table.replace("Workflows/", "workflows/"),
-    ] {
-        assert_eq!(title_case(&routes).json(&["audit"]).loud(), ["high route-dead Garden"], "{routes}");
-    }
-    let to_skill = title_case(&format!("{table}| \"weed\" | `Weeding/SKILL.md` |")).json(&["audit"]);
-    assert_eq!([to_skill.of_rule("route-dead").len(), to_skill.of_rule("file-missing").len()], [1, 0]);
-    let elsewhere = title_case(&format!("{table}\n## Notes\n\nRead [more](Workflows/Weed.md)."));
-    assert_eq!(elsewhere.json(&["audit"]).loud(), ["high file-missing Garden"]);
-}
-
-#[test]
-fn classic_routes_and_triggers_must_be_complete() {
-    assert_eq!(classic(&format!("{ROUTE}{ACTIVATION}")).json(&["audit"]).loud(), [""; 0]);
-    let weak = classic(&format!("{}{ACTIVATION}", ROUTE.replace("${PAI_DIR}/skills/garden/", "")));
-    assert_eq!(weak.json(&["audit"]).loud(), ["medium route-weak garden"]);
-    let few = classic(&format!("{ROUTE}## When to Activate This Skill\n\n- \"garden\"\n- \"run garden\""));
-    assert_eq!(few.json(&["audit"]).loud(), ["medium triggers-incomplete garden"]);
-    assert_eq!(few.json(&["audit", "--convention", "none"]).loud(), [""; 0]);
-}
-
-#[test]
-fn a_preposition_may_leave_its_target_open() {
-    let fixes = |last: &str| {
-        let phrases = format!("- \"run garden\", \"quick garden check\", \"allotment\", \"{last}\"");
-        let report = classic(&format!("{ROUTE}## When to Activate This Skill\n\n{phrases}")).json(&["audit"]);
-        report.of_rule("triggers-incomplete").iter().map(|found| found.fix.clone()).collect::<Vec<_>>()
-    };
-    assert_eq!(fixes("Draw a bed plan for..."), [""; 0]);
-    assert!(fixes("Draw a bed plan")[0].contains("one that names a target after"));
-}
-
-#[test]
-fn one_sign_does_not_adopt_pai_but_an_installation_does() {
-    let sandbox = Sandbox::new();
-    add(&sandbox, "Garden", WHAT, STEPS);
-    add(&sandbox, "triage", WHAT, "## Workflow Routing\n\nSend each ticket to its queue.");
-    assert_eq!(sandbox.json(&["audit"]).loud(), [""; 0]);
-    add(&sandbox, "CORE", "House rules.", "Read `SKILL-STRUCTURE-AND-ROUTING.md`.");
-    add_file(&sandbox, "CORE/SKILL-STRUCTURE-AND-ROUTING.md", "# Structure");
-    assert_eq!(sandbox.json(&["audit"]).of_rule("triggers-incomplete").len(), 2);
-}
-
-#[test]
-fn pai_dir_is_searched() {
-    let mut sandbox = classic(&format!("{ROUTE}{ACTIVATION}"));
-    std::fs::rename(sandbox.path("home/.claude"), sandbox.path("home/pai")).unwrap();
-    sandbox.set_variable("PAI_DIR", sandbox.path("home/pai").to_str().unwrap());
-    assert_eq!(
-        sandbox.json(&["validate", "garden"]).report["validations"][0]["routing"]["routed_workflows"],
-        1
-    );
-}
-
 /// Each part's checks with the most that they cost, from what the binary reports.
 fn scoring_table(parts: &Value, heading: &str) -> String {
     let mut table = format!("| {heading} | Checks |\n|---|---|\n");
@@ -472,89 +321,4 @@ fn the_manual_has_the_current_scoring_tables() {
         page == current,
         "docs/scoring.md is stale; run `UPDATE_DOCS=1 cargo test --test cli scoring_tables`"
     );
-}
-
-#[derive(Clone, Debug)]
-struct Draft {
-    when: &'static str,
-    steps: Vec<&'static str>,
-    is_numbered: bool,
-    examples: Vec<&'static str>,
-    scaffold: &'static str,
-}
-
-impl Draft {
-    fn add_to(&self, sandbox: &Sandbox, name: &str) {
-        let mark = if self.is_numbered { "1." } else { "-" };
-        let steps: Vec<_> = self.steps.iter().map(|step| format!("{mark} {step}")).collect();
-        let body = format!(
-            "## Method\n\n{}\n\n{}\n\n{}",
-            steps.join("\n"),
-            self.examples.join("\n\n"),
-            self.scaffold
-        );
-        add(sandbox, name, format!("{WHAT} {}", self.when).trim(), &body);
-    }
-}
-
-fn good_drafts() -> impl Strategy<Value = Draft> {
-    let whens = vec![WHEN, "Triggers on questions about sowing.", "Ideal for planning beds, pots or rows."];
-    let steps = vec![
-        "Read the packet list in `seeds.csv`.",
-        "Group the seeds by sowing month.",
-        "Flag each packet older than 3 years.",
-        "Then compare the spacing with the bed's width.",
-        "Verify that no packet is listed twice.",
-        "Write a table of seeds and dates.",
-    ];
-    let examples = vec![
-        "## Examples\n\n- \"What can I sow in March?\"",
-        "Example request: \"sort my seed box\".",
-        "## Output\n\nSeed, month and depth, one row each.",
-        "## Success Criteria\n\nEvery packet has a month.",
-    ];
-    (select(whens), subsequence(steps, 3..=6), any::<bool>(), subsequence(examples, 1..=4)).prop_map(
-        |(when, steps, is_numbered, examples)| Draft { when, steps, is_numbered, examples, scaffold: "" },
-    )
-}
-
-fn scaffolds() -> impl Strategy<Value = &'static str> {
-    select(vec![
-        "[TODO: add the limits]",
-        "## Examples\n\n[TODO: add a request such as \"sort my seeds\"]",
-        "## Output\n\nTODO: return a table of seeds",
-        "1. [TODO: Verify that each packet is listed]",
-    ])
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 32,
-        rng_seed: RngSeed::Fixed(6),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn damage_never_raises_a_score(good in good_drafts(), scaffold in scaffolds()) {
-        let damaged = [
-            Draft { steps: Vec::new(), ..good.clone() },
-            Draft { steps: vec!["Seed sorting", "Spacing checks", "Bed planning"], ..good.clone() },
-            Draft { examples: Vec::new(), ..good.clone() },
-            Draft { when: "", ..good.clone() },
-            Draft { scaffold, ..good.clone() },
-        ];
-        let sandbox = Sandbox::new();
-        good.add_to(&sandbox, "good");
-        for (number, draft) in damaged.iter().enumerate() {
-            draft.add_to(&sandbox, &format!("damaged-{number}"));
-        }
-        let report = sandbox.json(&["score"]).report;
-        let ranking = report["ranking"].as_array().unwrap();
-        let original = ranking.iter().find(|rank| rank["skill"] == "good").unwrap();
-        prop_assert_ne!(&original["verdict"], "not_qualified");
-        for rank in ranking {
-            prop_assert!(rank["total_score"].as_u64() <= original["total_score"].as_u64(), "{rank} beats {original}");
-        }
-    }
 }

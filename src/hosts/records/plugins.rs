@@ -87,16 +87,20 @@ fn source_of(
     let listed_name = plugin.folder.parent().map(file_name).unwrap_or_default();
     let named =
         |name: &String| marketplace.plugins.iter().find(|listing| listing.name.0.as_ref() == Some(name));
-    let shelf = marketplace.metadata.0.as_ref().map_or("", |metadata| &metadata.plugin_root);
-    Some(install_from(named(&listed_name).or_else(|| named(&plugin.name))?.source.0.as_ref()?, &clone, shelf))
+    let plugin_root = marketplace.metadata.0.as_ref().map_or("", |metadata| &metadata.plugin_root);
+    Some(install_from(
+        named(&listed_name).or_else(|| named(&plugin.name))?.source.0.as_ref()?,
+        &clone,
+        plugin_root,
+    ))
 }
 
-fn install_from(source: &Source, clone: &Path, shelf: &str) -> Install {
+fn install_from(source: &Source, clone: &Path, plugin_root: &str) -> Install {
     match source {
         Source::Folder(relative) => {
-            let shelf = if relative.starts_with('.') { "" } else { shelf };
-            let folder =
-                Some(normalize(&clone.join(shelf).join(relative))).filter(|folder| folder.starts_with(clone));
+            let plugin_root = if relative.starts_with('.') { "" } else { plugin_root };
+            let folder = Some(normalize(&clone.join(plugin_root).join(relative)))
+                .filter(|folder| folder.starts_with(clone));
             Install { upstreams: folder.into_iter().collect(), ..Install::default() }
         }
         Source::Repository { repo, url, branch, sha, path } => {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::base::phrase::code;
+use crate::base::phrase::{capitalised, code};
 use crate::model::Entry;
 use crate::resolve::pai::{Style, is_title_case};
 use crate::resolve::{Project, pai};
@@ -140,10 +140,6 @@ pub fn misnamed(skill: &Entry, style: Style) -> Vec<(String, String)> {
 
 fn is_kebab_case(name: &str) -> bool {
     name.chars().all(|c| c == '-' || (c.is_alphanumeric() && !c.is_uppercase()))
-}
-
-fn capitalised(word: &str) -> String {
-    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
 }
 
 /// `trip-planner` and `TripPlanner` both give `trip` and `planner`.

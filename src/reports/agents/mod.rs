@@ -22,7 +22,7 @@ use crate::rules::finding::Finding;
 use crate::rules::references::reference_missing;
 use crate::text::mentions::Form;
 
-pub fn build<'a>(view: &'a View) -> anyhow::Result<Report<'a>> {
+pub fn build<'a>(view: &'a View) -> Report<'a> {
     let data = AgentsData::gather(view);
     let preloaded: FxHashSet<EntryId> =
         data.agents.iter().flat_map(|agent| &agent.breakdown).map(|part| part.id).collect();
@@ -39,7 +39,7 @@ pub fn build<'a>(view: &'a View) -> anyhow::Result<Report<'a>> {
     let is_in_scope = |id| view.entry(id).kind == Kind::Agent || preloaded.contains(&id);
     report.not_verified.retain(|item| item.entry.is_none_or(is_in_scope));
     report.not_verified.extend(unverified(view, &data, &preloaded));
-    Ok(report)
+    report
 }
 
 /// The tables can run to hundreds of lines, so the top says what waits below them.

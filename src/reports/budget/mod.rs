@@ -20,7 +20,7 @@ struct BudgetData {
     listings: Vec<ListingData>,
 }
 
-pub fn build<'a>(view: &'a View) -> anyhow::Result<Report<'a>> {
+pub fn build<'a>(view: &'a View) -> Report<'a> {
     let budgets = budget::listings(view);
     let data = BudgetData { listings: budgets.iter().map(|budget| ListingData::of(view, budget)).collect() };
 
@@ -35,7 +35,7 @@ pub fn build<'a>(view: &'a View) -> anyhow::Result<Report<'a>> {
     // A supporting file that was not read changes nothing in a listing.
     report.not_verified.retain(|item| item.entry.is_none_or(|id| !view.entry(id).is_legible()));
     report.not_verified.extend(unseen(view, &budgets));
-    Ok(report)
+    report
 }
 
 fn unseen(view: &View, budgets: &[Budget]) -> Vec<Unverified> {

@@ -79,16 +79,12 @@ pub fn add_listing(page: &mut Page, view: &View, listing: &ListingData) {
     }
     if !listing.skills.is_empty() {
         page.heading(3, format!("Largest Contributors ({}s)", listing.unit.noun()));
-        page.preformatted("text", chart(&listing.skills, shown(view, &listing.skills).len()));
+        page.preformatted("text", chart(&listing.skills, view.first(&listing.skills, MOST_ROWS).len()));
         add_cuts(page, view, listing);
     }
     if let Some(overrun) = &listing.overrun {
         add_remedies(page, view, listing, overrun);
     }
-}
-
-fn shown<'a, T>(view: &View, rows: &'a [T]) -> &'a [T] {
-    if view.lists_all { rows } else { &rows[..rows.len().min(MOST_ROWS)] }
 }
 
 fn add_loads(page: &mut Page, listing: &ListingData) {
@@ -153,7 +149,7 @@ fn add_cuts(page: &mut Page, view: &View, listing: &ListingData) {
             return;
         }
     }
-    let cuts = shown(view, &listing.cuts);
+    let cuts = view.first(&listing.cuts, MOST_ROWS);
     let rows = cuts.iter().map(|cut| {
         let left = match cut.kept.chars().count().saturating_sub(LONGEST_KEPT) {
             _ if cut.kept.is_empty() => "(nothing)".to_owned(),
@@ -166,7 +162,7 @@ fn add_cuts(page: &mut Page, view: &View, listing: &ListingData) {
         [Text::verbatim(&cut.skill), kept.into(), Text::verbatim(left)]
     });
     page.table(["Skill", "Characters Kept", "What Is Left"], rows);
-    add_rest(page, listing.cuts.len() - cuts.len());
+    page.rows_left_out(listing.cuts.len() - cuts.len());
 }
 
 /// What the host does to meet its limit.
@@ -217,27 +213,25 @@ fn add_remedies(page: &mut Page, view: &View, listing: &ListingData, overrun: &O
         let largest = list(listing.skills.iter().take(3).map(|skill| code(&skill.name)));
         return page.paragraph(format!("Remove skills, starting with {largest}."));
     }
-    page.paragraph("Any one of these is enough.");
-    page.numbered(ways);
+    if let [only] = &ways[..] {
+        page.paragraph(only);
+    } else {
+        page.paragraph("Any one of these is enough.");
+        page.numbered(ways);
+    }
     if !changes.is_empty() {
-        let rows = shown(view, changes).iter().map(|change| {
+        let rows = view.first(changes, MOST_ROWS).iter().map(|change| {
             let saves = count(change.saves, listing.unit.noun());
             [Text::verbatim(&change.target), (&change.action).into(), saves.into()]
         });
         let rest = changes.len() - rows.len();
         page.table(["Skill", "Change", "Saves"], rows);
-        add_rest(page, rest);
+        page.rows_left_out(rest);
         if changes.iter().any(|change| change.skills == 0) {
             page.paragraph(
                 "Only the user can call an unlisted skill, so one that others call or preload, or that has \
                  `user-invocable: false`, is shortened instead.",
             );
         }
-    }
-}
-
-fn add_rest(page: &mut Page, rest: usize) {
-    if rest > 0 {
-        page.paragraph(format!("`--all` lists {} more.", thousands(rest)));
     }
 }

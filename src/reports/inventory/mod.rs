@@ -72,7 +72,7 @@ pub fn build<'a>(view: &'a View) -> Result<Report<'a>> {
     let data = InventoryData {
         title: title(view),
         homes: homes(view),
-        verdict: verdict::reach(&survey, &skills, unverified.len() + view.layout.unverified.len()),
+        verdict: verdict::decide(&survey, &skills, unverified.len() + view.layout.unverified.len()),
         summary: skills::summarise(&skills),
         jobs: verification::jobs(view),
         verification: verification::describe(&survey),

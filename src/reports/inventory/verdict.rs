@@ -62,7 +62,7 @@ impl Confidence {
     }
 }
 
-pub fn reach(survey: &Survey, skills: &[SkillRow], unverified: usize) -> Verdict {
+pub fn decide(survey: &Survey, skills: &[SkillRow], unverified: usize) -> Verdict {
     let view = survey.view;
     let is_grave = |finding: &&Finding| {
         finding.severity() == Severity::High
@@ -71,7 +71,7 @@ pub fn reach(survey: &Survey, skills: &[SkillRow], unverified: usize) -> Verdict
     let grave: Vec<&Finding> = survey.findings.iter().copied().filter(is_grave).collect();
     let has_unread = view.upkeep.records.iter().any(|record| record.state == RecordState::Unreadable)
         || view.layout.unverified.iter().any(|item| matches!(item.what, UnverifiedSubject::Path(_)));
-    let (outcome, reason) = match (grave.len(), survey.findings.len()) {
+    let (outcome, mut reason) = match (grave.len(), survey.findings.len()) {
         (0, 0) if has_unread => {
             (Outcome::HealthyWithFindings, "No fault was found, but not every file could be read".to_owned())
         }
@@ -83,6 +83,11 @@ pub fn reach(survey: &Survey, skills: &[SkillRow], unverified: usize) -> Verdict
             (Outcome::RequiresAttention, format!("{}: {}", count(number, "serious finding"), by_rule(&grave)))
         }
     };
+
+    let hidden = view.audit.suppression.hidden.len();
+    if hidden > 0 {
+        reason.push_str(&format!(", leaving aside {}", count(hidden, "suppressed finding")));
+    }
 
     let known = skills.iter().filter(|skill| skill.usage.is_some()).count();
     // What is missing cannot undo a fault that was seen.

@@ -1,4 +1,4 @@
-//! The report's sections, in the order that its contract gives.
+//! The report's sections.
 
 use std::fmt::Display;
 

@@ -38,8 +38,8 @@ struct Rank {
 
 struct Rubric(SharedLines);
 
-pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
-    Ok(scorecard::build(&Rubric(SharedLines::around(view, skills)), view, skills))
+pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> Report<'a> {
+    scorecard::build(&Rubric(SharedLines::around(view, skills)), view, skills)
 }
 
 impl Scorecard for Rubric {
@@ -93,7 +93,7 @@ impl scorecard::Rank for Rank {
         &self.skill
     }
 
-    fn standing(&self) -> (Verdict, u8) {
+    fn result(&self) -> (Verdict, u8) {
         (self.verdict, self.total_score)
     }
 

@@ -38,8 +38,8 @@ struct Rank {
 
 struct Pai;
 
-pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> anyhow::Result<Report<'a>> {
-    Ok(scorecard::build(&Pai, view, skills))
+pub fn build<'a>(view: &'a View, skills: &[&'a Entry]) -> Report<'a> {
+    scorecard::build(&Pai, view, skills)
 }
 
 impl Scorecard for Pai {
@@ -106,7 +106,7 @@ impl scorecard::Rank for Rank {
         &self.skill
     }
 
-    fn standing(&self) -> (Status, u8) {
+    fn result(&self) -> (Status, u8) {
         (self.status, self.score)
     }
 

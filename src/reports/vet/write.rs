@@ -1,21 +1,18 @@
 //! The report's sections. Each is printed even when empty, since "none found" is a fact too.
 
-use rustc_hash::FxHashMap;
-
 use super::clashes::{Clash, Listing};
 use super::runs::Run;
 use super::{Approval, Named, Place, Script, VetData};
 use crate::audit::download::{Context, Download};
-use crate::base::phrase::{code, code_span, count, list, some_of, thousands};
+use crate::base::phrase::{code, code_span, count, list, thousands};
 use crate::model::Kind;
 use crate::reports::page::{Page, Text, Tone};
-use crate::reports::{View, names};
+use crate::reports::{MOST_PLACES, View, in_groups, names, some_places};
 use crate::rules::finding::Finding;
 
 /// Without `--all`, a list of scripts, hosts, paths or variables stops here.
 /// What runs unasked, what is pre-approved and the hosts that programs name are never cut.
 const MOST_ROWS: usize = 25;
-const MOST_PLACES: usize = 3;
 
 struct Writer<'a> {
     view: &'a View,
@@ -32,7 +29,7 @@ pub fn page(view: &View, download: &Download, data: &VetData, findings: &[&Findi
     ));
     let finding = |finding: &&Finding| finding_row(download, finding);
     writer.section("Findings", ["Severity", "Issue", "Where"], findings.iter().map(finding).collect());
-    let runs = grouped(&data.runs_unasked, |run| (&run.when, &run.what));
+    let runs = in_groups(&data.runs_unasked, |run| (&run.when, &run.what));
     let runs = runs.iter().map(|same| run_row(same[0], writer.places(same.iter().map(|run| &run.place))));
     writer.section("Runs Unasked", ["When", "What", "Where"], runs.collect());
     let scripts = data.scripts.iter().map(script_row).collect();
@@ -41,7 +38,7 @@ pub fn page(view: &View, download: &Download, data: &VetData, findings: &[&Findi
     writer.named("Hosts", "Host", &data.hosts, MOST_ROWS.max(in_programs));
     writer.named("Private Paths", "Path", &data.private_paths, MOST_ROWS);
     writer.named("Environment Variables", "Variable", &data.variables, MOST_ROWS);
-    let approvals = grouped(&data.pre_approved, |approval| (&approval.setting, &approval.value));
+    let approvals = in_groups(&data.pre_approved, |approval| (&approval.setting, &approval.value));
     let approvals =
         approvals.iter().map(|same| approval_row(same[0], writer.places(same.iter().map(|one| &one.place))));
     writer.section("Pre-approved", ["Setting", "Value", "Where"], approvals.collect());
@@ -55,19 +52,6 @@ pub fn page(view: &View, download: &Download, data: &VetData, findings: &[&Findi
     writer.page.heading(2, "Listing");
     writer.page.bullets(data.listings.iter().map(listing_line));
     writer.page
-}
-
-/// Items with one key together, in the order in which the keys first come.
-fn grouped<'a, T, K: Eq + std::hash::Hash>(items: &'a [T], key: impl Fn(&'a T) -> K) -> Vec<Vec<&'a T>> {
-    let (mut groups, mut positions) = (Vec::<Vec<&T>>::new(), FxHashMap::default());
-    for item in items {
-        let position = *positions.entry(key(item)).or_insert(groups.len());
-        match groups.get_mut(position) {
-            Some(group) => group.push(item),
-            None => groups.push(vec![item]),
-        }
-    }
-    groups
 }
 
 fn holding(view: &View) -> String {
@@ -92,9 +76,7 @@ impl Writer<'_> {
     ) {
         let rest = rows.split_off(rows.len().min(self.view.limit(most))).len();
         self.section(title, headers, rows);
-        if rest > 0 {
-            self.page.paragraph(format!("Not shown: {} more. `--all` lists them.", thousands(rest)));
-        }
+        self.page.rows_left_out(rest);
     }
 
     fn named(&mut self, title: &str, noun: &'static str, all: &[Named], most: usize) {
@@ -110,7 +92,8 @@ impl Writer<'_> {
     }
 
     fn places<'p>(&self, places: impl Iterator<Item = &'p Place>) -> Text {
-        some_of(places.map(place), self.view.limit(MOST_PLACES)).into()
+        let places: Vec<_> = places.map(Place::to_string).collect();
+        some_places(&places, self.view.limit(MOST_PLACES)).into()
     }
 }
 

@@ -75,11 +75,9 @@ impl Writer<'_> {
         most: usize,
         row: impl Fn(&T) -> [Text; COLUMNS],
     ) {
-        let shown = items.len().min(self.view.limit(most));
-        self.page.table(headers, items[..shown].iter().map(row));
-        if shown < items.len() {
-            self.page.paragraph(format!("`--all` lists {} more.", thousands(items.len() - shown)));
-        }
+        let shown = self.view.first(items, most);
+        self.page.table(headers, shown.iter().map(row));
+        self.page.rows_left_out(items.len() - shown.len());
     }
 
     fn add_obstacles(&mut self, obstacles: &[Obstacle]) {

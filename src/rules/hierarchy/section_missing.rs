@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(case: &Case) -> Option<Fault> {
-    if !case.is_conventional || case.entry.parsed.body().trim().is_empty() {
+    if !case.is_conventional || !case.entry.is_legible() || case.entry.parsed.body().trim().is_empty() {
         return None;
     }
     let is_missing =

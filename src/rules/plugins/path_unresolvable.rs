@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     family: Family::Plugins,
     severity: "Medium; Low for an unquoted project folder, a pointer to further reading, and a link that only leaves the folder of skills",
     summary: "A path works in the checkout, and not once installed",
-    advice: "Keep each file inside the plugin, and write its path from `\"${CLAUDE_PLUGIN_ROOT}\"`",
+    advice: "Keep each file inside the plugin or skill that is installed, and write its path from there",
     explanation: "A plugin is copied into a cache, and its hooks start in the user's project. So a path fails if \
         it is unquoted and the cache's has a blank, is relative, leaves the plugin, starts in a home folder, \
         or holds for the entry's own plugin but not for another that ships it too. Of an entry, only its own \

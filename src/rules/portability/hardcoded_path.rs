@@ -35,7 +35,7 @@ static NOBODY: Words = Words::new(
 );
 
 /// Where people keep their projects, one to a folder.
-static PROJECT_SHELVES: Words =
+static PROJECT_PARENTS: Words =
     Words::new("projects code dev developer src work workspace repos git github sites clients");
 static ILLUSTRATING: Cues = Cues::new(
     "e.g|for example|for instance|such as|example*|sample*|looks like|like this|correct|incorrect|wrong|good|bad|\
@@ -170,10 +170,10 @@ fn project_folders(case: &Case) -> Vec<Fault> {
 fn project_folder(source: &Source, home: Span) -> Option<Span> {
     let rest = source.after(home.end()).strip_prefix('/')?;
     let path = rest.split(|c: char| c.is_whitespace() || "`\"'),".contains(c)).next()?.trim_end_matches('.');
-    let (shelf, below) = path.split_once('/')?;
+    let (top, below) = path.split_once('/')?;
     let next_line = source.slice(home.end(), home.end() + 300).lines().nth(1).unwrap_or_default();
-    let folder = if PROJECT_SHELVES.contains_any_case(shelf) {
-        &path[..shelf.len() + 1 + below.find('/').unwrap_or(below.len())]
+    let folder = if PROJECT_PARENTS.contains_any_case(top) {
+        &path[..top.len() + 1 + below.find('/').unwrap_or(below.len())]
     } else if next_line.trim_end().ends_with("── data/") {
         path.trim_end_matches('/')
     } else {
@@ -182,7 +182,7 @@ fn project_folder(source: &Source, home: Span) -> Option<Span> {
     let name = folder.rsplit('/').next()?;
     let is_named =
         !name.is_empty() && !is_placeholder(name) && !is_pattern(folder) && extension(name).is_none();
-    (is_named && !shelf.starts_with('.')).then(|| Span::new(home.start(), home.end() + 1 + folder.len()))
+    (is_named && !top.starts_with('.')).then(|| Span::new(home.start(), home.end() + 1 + folder.len()))
 }
 
 pub(super) fn is_placeholder(name: &str) -> bool {

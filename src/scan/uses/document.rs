@@ -35,7 +35,7 @@ static HTTP_METHODS: Words = Words::new("GET POST PUT PATCH DELETE HEAD");
 static LEAD_INS: Words = Words::new("the use see run load invoke");
 static ARTICLES: Words = Words::new("a an the");
 
-pub struct Sighting {
+pub struct Occurrence {
     pub location: Location,
     pub span: Span,
     pub owner: Option<EntryId>,
@@ -93,13 +93,13 @@ impl<'a> Document<'a> {
         Self { search, parsed, owner, language, mentions }
     }
 
-    pub fn sightings(&self, spans: &[Span]) -> Vec<Sighting> {
+    pub fn occurrences(&self, spans: &[Span]) -> Vec<Occurrence> {
         let shapes: Vec<_> = spans.iter().filter_map(|&span| Some((span, self.shape(span)?))).collect();
         let is_own = self.owner.is_some_and(|owner| self.search.is_meant(owner.id));
         let calls_it = !is_own && shapes.iter().any(|(_, shape)| *shape == Shape::Sure);
         let is_entry = self.owner.is_some_and(|owner| self.search.files.real(owner.path()) == self.path());
         let is_record = !is_entry && RECORD_FILE.is_match(&file_name(self.path()));
-        let sighting = |(span, shape)| Sighting {
+        let occurrence = |(span, shape)| Occurrence {
             location: self.parsed.source.locate(span),
             span,
             owner: self.owner.map(|owner| owner.id),
@@ -113,7 +113,7 @@ impl<'a> Document<'a> {
             is_exact: self.is_exact(span),
             is_record: is_record || self.is_in_record_section(span),
         };
-        shapes.into_iter().map(sighting).collect()
+        shapes.into_iter().map(occurrence).collect()
     }
 
     fn path(&self) -> &Path {

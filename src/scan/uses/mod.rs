@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use anyhow::Result;
-use document::{Document, Shape, Sighting};
+use document::{Document, Occurrence, Shape};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 pub use scope::Scope;
@@ -115,23 +115,23 @@ impl<'a> Search<'a> {
             .ascii_case_insensitive(true)
             .match_kind(MatchKind::LeftmostLongest)
             .build(spellings)?;
-        let sightings: Vec<Sighting> =
+        let occurrences: Vec<Occurrence> =
             paths.par_iter().flat_map_iter(|path| self.read(path, &needles).unwrap_or_default()).collect();
-        let count = |shape| sightings.iter().filter(|seen| seen.shape == shape).count();
+        let count = |shape| occurrences.iter().filter(|seen| seen.shape == shape).count();
         let meanings = Meanings {
             is_ordinary: count(Shape::Ordinary) >= count(Shape::Bare).max(1),
             is_shared: count(Shape::Program) > 0 || self.is_shared(),
         };
-        Ok(sightings.into_iter().filter_map(|seen| self.judge(seen, meanings)).collect())
+        Ok(occurrences.into_iter().filter_map(|seen| self.judge(seen, meanings)).collect())
     }
 
-    fn read(&self, path: &Path, needles: &AhoCorasick) -> Option<Vec<Sighting>> {
+    fn read(&self, path: &Path, needles: &AhoCorasick) -> Option<Vec<Occurrence>> {
         let file = self.files.text(path).ok().filter(|file| !file.text.contains('\0'))?;
         let spans = needles.find_iter(&file.text).map(|found| Span::new(found.start(), found.end()));
         let spans: Vec<Span> = spans.filter(|&span| stands_alone(&file.text, span)).collect();
         let owner = path.ancestors().find_map(|place| self.owners.get(place)).copied();
         (!spans.is_empty())
-            .then(|| Document::new(self, Source::new(path.into(), file.text), owner).sightings(&spans))
+            .then(|| Document::new(self, Source::new(path.into(), file.text), owner).occurrences(&spans))
     }
 
     fn is_meant(&self, id: EntryId) -> bool {
@@ -149,7 +149,7 @@ impl<'a> Search<'a> {
     }
 
     /// `None` for what is no use of the name at all.
-    fn judge(&self, seen: Sighting, meanings: Meanings) -> Option<Use> {
+    fn judge(&self, seen: Occurrence, meanings: Meanings) -> Option<Use> {
         let doubt = match seen.shape {
             Shape::Sure => None,
             Shape::Doubtful(doubt) => Some(doubt),
