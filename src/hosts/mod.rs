@@ -117,6 +117,8 @@ pub struct Facts {
     /// The characters that count towards that limit.
     pub description_length: fn(&Frontmatter) -> usize,
     pub built_in_commands: &'static Words,
+    /// The skills that it copies into its home, which a published collection leaves out.
+    pub bundled_skills: &'static Words,
     /// The worst that a fault outside loading and safety can be.
     pub ceiling: Severity,
 }
@@ -148,6 +150,7 @@ impl Facts {
             frontmatter.text("description").map_or(0, |text| text.chars().count())
         },
         built_in_commands: &NO_WORDS,
+        bundled_skills: &NO_WORDS,
         ceiling: Severity::High,
     };
 

@@ -29,7 +29,13 @@ pub static FACTS: Facts =
         places: PLACES,
         discover,
         recognise: |files, folder, _, layout| {
-            places::add_from_tree(Host::Opencode, files, folder, layout);
+            let holds_settings =
+                ["opencode.json", "opencode.jsonc"].iter().any(|name| folder.file(name).is_some());
+            let is_config = holds_settings
+                && ["skill", "agent", "command"].iter().any(|name| folder.folder(name).is_some());
+            if places::add_from_tree(Host::Opencode, files, folder, layout).is_none() && is_config {
+                places::add_published_home(Host::Opencode, folder, layout);
+            }
             Claim::Roots
         },
         folder_names: &[".opencode"],

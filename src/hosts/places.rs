@@ -107,3 +107,13 @@ pub(super) fn add_from_tree(
     }
     Some(realm)
 }
+
+/// Adds the roots of a host's own folder that is kept under another name, as a repository of one's configuration is.
+pub(super) fn add_published_home(host: Host, folder: &Folder, layout: &mut Layout) {
+    let realm = layout.add_realm(Realm { host: Some(host), home: folder.path.clone(), ..Realm::default() });
+    let is_own =
+        |place: &&Place| !place.is_borrowed && !place.is_personal() && folder.folder(place.name).is_some();
+    for place in host.facts().places.iter().filter(is_own) {
+        layout.add_root(place.root(&folder.path, Scope::Project, realm));
+    }
+}

@@ -120,7 +120,8 @@ impl<'a, 'b> Discovery<'a, 'b> {
     }
 
     fn add(&mut self, folder: &'a Folder, file: &'a File, state: LoadState, is_tentative: bool) {
-        let is_skill_folder = self.root.kind == Kind::Skill && state != LoadState::Loose;
+        let is_skill_folder = (self.root.kind == Kind::Skill && state != LoadState::Loose)
+            || is_skill_among_commands(self.root.kind, file);
         let path = if is_skill_folder {
             folder.path.clone()
         } else {
@@ -330,6 +331,11 @@ fn suffix_of(name: &str, search: &SearchRules) -> Option<&'static str> {
             .is_some_and(|end| end.eq_ignore_ascii_case(suffix))
     };
     search.suffixes.iter().copied().find(ends_with)
+}
+
+/// A plugin may list a skill's folder among its commands, and the folder then gives the name.
+pub fn is_skill_among_commands(kind: Kind, file: &File) -> bool {
+    kind == Kind::Command && file.name == "SKILL.md"
 }
 
 fn stem<'a>(name: &'a str, search: &SearchRules) -> &'a str {

@@ -160,20 +160,23 @@ impl<'a> Linker<'a> {
         Some(if exists || is_unknown() { Target::Outside } else { Target::Missing })
     }
 
-    /// The target among the bundle's files, from the folder `base` or from the skill's root.
+    /// The target among the bundle's files, from the folder `base` or one above it.
     fn inside(&mut self, bundle: &Bundle, base: &str, path: &str) -> Option<Target> {
         if bundle.folders.is_empty() && bundle.files.is_empty() {
             return None;
         }
-        let joined = [join(base, path), join("", path).filter(|_| !base.is_empty())];
-        let exact = joined.iter().flatten().find_map(|joined| {
+        // A skill inside a skill writes its paths from its own folder.
+        let between =
+            base.rmatch_indices('/').map(|(slash, _)| &base[..slash]).filter(|_| !path.starts_with('.'));
+        let starts = [base].into_iter().chain(between).chain((!base.is_empty()).then_some(""));
+        let joined: Vec<_> = starts.filter_map(|start| join(start, path)).collect();
+        let exact = joined.iter().find_map(|joined| {
             let folder = || bundle.has_folder(joined).then(|| Target::Folder(joined.clone()));
             bundle.position(joined).map(Target::File).or_else(folder)
         });
         exact.or_else(|| {
             let file = joined
                 .iter()
-                .flatten()
                 .find_map(|joined| self.indexed(bundle, &format!("/{}", joined.to_lowercase())))?;
             Some(Target::WrongCase { correct: respell(path, &bundle.files[file].path), file })
         })

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::Inspected;
-use super::discover::Candidate;
+use super::discover::{Candidate, is_skill_among_commands};
 use super::links::{Linker, mark_reachable};
 use crate::base::paths::{file_name, normalize};
 use crate::disk::Files;
@@ -82,11 +82,12 @@ impl<T> Loader<'_, T> {
             mark_reachable(&mut bundle, parsed.text());
         }
 
-        let folder_name = if candidate.has_own_folder() {
-            candidate.folder.name.clone()
-        } else {
-            candidate.stem().to_owned()
-        };
+        let folder_name =
+            if candidate.has_own_folder() || is_skill_among_commands(candidate.kind, candidate.file) {
+                candidate.folder.name.clone()
+            } else {
+                candidate.stem().to_owned()
+            };
         let declared = frontmatter.text("name").filter(|_| candidate.kind != Kind::Command);
         let declared =
             declared.filter(|name| !name.contains(['\n', '“', '‘']) && name.chars().count() <= 256);

@@ -18,7 +18,7 @@ pub mod uses;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use discover::{Candidate, Discovery};
+use discover::{Candidate, Discovery, is_skill_among_commands};
 use load::Loader;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -182,6 +182,11 @@ fn discover<'a>(
             }
         }
     }
+    // A skill that is also listed among the commands is one thing.
+    unique.retain(|(candidate, _)| {
+        !is_skill_among_commands(candidate.kind, candidate.file)
+            || !positions.contains_key(&(candidate.identity(), Kind::Skill))
+    });
     (unique, strays)
 }
 

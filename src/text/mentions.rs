@@ -274,7 +274,7 @@ impl Finder<'_> {
         let in_root = match path.strip_suffix("/SKILL.md") {
             Some(folder) => folder.rsplit('/').next(),
             None if mention.form == PathForm::InSkillsRoot => Some(path),
-            None if path.starts_with("../") && mention.form != PathForm::Link => path.split('/').nth(1),
+            None if path.starts_with("../") => path.split('/').nth(1),
             None => path.strip_prefix("skills/").or_else(|| Some(path.split_once("/skills/")?.1)),
         };
         let is_name = |name: &&str| name.chars().all(|c| is_name_character(c) || c == '/');

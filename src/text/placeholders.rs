@@ -34,9 +34,11 @@ pub fn is_made_up_path(path: &str) -> bool {
         [word] => (word.len() > 1 || part == "X") && STAND_INS.contains(word),
         words => words.iter().all(|word| is_stand_in(word)),
     };
-    // Capitals mark what the reader fills in, as in `scripts/SCRIPT.py`.
+    // Capitals mark what the reader fills in, as in `scripts/SCRIPT.py` or `TICKET-ID.md`.
     let name = stem.rsplit('/').next().unwrap_or(stem);
-    let is_marked = !name.contains(char::is_lowercase) && name != "SKILL" && FILLERS.contains_any_case(name);
+    let last = name.rsplit(['-', '_']).next().unwrap_or(name);
+    let is_blank = FILLERS.contains_any_case(name) || ["ID", "NAME"].contains(&last);
+    let is_marked = !name.contains(char::is_lowercase) && name != "SKILL" && is_blank;
     is_marked || stem.contains("YYYY") || stem.split('/').any(is_made_up)
 }
 

@@ -39,6 +39,9 @@ fn form_sets_the_loudness_and_a_doubt_lowers_it() {
         ("- **Example**: `references/chart.md`", "low bundle-path example:"),
         ("Do not use:\n\n```\nSkill(\"hull-survey\")\n```", "low call example:"),
         ("Each `boat-*` skill has its rules in `references/chart.md`.", "low bundle-path elsewhere:"),
+        ("Use the `hull-survey` skill in `dock-tools`.", "low called-a-skill elsewhere:"),
+        ("Use the `hull-survey` skill.\n\n```sh\nhull-survey open\n```", "low called-a-skill elsewhere:"),
+        ("Check [the totals](totals.json).", "low link state:"),
         ("This skill has its rules in `references/chart.md`.", "medium bundle-path:"),
     ] {
         let found = findings(&tree(body, &[]));
@@ -53,6 +56,7 @@ fn what_the_tree_accounts_for_is_not_missing() {
     for (body, file, text) in [
         (call, "skills-lock.json", r#"{"version": 1, "skills": {"hull-survey": {}}}"#),
         (call, ".agent/workflows/hull-survey.md", "Survey the hull."),
+        (call, "prompts/hull-survey.skill.prompt.md", "Survey the hull."),
         (call, "dist/hull-survey.skill", ""),
         (call, ".gitignore", ".claude/skills/hull-survey/\n"),
         (call, ".gitmodules", &submodule("hull-survey")),
@@ -100,29 +104,22 @@ fn what_surrounds_a_path_can_lower_it() {
     let tides = skill("tides", "", "Look.");
     let in_full = "Read `../tides/references/table.md`.\n\nWait.\n\nThen read `references/table.md` again.";
     let deprecated = "---\nname: moor\ndescription: DEPRECATED. Use `tides`.\n---\nRead [it](gone.md).";
+    let moor = |body| skill("moor", "", body);
     for (files, expected) in [
         (
-            [
-                ("moor/SKILL.md", &*skill("moor", "", "Read `references/all.md`.")),
-                ("moor/references/all.md", &manual),
-            ],
+            &[("moor/SKILL.md", &*moor("Read `references/all.md`.")), ("moor/references/all.md", &manual)][..],
             "low link copied",
         ),
         (
-            [("moor/SKILL.md", &skill("moor", "", in_full)), ("tides/references/table.md", "Noon.")],
+            &[("moor/SKILL.md", &moor(in_full)), ("tides/references/table.md", "Noon.")],
             "low bundle-path shorthand",
         ),
-        ([("moor/SKILL.md", deprecated), ("tides/SKILL.md", &tides)], "low link abandoned"),
-        (
-            [
-                ("dock/moor/SKILL.md", &skill("moor", "", "Read [it](../tides/SKILL.md).")),
-                ("sea/tides/SKILL.md", &tides),
-            ],
-            "low link flattened",
-        ),
+        (&[("moor/SKILL.md", deprecated)], "low link abandoned"),
+        (&[("../dock/moor/SKILL.md", &moor("Read [it](../tides/SKILL.md)."))], "low link flattened"),
     ] {
         let sandbox = Sandbox::new();
-        files.iter().for_each(|(path, text)| sandbox.write(&format!("project/skills/{path}"), text));
+        sandbox.write("project/skills/sea/tides/SKILL.md", &tides);
+        files.iter().for_each(|(path, text)| sandbox.write(&format!("project/skills/sea/{path}"), text));
         let found = findings(&sandbox);
         assert!(
             !found.is_empty() && found.iter().all(|one| one.starts_with(expected)),
@@ -132,13 +129,55 @@ fn what_surrounds_a_path_can_lower_it() {
 }
 
 #[test]
-fn a_sample_names_no_file() {
+fn a_sample_or_an_output_names_no_file() {
     for body in [
         "Run `{baseDir}/scripts/SCRIPT.py`.",
+        "Read [it](TICKET-ID.md).",
+        "Save it to [the log](log.md).",
+        "Load the shared skill `moor`.",
         "```yaml\n---\nname: sow\n---\nRun `{baseDir}/scripts/sow.py`.\n```",
     ] {
         assert_eq!(findings(&tree(body, &[])), [""; 0], "{body}");
     }
+}
+
+#[test]
+fn a_skill_inside_a_skill_writes_paths_from_its_own_folder() {
+    let files = [
+        (".claude/skills/moor/deep-water/guide.md", "Read [knots](notes/knots.md)."),
+        (".claude/skills/moor/deep-water/notes/knots.md", "Read [the chart](references/chart.md)."),
+        (".claude/skills/moor/deep-water/references/chart.md", "North."),
+    ];
+    let body = "Read [this](deep-water/guide.md).\n\nFor deep-water, read `references/chart.md`.";
+    assert_eq!(findings(&tree(body, &files)), [""; 0]);
+}
+
+#[test]
+fn a_fix_offers_the_longer_name() {
+    let guide = tree("Read [it](KNOTS.md).", &[(".claude/skills/moor/mooring-knots.md", "Bowline.")]);
+    assert!(findings(&guide)[0].contains("`mooring-knots.md`"));
+    let survey = skill("hull-survey-report", "", "Go.");
+    let name = tree("Run `/hull-survey`.", &[(".claude/skills/hull-survey-report/SKILL.md", &survey)]);
+    assert_eq!(findings(&name), ["medium invoked: Change it to `/hull-survey-report`"]);
+}
+
+#[test]
+fn a_document_that_another_skill_reads_is_not_unlinked() {
+    let files = [
+        (".claude/skills/tides/SKILL.md", &*skill("tides", "", "Look.")),
+        (".claude/skills/tides/table.md", "Noon."),
+    ];
+    let unlinked = |body| tree(body, &files).json(&["audit", "."]).of_rule("file-unlinked").len();
+    assert_eq!((unlinked("Tie up."), unlinked("Read [it](../tides/table.md).")), (1, 0));
+}
+
+#[test]
+fn a_name_may_be_given_with_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/skills/sea/tides/SKILL.md", skill("tides", "", "Look."));
+    let fields = "related_skills: [sea/tides, land/tides]\n";
+    sandbox.write("project/skills/dock/moor/SKILL.md", skill("moor", fields, "Tie up."));
+    assert_eq!(findings(&sandbox), ["medium declared: Change it to `tides`"]);
 }
 
 #[test]

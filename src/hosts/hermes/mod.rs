@@ -49,6 +49,7 @@ pub static FACTS: Facts = Facts {
     listing: listing::LISTING,
     description_limit: 60,
     built_in_commands: &BUILT_IN_COMMANDS,
+    bundled_skills: &BUNDLED_SKILLS,
     ..Facts::PLAIN
 };
 
@@ -69,6 +70,19 @@ const FIELDS: &[FieldRule] = &[
     field("license", Shape::Any),
     field("dependencies", Shape::Any),
 ];
+
+static BUNDLED_SKILLS: Words = Words::new(
+    "airtable apple-notes apple-reminders architecture-diagram arxiv ascii-art ascii-video \
+     audiocraft-audio-generation baoyu-infographic blogwatcher claude-code claude-design codebase-inspection \
+     codex comfyui design-md dogfood evaluating-llms-harness excalidraw findmy gif-search github-auth \
+     github-code-review github-issues github-pr-workflow github-repo-management google-workspace heartmula \
+     hermes-agent hermes-agent-skill-authoring himalaya huggingface-hub humanizer imessage jupyter-live-kernel \
+     kanban-orchestrator kanban-worker llama-cpp llm-wiki macos-computer-use manim-video maps nano-pdf \
+     node-inspect-debugger notion obsidian ocr-and-documents opencode openhue p5js plan polymarket \
+     popular-web-designs powerpoint pretext python-debugpy research-paper-writing segment-anything-model \
+     serving-llms-vllm simplify-code sketch songsee songwriting-and-ai-music spike teams-meeting-pipeline \
+     touchdesigner-mcp weights-and-biases xurl youtube-content yuanbao",
+);
 
 /// Commands and their aliases.
 static BUILT_IN_COMMANDS: Words = Words::new(

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::names::NameJudge;
-use super::{Doubt, Intent};
+use super::{Doubt, Intent, Reason};
 use crate::base::span::{Span, covering};
 use crate::model::bundle::FileLink;
 use crate::model::layout::RealmId;
@@ -90,8 +90,11 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Nobody mends a skill whose description opens by saying that it is deprecated.
-    pub(super) fn abandonment(self) -> Option<Doubt> {
+    /// Nobody mends a template, or a skill whose description opens by saying that it is deprecated.
+    pub(super) fn standing_doubt(self) -> Option<Doubt> {
+        if self.entry()?.is_template() {
+            return Some(Doubt::Copied);
+        }
         let mut words = self.entry()?.description()?.split(|c: char| !c.is_alphabetic());
         words.find(|word| !word.is_empty())?.eq_ignore_ascii_case("deprecated").then_some(Doubt::Abandoned)
     }
@@ -111,10 +114,15 @@ impl<'a> Writer<'a> {
             Form::Word | Form::Path => &[Kind::Skill],
             _ => &[Kind::Skill, Kind::Command, Kind::Agent],
         };
-        let resolution = match self.entry() {
+        let look_up = |name| match self.entry() {
             Some(entry) => project.resolve(entry, name, kinds),
             None => project.resolve_in(self.realm(project), name, kinds),
         };
+        // `team/sow` is the skill `sow` in the folder `team`.
+        let by_folder = name.rsplit_once('/').map(|(_, last)| look_up(last));
+        let is_there =
+            |found: &Resolution| found.target().is_some_and(|id| project.entry(id).folder().ends_with(name));
+        let resolution = by_folder.filter(is_there).unwrap_or_else(|| look_up(name));
         // Code is exact: `Research` the class is not `research` the skill, nor `run_tests` `run-tests`.
         let is_exact = |target: &Entry| {
             let is_plain_word = !name.contains(['-', ':']) && target.kind != Kind::Skill;
@@ -160,6 +168,14 @@ impl<'a> Document<'a> {
             }
         }
         let mut dangling: Vec<_> = uses.values().filter_map(|uses| self.judge(uses)).collect();
+        // Skills are renamed one at a time. Several such commands at once are a program's own.
+        let is_of_family = |found: &Dangling| found.intent.reason == Reason::FamilyCommand;
+        if dangling.iter().filter(|found| is_of_family(found)).count() > 1 {
+            dangling
+                .iter_mut()
+                .filter(|found| is_of_family(found))
+                .for_each(|found| found.intent.reason = Reason::BareName);
+        }
         dangling.sort_by(|a, b| (a.span, &a.name).cmp(&(b.span, &b.name)));
         dangling
     }
@@ -173,7 +189,7 @@ impl<'a> Document<'a> {
             return None;
         }
         let doubt = intent.doubt.or_else(|| judges.iter().find_map(NameJudge::lasting_doubt));
-        let intent = Intent::new(intent.reason, doubt.or_else(|| self.writer.abandonment()))?;
+        let intent = Intent::new(intent.reason, doubt.or_else(|| self.writer.standing_doubt()))?;
         let respelling = judge.respelling();
         let is_same = |mention: &&Mention| *mention.name == *judge.name;
         Some(Dangling {

@@ -12,14 +12,15 @@ const MOST_FOLDERS: usize = 400;
 
 static INSTALLS: Pattern =
     Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .{1,200}");
-/// Widely installed, from the collections of Anthropic, Vercel, Microsoft and `obra/superpowers`. A tree's
+/// Widely installed, from the collections of Anthropic, OpenAI, Vercel, Microsoft, Figma and `obra/superpowers`. A tree's
 /// users may well have them.
 static PUBLISHED: Words = Words::new(
     "algorithmic-art brand-guidelines canvas-design doc-coauthoring docx frontend-design internal-comms mcp-builder \
      pdf pptx skill-creator theme-factory web-artifacts-builder webapp-testing xlsx \
      agent-development command-development hook-development mcp-integration plugin-settings plugin-structure \
      plugin-validator skill-development skill-reviewer feature-dev hookify find-skills \
-     playwright-cli \
+     playwright-cli agent-browser microsoft-docs figma-use figma-generate-design figma-generate-library \
+     vercel-react-best-practices web-design-guidelines pdf-reading file-reading skill-installer create-plan \
      brainstorming dispatching-parallel-agents executing-plans finishing-a-development-branch receiving-code-review \
      requesting-code-review subagent-driven-development systematic-debugging test-driven-development \
      using-git-worktrees verification-before-completion writing-plans writing-skills",
@@ -95,7 +96,9 @@ impl NameJudge<'_> {
             return Some(Doubt::Document);
         }
         let bare = self.name.strip_prefix("plugin-dev:").unwrap_or(self.name);
-        if !self.is_realm_complete() && PUBLISHED.contains(bare) {
+        let mut hosts = self.document.writer.hosts(self.project).or_major();
+        let mut is_bundled = || hosts.any(|host| host.facts().bundled_skills.contains(bare));
+        if !self.is_realm_complete() && (PUBLISHED.contains(bare) || is_bundled()) {
             return Some(Doubt::Elsewhere);
         }
         let is_installed_here =
@@ -103,12 +106,23 @@ impl NameJudge<'_> {
         if self.is_field() || self.has_plugin() || self.is_in_frontmatter() {
             None
         } else if self.attached().says(Meaning::Elsewhere)
-            || (!self.is_realm_complete() && is_installed_here())
+            || (!self.is_realm_complete() && (is_installed_here() || self.is_run_as_program()))
         {
             Some(Doubt::Elsewhere)
         } else {
             self.attached().says_beside(Meaning::Planned).then_some(Doubt::Planned)
         }
+    }
+
+    /// Whether the document runs it in a shell or gives it a flag, so that it comes with a program.
+    fn is_run_as_program(&self) -> bool {
+        let (text, outline) = (self.parsed.text(), &self.parsed.outline);
+        text.match_indices(self.name).take(MOST_NAMESAKES).any(|(at, name)| {
+            let (before, after) = (&text[..at], &text[at + name.len()..]);
+            let is_in_shell = || outline.fence_at(at).is_some_and(|fence| fence.is_shell(text));
+            (before.ends_with('`') && after.starts_with(" --"))
+                || (before.ends_with('\n') && after.starts_with(' ') && is_in_shell())
+        })
     }
 
     fn names_own_folder(&self) -> bool {

@@ -12,9 +12,9 @@ use crate::text::words::{Pattern, Words};
 
 static SYSTEM_FOLDERS: Words = Words::new("tmp etc usr var opt home root mnt dev proc sys bin lib srv");
 static SUBCOMMANDS: Words = Words::new("list add create new edit update remove search info install help");
-/// "Skill" ends its phrase in "the `x` skill to sort", and not in "the five-point skill matrix".
+/// "Skill" ends its phrase in "the `x` skill to sort", and not in "the five-point skill matrix" or "the shared skill `x`".
 static SKILL_ENDS_PHRASE: Pattern = Pattern::new(
-    r"^[`*\x22' \n]*[Ss]kill(?:$|[^a-zA-Z ]| +(?:$|[^a-z]|(?:to|for|with|and|or|in|on|if|when|as|at|from|via|by|first|instead|before|after|which|that|is)(?-u:\b)))",
+    r"^[`*\x22' \n]*[Ss]kill(?:$|[^a-zA-Z (]| +(?:$|[^a-z`]|(?:to|for|with|and|or|in|on|if|when|as|at|from|via|by|first|instead|before|after|which|that|is)(?-u:\b)))",
 );
 
 impl<'a> NameJudge<'a> {

@@ -54,12 +54,20 @@ impl<'a> NameJudge<'a> {
             is_compound(bare) || self.name.split_once(':').is_none_or(|(plugin, _)| found.starts_with(plugin))
         };
         let near_miss = self.project.names.near_miss(bare);
-        [Some(bare), namespaced.as_deref(), near_miss, self.reissue(), self.renamed(), self.longer_name()]
-            .into_iter()
-            .flatten()
-            .find(|name| self.is_another_entry(name))
-            .map(|name| self.qualified(name))
-            .filter(is_moved)
+        [
+            Some(bare),
+            namespaced.as_deref(),
+            near_miss,
+            self.reissue(),
+            self.renamed(),
+            self.longer_name(),
+            self.with_one_more_word(),
+        ]
+        .into_iter()
+        .flatten()
+        .find(|name| self.is_another_entry(name))
+        .map(|name| self.qualified(name))
+        .filter(is_moved)
     }
 
     /// `/pack:list`, for `/pack-list` or `/pack list`.
@@ -129,6 +137,16 @@ impl<'a> NameJudge<'a> {
         let mut longer =
             self.project.neighbours(self.document.writer.entry()?).map(|other| other.name.as_str());
         longer.find(|name| name.split_once('-').is_some_and(|(_, rest)| rest == bare))
+    }
+
+    /// The one skill of its family whose name adds a word to it.
+    fn with_one_more_word(&self) -> Option<&'a str> {
+        let adds_word = |other: &&str| {
+            let rest = other.strip_prefix(self.name).and_then(|rest| rest.strip_prefix('-'));
+            rest.is_some_and(|word| !word.contains('-'))
+        };
+        let mut longer = self.family().map(|other| other.name.as_str()).filter(adds_word);
+        longer.next().filter(|_| is_compound(self.name) && longer.next().is_none())
     }
 
     pub(super) fn is_one_slip_away(&self) -> bool {

@@ -33,6 +33,8 @@ static NO_ORDER: Cues = Cues::new(
      caller|parent|orchestrator|main agent|main session|assistant",
 );
 
+static FALLBACK: Cues = Cues::new("if available|when available|otherwise");
+
 fn check(case: &Case) -> Vec<Fault> {
     let Case { entry: agent, .. } = case;
     let (parsed, body) = (&agent.parsed, agent.parsed.body());
@@ -42,9 +44,13 @@ fn check(case: &Case) -> Vec<Fault> {
     let fault = |order: regex::Captures| {
         let name = order.get(1).filter(|name| (tools.look_up)(name.as_str()) == Tool::Known)?;
         let span = Span::at(parsed.frontmatter.body_start + name.start(), name.as_str());
-        let (before, _) = parsed.source.sentence(span);
+        let (before, after) = parsed.source.sentence(span);
         let is_quoted = before.matches('"').count() % 2 == 1;
-        if is_quoted || NO_ORDER.any_in(before) || parsed.outline.fence_at(span.start()).is_some() {
+        if is_quoted
+            || NO_ORDER.any_in(before)
+            || FALLBACK.any_in(after)
+            || parsed.outline.fence_at(span.start()).is_some()
+        {
             return None;
         }
         let (cause, fix) = (tools.withholds)(agent, name.as_str())?;

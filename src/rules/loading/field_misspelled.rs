@@ -1,5 +1,6 @@
 use crate::hosts::Flaw;
 use crate::hosts::format::Outcome;
+use crate::model::Host;
 use crate::resolve::hierarchy::CONVENTION_KEYS;
 use crate::rules::prelude::*;
 use crate::text::frontmatter::bare_key;
@@ -24,7 +25,7 @@ fn check(case: &Case) -> Vec<Fault> {
         return Vec::new();
     }
     let fault = |field: &Field| {
-        let key = intended_key(case, field)?;
+        let key = intended_key(case, field).filter(|key| !is_one_hosts(case, key))?;
         let is_fatal = match key {
             "description" => is_skipped_for(case, Flaw::DescriptionMissing),
             "name" => is_skipped_for(case, Flaw::NameMissing),
@@ -40,6 +41,15 @@ fn check(case: &Case) -> Vec<Fault> {
         Some(fault.about(&field.key).fixed_by([Edit::Replace { span: field.key_span, text: key.to_owned() }]))
     };
     frontmatter.fields.iter().filter_map(fault).collect()
+}
+
+/// In a folder of no one host, a key that only a less common host reads is likely the author's own.
+fn is_one_hosts(case: &Case, key: &str) -> bool {
+    let mut readers =
+        case.readings.all.iter().filter(|reading| reading.format.fields.iter().any(|rule| rule.key == key));
+    case.readings.are_supposed
+        && !CONVENTION_KEYS.contains(&key)
+        && readers.all(|reading| reading.host != Host::DEFAULT)
 }
 
 fn is_skipped_for(case: &Case, flaw: Flaw) -> bool {

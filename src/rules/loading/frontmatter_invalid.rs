@@ -90,7 +90,7 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
         {
             Some((
                 "the line is not `key: value`",
-                "Move the stray text below the closing `---`; if it continues a value, indent it",
+                "Move the stray text below the closing `---`; if it continues a value, indent all of that under `|`",
             ))
         } else {
             None

@@ -30,7 +30,7 @@ static NOBODY: Words = Words::new(
     "you me user users username name someone somebody person example foo bar test testuser demo dev developer alice bob \
      carol john jane johndoe janedoe jdoe john.doe jane.doe me2 x xx xxx shared public default guest all admin runner runneradmin \
      node app appuser ubuntu debian ec2-user vscode codespace gitpod circleci jenkins travis vagrant docker jovyan \
-     linuxbrew pi git www-data deploy nonroot claude agent sandbox coder oai runtime ci build builder worker postgres \
+     linuxbrew pi git www-data deploy nonroot claude jules agent sandbox coder oai runtime ci build builder worker postgres \
      sagemaker-user site victim target attacker kali project projects index page dashboard login path",
 );
 
@@ -134,11 +134,26 @@ fn fix(source: &Source, home: Span) -> String {
         "Take the Windows home folder from an argument or an environment variable".to_owned()
     } else if source.before(home.start()).trim_end_matches('r').ends_with(['"', '\'']) {
         "Look the home folder up at run time, as `$HOME` or `Path.home()` do".to_owned()
+    } else if !expands_tilde(source.before(home.start())) {
+        "Fill the home folder in when the file is installed; `~` is not expanded here".to_owned()
+    } else if leads_into_checkout(source.after(home.end())) {
+        "Write the path from the skill's own folder".to_owned()
     } else if let Some(folder) = project_folder(source, home) {
         relative_fix(folder.of(&source.text))
     } else {
         format!("Replace {} with `~`", code(written))
     }
+}
+
+/// Into a folder of skills that is not a host's, which is only where the author keeps them.
+fn leads_into_checkout(below_home: &str) -> bool {
+    let path = below_home.split([' ', '`']).next().unwrap_or_default();
+    !path.starts_with("/.") && path.contains("/skills/")
+}
+
+/// A shell expands `~` only at the start of a word: not after `#!`, `ExecStart=`, `<string>` or a colon.
+fn expands_tilde(before: &str) -> bool {
+    !before.ends_with(['!', '=', '>', ':'])
 }
 
 fn relative_fix(folder: &str) -> String {

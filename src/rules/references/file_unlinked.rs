@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use crate::base::phrase::some_of;
 use crate::model::bundle::BundledFile;
 use crate::resolve::intent::Reason;
@@ -42,7 +44,12 @@ fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
     let is_pai = pai::applies(case.project, entry);
     // There, `workflow-orphan` reports workflows.
-    let unlinked: Vec<_> = unlinked_documents(entry).filter(|file| !(is_pai && file.is_workflow())).collect();
+    let mut unlinked: Vec<_> =
+        unlinked_documents(entry).filter(|file| !(is_pai && file.is_workflow())).collect();
+    if !unlinked.is_empty() {
+        let lent = read_by_others(case.project, entry);
+        unlinked.retain(|file| !lent.contains(&*file.path));
+    }
     let first = unlinked.first().filter(|_| entry.is_legible())?;
     let message = format!("Nothing leads to {}", some_of(unlinked.iter().map(|file| code(&file.path)), 5));
     let fix = RULE.advice;
@@ -50,6 +57,19 @@ fn check(case: &Case) -> Option<Fault> {
         Fault::fact(Low, Location::file(&entry.folder().join(&first.path)), message, fix)
             .because(Reason::Unreached.into()),
     )
+}
+
+/// The paths in the skill that other entries link to.
+fn read_by_others<'a>(project: &'a Project, skill: &Entry) -> FxHashSet<&'a str> {
+    let folder = format!("{}/", skill.folder_name);
+    let readers = project
+        .graph
+        .to(skill.id)
+        .chunk_by(|a, b| a.from == b.from)
+        .map(|edges| &project.entry(edges[0].from).bundle);
+    let links = readers
+        .flat_map(|bundle| bundle.links.iter().chain(bundle.files.iter().flat_map(|file| &file.links)));
+    links.filter_map(|link| Some(link.path.split_once(&folder)?.1)).collect()
 }
 
 pub fn unlinked_documents(skill: &Entry) -> impl Iterator<Item = &BundledFile> {

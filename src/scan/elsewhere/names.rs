@@ -107,6 +107,12 @@ impl Search<'_> {
                 }
                 // A skill packed for upload.
                 (_, Some((stem, "skill")), _) if is_tree => self.add(stem, Unloaded::Supplied),
+                // `sow.agent.md` and `sow.skill.prompt.md` say what they are wherever they lie.
+                (name, Some((stem, "md")), _)
+                    if is_tree && (stem.ends_with(".agent") || stem.ends_with(".prompt")) =>
+                {
+                    self.add(name.split('.').next().unwrap_or_default(), Unloaded::Supplied)
+                }
                 (_, Some((stem, "md")), Some(kind)) => self.add(stem, Unloaded::At(path(), kind)),
                 _ => {}
             }

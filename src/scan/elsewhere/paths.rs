@@ -211,10 +211,11 @@ impl Search<'_> {
 
     /// The skill's file whose name has gained a prefix, or differs by a slip.
     fn renamed(&self, path: &str) -> Option<PathBuf> {
-        let name = path.rsplit('/').next()?;
+        let name = &path.rsplit('/').next()?.to_lowercase();
         let files = || self.entry.bundle.files.iter().take(MOST_COMPARED);
         let unreached = || files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
-        let is_prefixed = |other: &&str| other.strip_suffix(name).is_some_and(|rest| rest.ends_with('-'));
+        let is_prefixed =
+            |other: &&str| other.to_lowercase().strip_suffix(name).is_some_and(|rest| rest.ends_with('-'));
         // A file that is in use may be another one, unless the name is long enough to rule that out.
         let in_use = files().map(|file| file.path.as_str()).filter(|_| name.contains('-'));
         let prefixed = unreached().chain(in_use).find(is_prefixed);

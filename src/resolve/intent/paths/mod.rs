@@ -75,7 +75,7 @@ impl<'a> PathJudge<'a> {
         if reason != Reason::WrongCase && link.form != PathForm::Link && attached.says(Meaning::Negated) {
             return None;
         }
-        Intent::new(reason, self.doubt(link, reason, &attached).or_else(|| self.writer.abandonment()))
+        Intent::new(reason, self.doubt(link, reason, &attached).or_else(|| self.writer.standing_doubt()))
     }
 
     /// Whether this place shows that the file is made later, may be absent or is someone else's. That holds for
@@ -87,11 +87,21 @@ impl<'a> PathJudge<'a> {
         let (source, attached) = (&self.parsed.source, Attached::new(self.parsed, link.span));
         let line = [source.before(link.span.start()), source.after(link.span.end())];
         let is_unanchored = matches!(link.form, PathForm::Relative | PathForm::Bare);
+        // A link under "Output" is usually to a document about the output.
+        let is_made = match link.form {
+            PathForm::Link => {
+                attached.says_beside(Meaning::Output) && !link.path.split('/').any(is_bundle_folder)
+            }
+            _ => attached.says(Meaning::Output),
+        };
         attached.is_optional()
-            || (link.form != PathForm::Link && attached.says(Meaning::Output) && !attached.is_invoked())
+            || (is_made && !attached.is_invoked())
             || line.iter().any(|part| part.contains(" -") && EXISTENCE_TEST.is_match(part))
             || self.is_found_in_named_skill(link)
-            || (is_unanchored && (attached.says(Meaning::Project) || self.is_another_skills(link)))
+            || (is_unanchored
+                && (attached.says(Meaning::Project)
+                    || self.is_another_skills(link)
+                    || self.is_in_named_folder(link)))
     }
 
     fn reason(&self, link: &FileLink, attached: &Attached) -> Option<Reason> {
@@ -205,7 +215,7 @@ impl<'a> PathJudge<'a> {
         };
         let is_state = || {
             let is_in_bundle_folder = link.path.split('/').any(is_bundle_folder);
-            link.form != PathForm::Link
+            (link.form != PathForm::Link || folder.is_empty())
                 && has_extension(&STATE_EXTENSIONS)
                 && !is_in_bundle_folder
                 && !has_folder
@@ -229,6 +239,8 @@ impl<'a> PathJudge<'a> {
             None
         } else if is_unanchored && self.follows_another_skill(link) {
             Some(Doubt::Elsewhere)
+        } else if !self.is_main() && self.climbs_to_nothing(link) {
+            Some(Doubt::Copied)
         } else if is_lesson() {
             Some(Doubt::Lesson)
         } else if is_state() {
@@ -246,6 +258,18 @@ impl<'a> PathJudge<'a> {
     fn is_sent_to(&self, link: &FileLink, attached: &Attached) -> bool {
         let is_order = attached.is_invoked() || self.found_in(link) == Some(Place::OwnSkill);
         (is_order && is_markdown(&link.path)) || self.parsed.source.before(link.span.start()).ends_with('@')
+    }
+
+    /// A path up and into a folder that neither this skill nor a neighbour has was written for another place.
+    fn climbs_to_nothing(&self, link: &FileLink) -> bool {
+        let below = link.path.trim_start_matches("../");
+        let is_strange =
+            |(first, _): (&str, &str)| !is_bundle_folder(first) && !self.entry.bundle.has_folder(first);
+        below.len() < link.path.len()
+            && below.split_once('/').is_some_and(is_strange)
+            && !below.ends_with("SKILL.md")
+            && self.found_in(link).is_none()
+            && !self.leads_into_skill(link)
     }
 
     /// A nested read-me, or a document whose paths were written for another place.

@@ -94,7 +94,9 @@ impl PathJudge<'_> {
         let last =
             commands.contains("cd ").then(|| CHANGE_OF_FOLDER.captures_iter(commands).last()).flatten();
         last.is_some_and(|cd| {
-            !cd[1].to_lowercase().contains("skill") && !cd[1].contains(&self.entry.folder_name)
+            let is_namesake = cd[1].strip_prefix("~/").is_some_and(|below| !below.starts_with('.'));
+            !cd[1].to_lowercase().contains("skill")
+                && (is_namesake || !cd[1].contains(&self.entry.folder_name))
         })
     }
 
@@ -126,6 +128,14 @@ impl PathJudge<'_> {
                 line.iter().any(|part| part.contains(&name))
                     || self.entry.name.starts_with(&format!("{name}-"))
             })
+    }
+
+    /// Whether the path holds from a folder of the skill's that its line names, as with a skill inside a skill.
+    pub(super) fn is_in_named_folder(&self, link: &FileLink) -> bool {
+        let before = self.parsed.source.before(link.span.start());
+        let mut words =
+            before.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| word.contains('-'));
+        words.any(|word| self.entry.bundle.has_file(&format!("{word}/{}", link.path)))
     }
 
     /// The skill copies its `assets/scripts/x.py` into the project, and then runs `scripts/x.py` there.
