@@ -255,7 +255,7 @@ fn a_large_diagram_is_cut_to_trees_and_says_so() {
     }
     for (sandbox, note) in [(calling, " of 800 links"), (declared, "Showing 20 of 50 orchestrators.")] {
         assert!(sandbox.run(&["hierarchy"]).stdout.contains(note), "{note}");
-        let diagram = &sandbox.json(&["hierarchy"]).report["diagram"];
+        let diagram = &sandbox.json(&["hierarchy"]).report["inferred"]["diagram"];
         let [nodes, arrows] = ["nodes", "arrows"].map(|part| diagram[part].as_array().unwrap().len());
         assert!(arrows < nodes && (30..=40).contains(&nodes), "{diagram}");
     }

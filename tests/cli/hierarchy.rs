@@ -249,3 +249,17 @@ fn a_file_that_is_not_text_lacks_no_section() {
     sandbox.write("home/.claude/skills/sow/SKILL.md", [0; 50]);
     assert_eq!(sandbox.json(&["audit", "--convention", "hierarchy"]).loud(), ["high encoding sow"]);
 }
+
+#[test]
+fn the_json_diagram_has_declared_parents_then_orphans_then_the_rest() {
+    let report = Sandbox::with_fixtures().json(&["hierarchy", "fixtures"]).report;
+    let nodes: Vec<_> =
+        report["diagram"]["nodes"].as_array().unwrap().iter().map(|node| node.as_str().unwrap()).collect();
+    assert_eq!(
+        nodes.join(" "),
+        "cfo cap-table ceo finance-forecast cmo gtm-content board-deck gtm-icp \
+         coach create-plan execute explore leadership-sync morning-standup"
+    );
+    let arrows = |diagram: &serde_json::Value| diagram["arrows"].as_array().unwrap().len();
+    assert_eq!((arrows(&report["diagram"]), arrows(&report["inferred"]["diagram"])), (6, 10));
+}

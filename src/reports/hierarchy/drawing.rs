@@ -38,6 +38,7 @@ pub fn draw(view: &View, tree: &Tree, layout: &Layout) -> (Diagram, Option<Strin
         // The declared links come first, then the inferred ones by team.
         links.sort_by_key(|&(parent, child)| role(child).parent_id().is_none().then_some(parent));
         links.iter().for_each(|link| sketch.place(*link));
+        tree.orphan_links().for_each(|link| sketch.place(link));
         layout.workflows.iter().for_each(|steps| sketch.add_workflow(steps));
     } else {
         links.iter().for_each(|link| sketch.connect(*link));

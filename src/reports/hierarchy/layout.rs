@@ -86,6 +86,14 @@ impl<'a> Tree<'a> {
         role.parent_id().or_else(|| role.inferred.lead().filter(|_| is_shown))
     }
 
+    /// Each orphan with its likely parent, where the tree does not already place it there.
+    pub fn orphan_links(&self) -> impl Iterator<Item = (EntryId, EntryId)> {
+        self.view.skills().filter(|_| self.places == Places::Declared).filter_map(|skill| {
+            let role = self.view.hierarchy.role(skill.id);
+            Some((role.inferred.lead().filter(|_| role.is_orphan)?, skill.id))
+        })
+    }
+
     pub fn children(&self, id: EntryId) -> &[EntryId] {
         &self.children[id.index()]
     }

@@ -26,9 +26,17 @@ struct HierarchyData<'a> {
     #[serde(flatten)]
     declared: Option<Layout>,
     orphans: &'a [Orphan],
-    diagram: &'a Diagram,
+    /// The declared parents, and each orphan's likely one.
+    diagram: Option<Diagram>,
     /// What the page shows.
-    inferred: &'a Layout,
+    inferred: Picture,
+}
+
+#[derive(Serialize)]
+struct Picture {
+    #[serde(flatten)]
+    layout: Layout,
+    diagram: Diagram,
 }
 
 #[derive(Serialize)]
@@ -69,12 +77,15 @@ pub fn build<'a>(view: &'a View) -> Report<'a> {
     page.heading(3, "Mermaid Diagram");
     omission.into_iter().for_each(|note| page.paragraph(note));
     page.blocks.push(Block::Diagram(diagram.clone()));
-    let declared = view.shows_data.then(|| Tree::new(view, Places::Declared).layout());
-    Report::new(
-        view,
-        page,
-        &HierarchyData { declared, orphans: &orphans, diagram: &diagram, inferred: &layout },
-    )
+    let declared = view.shows_data.then(|| {
+        let tree = Tree::new(view, Places::Declared);
+        let layout = tree.layout();
+        (drawing::draw(view, &tree, &layout).0, layout)
+    });
+    let inferred = Picture { layout, diagram };
+    let (diagram, declared) = declared.unzip();
+    let data = HierarchyData { declared, orphans: &orphans, diagram, inferred };
+    Report::new(view, page, &data)
 }
 
 fn add_trees(page: &mut Page, view: &View, layout: &Layout) {
