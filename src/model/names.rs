@@ -188,7 +188,10 @@ impl Collection {
             let root = self.layout.root(placement.root);
             let other = self.layout.realm(root.realm);
             let is_same_host = realm.host.is_none() || other.host.is_none() || realm.host == other.host;
-            let is_visible = root.realm == realm_id || (!realm.is_complete && is_same_host);
+            // `agents/` beside `commands/` is installed with it, whichever host each looks written for.
+            let is_beside =
+                || from.is_some_and(|from| self.root_of(from).path.parent() == root.path.parent());
+            let is_visible = root.realm == realm_id || (!realm.is_complete && (is_same_host || is_beside()));
             let is_foreign_plugin =
                 root.plugin.as_ref().is_some_and(|plugin| Some(&plugin.folder) != own_plugin);
             let is_disabled = matches!(placement.state, LoadState::Disabled { .. });

@@ -1,11 +1,11 @@
 //! Who names whom.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::Project;
-use super::intent::{Dangling, Document, Writer};
+use super::intent::{Dangling, Document, Doubt, Writer};
 use crate::base::span::Span;
 use crate::hosts::ANCHORS;
 use crate::model::names::INVOCABLE;
@@ -66,7 +66,8 @@ impl Graph {
             linker.edges.dedup_by_key(|edge| (edge.to, edge.kind, edge.file, edge.line));
             (linker.edges, dangling)
         };
-        let (outgoing, dangling): (Vec<_>, _) = project.entries.par_iter().map(link).unzip();
+        let (outgoing, mut dangling): (Vec<_>, Vec<_>) = project.entries.par_iter().map(link).unzip();
+        share_doubts(&mut dangling);
         let mut incoming = vec![Vec::new(); outgoing.len()];
         outgoing.iter().flatten().for_each(|edge| incoming[edge.to.index()].push(*edge));
         let files = writers.iter().filter(|(path, _)| !path.ends_with('/'));
@@ -105,6 +106,21 @@ impl Graph {
 
     pub fn connects(&self, from: EntryId, to: EntryId) -> bool {
         self.from(from).binary_search_by_key(&to, |edge| edge.to).is_ok()
+    }
+}
+
+/// A skill that one file says comes from elsewhere does so for all of them.
+fn share_doubts(dangling: &mut [Vec<Dangling>]) {
+    let is_foreign =
+        |found: &&Dangling| found.intent.doubt == Some(Doubt::Elsewhere) && found.nearest.is_none();
+    let foreign: FxHashSet<_> =
+        dangling.iter().flatten().filter(is_foreign).map(|found| found.name.clone()).collect();
+    for names in dangling.iter_mut().filter(|_| !foreign.is_empty()) {
+        for found in names.iter_mut().filter(|found| found.intent.is_fault() && foreign.contains(&found.name))
+        {
+            found.intent.doubt = Some(Doubt::Elsewhere);
+        }
+        names.sort_by_key(|found| !is_own_fault(found));
     }
 }
 

@@ -42,6 +42,9 @@ fn form_sets_the_loudness_and_a_doubt_lowers_it() {
         ("Use the `hull-survey` skill in `dock-tools`.", "low called-a-skill elsewhere:"),
         ("Use the `hull-survey` skill.\n\n```sh\nhull-survey open\n```", "low called-a-skill elsewhere:"),
         ("Check [the totals](totals.json).", "low link state:"),
+        ("Run the master skill first.", "low bare-name:"),
+        ("Follow harbour's `references/chart.md`.", "low bundle-path elsewhere:"),
+        ("Run `/allow-all` first.", "low invoked elsewhere:"),
         ("This skill has its rules in `references/chart.md`.", "medium bundle-path:"),
     ] {
         let found = findings(&tree(body, &[]));
@@ -169,6 +172,22 @@ fn a_document_that_another_skill_reads_is_not_unlinked() {
     ];
     let unlinked = |body| tree(body, &files).json(&["audit", "."]).of_rule("file-unlinked").len();
     assert_eq!((unlinked("Tie up."), unlinked("Read [it](../tides/table.md).")), (1, 0));
+}
+
+#[test]
+fn a_bare_script_is_the_projects_where_the_skills_own_are_anchored() {
+    let loud = |own: &str| {
+        let body = format!("Run `{own}scripts/tie.sh`.\n\nRun `scripts/build.sh`.");
+        tree(&body, &[(".claude/skills/moor/scripts/tie.sh", "")]).json(&["audit", "."]).loud().len()
+    };
+    assert_eq!((loud(""), loud("${CLAUDE_SKILL_DIR}/")), (1, 0));
+}
+
+#[test]
+fn a_skill_that_one_file_calls_external_is_so_for_all() {
+    let tides = skill("tides", "", "Use the community `hull-survey` skill (`references/planks.md`).");
+    let found = findings(&tree("Use the `hull-survey` skill.", &[(".claude/skills/tides/SKILL.md", &tides)]));
+    assert!(found.len() == 3 && found.iter().all(|one| one.contains(" elsewhere:")), "{found:?}");
 }
 
 #[test]

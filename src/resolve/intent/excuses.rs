@@ -2,6 +2,7 @@
 
 use super::Doubt;
 use super::names::NameJudge;
+use crate::model::Host;
 use crate::model::names::{Resolution, Unloaded};
 use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
@@ -98,7 +99,12 @@ impl NameJudge<'_> {
         let bare = self.name.strip_prefix("plugin-dev:").unwrap_or(self.name);
         let mut hosts = self.document.writer.hosts(self.project).or_major();
         let mut is_bundled = || hosts.any(|host| host.facts().bundled_skills.contains(bare));
-        if !self.is_realm_complete() && (PUBLISHED.contains(bare) || is_bundled()) {
+        let is_some_hosts = || {
+            self.form == Form::Slash
+                && Host::running().any(|host| host.facts().built_in_commands.contains(bare))
+                && bare.contains('-')
+        };
+        if !self.is_realm_complete() && (PUBLISHED.contains(bare) || is_bundled() || is_some_hosts()) {
             return Some(Doubt::Elsewhere);
         }
         let is_installed_here =

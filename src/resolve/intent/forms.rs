@@ -161,6 +161,10 @@ impl<'a> NameJudge<'a> {
         match is_ordered {
             // Deep in a sentence, "run the migration skill" describes one that was named before.
             true if (follows_noun || !is_compound(name)) && !opens_sentence() => Some(Reason::BareName),
+            // One plain word gives a role, as in "the writer skill", as often as a name.
+            true if !is_compound(name) && !self.is_realm_complete() && self.nearest().is_none() => {
+                Some(Reason::BareName)
+            }
             true if self.longer_name().is_some() => Some(Reason::BareName),
             true => Some(Reason::CalledASkill),
             false => self.likeness().filter(|_| is_compound(name)),

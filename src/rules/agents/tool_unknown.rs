@@ -6,7 +6,7 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "tool-unknown",
     family: Family::Agents,
-    severity: "High if no name in `tools` resolves, since the agent cannot start; Medium for a near miss or a removed tool; else Low",
+    severity: "High if no name in `tools` resolves, since the agent cannot start; Medium for a near miss, or a removed tool that has a successor or that the agent uses; else Low",
     summary: "A list of tools names one that Claude Code does not have",
     advice: "Correct or remove each name",
     explanation: "A misspelt name in `tools` leaves the agent without that tool, and one in \
@@ -102,7 +102,11 @@ fn describe(entry: &Entry, host: Host, tool: Tool, list: &ToolList, name: &str, 
         }
         _ if entry.kind != Kind::Agent => return None,
         Tool::Removed { release, successor } => (
-            if list.is_grant { Medium } else { Low },
+            if list.is_grant && (successor.is_some() || entry.parsed.body().contains(name)) {
+                Medium
+            } else {
+                Low
+            },
             format!("{} was removed from {} in {release}", named(), host.title()),
             successor.map_or_else(
                 || "Remove it from the list".to_owned(),

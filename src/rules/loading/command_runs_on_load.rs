@@ -36,13 +36,17 @@ fn check(case: &Case) -> Vec<Fault> {
             || fence.language.of(text) == "yaml"
             || ILLUSTRATION.any_in(lead_in)
             || parsed.outline.is_under(text, start, &ILLUSTRATION);
+        // Nobody pre-approves a command that is only shown.
+        let program = command.split(' ').take(2).collect::<Vec<_>>().join(" ");
+        let is_approved = text[..parsed.frontmatter.body_start].contains(&format!("Bash({program}"));
         let message = format!(
             "{} is shown as an example, but {} runs it when the skill loads",
             code(command),
             verdict.host.title()
         );
         let location = case.entry.locate(Span::new(start, start + command.len() + 3));
-        is_example.then(|| Fault::inference(verdict.severity, location, message, RULE.advice).about(command))
+        (is_example && !is_approved)
+            .then(|| Fault::inference(verdict.severity, location, message, RULE.advice).about(command))
     };
     memchr::memmem::find_iter(text.as_bytes(), "!`").filter_map(fault).collect()
 }

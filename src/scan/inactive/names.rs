@@ -28,6 +28,10 @@ static LANGUAGES: Words =
 
 pub fn purpose(name: &str, parent: &str) -> Option<Reason> {
     let name = name.to_lowercase();
+    // Anthropic's skill-creator keeps its trials in `skills/NAME-workspace`.
+    if parent == "skills" && name.ends_with("-workspace") {
+        return Some(Reason::Tests);
+    }
     if CATALOGUES.contains(parent) && !name.starts_with(['_', '.']) && !FATES.contains(&name) {
         return None;
     }

@@ -152,8 +152,13 @@ impl<'a> PathJudge<'a> {
         let is_sure = if bundle.has_folder(first) {
             let is_shared_name = PROJECT_FOLDERS.contains_any_case(first) || first.starts_with('.');
             match bundle.has_folder(folder) {
+                true if !is_markdown(path) && (self.is_handed_out(link) || self.anchors_own_files(first)) => {
+                    false
+                }
                 true => !is_shared_name || is_presented(),
-                false if is_bundle_folder(first) => is_markdown(path) || is_presented(),
+                false if is_bundle_folder(first) => {
+                    is_markdown(path) || (is_presented() && self.found_in(link).is_none())
+                }
                 false => return None,
             }
         } else if !is_bundle_folder(first) {

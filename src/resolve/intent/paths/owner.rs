@@ -13,6 +13,7 @@ use crate::text::words::Pattern;
 
 /// How far up a fence a `cd` is looked for, and how far from a path its owner may be named.
 const REACH: usize = 2000;
+const OWNER_BYTES: usize = 300;
 const OWNER_LINES: u32 = 2;
 const OWNER_LINES_IN_LIST: u32 = 6;
 /// A folder that this many neighbouring skills also name, and lack, is their project's.
@@ -20,6 +21,8 @@ const SHARERS: usize = 3;
 
 /// A skill that is given by its name, and not as "this skill".
 static NAMED_SKILL: Pattern = Pattern::new(r"(?:[`*]|[a-z]-[a-z]+) skill(?-u:\b)|スキルの|技能的");
+static OWNER: Pattern = Pattern::new(r"([A-Za-z0-9-]+)`?['’]s(?: own)? `?$");
+static NEW_BLOCK: Pattern = Pattern::new(r"\n[ \t]*(?:[-*|#\n]|[0-9]+\.)|\. ");
 static CHANGE_OF_FOLDER: Pattern = Pattern::new(r"(?:^|[ \n`(;])cd +([^ \n`;]+)");
 
 impl PathJudge<'_> {
@@ -50,10 +53,22 @@ impl PathJudge<'_> {
             .any(|(other, _)| holds(other))
     }
 
-    /// Whether its sentence has just named another skill, which need not be here.
+    /// Whether another owner is named just before it, such as a skill that need not be here.
     pub(super) fn follows_another_skill(&self, link: &FileLink) -> bool {
         let before = self.parsed.source.sentence(link.span).0;
-        NAMED_SKILL.is_match(before) && !before.contains(&self.entry.name)
+        let opening = link.span.start().saturating_sub(before.len().max(OWNER_BYTES));
+        let mut absent = self.project.graph.all_dangling(self.entry.id).iter().take(MOST_LINKS);
+        let is_beside = |at: usize| {
+            let between = self.parsed.source.slice(at, link.span.start());
+            (opening..link.span.start()).contains(&at)
+                && between.contains(['(', '→'])
+                && !NEW_BLOCK.is_match(between)
+        };
+        (NAMED_SKILL.is_match(before) && !before.contains(&self.entry.name))
+            || absent.any(|name| {
+                name.file == self.writer.file() && name.places.iter().any(|place| is_beside(place.start()))
+            })
+            || OWNER.captures(before).is_some_and(|owner| &owner[1] != "skill" && owner[1] != self.entry.name)
     }
 
     /// Whether the document gives the same file in full somewhere else.
@@ -70,7 +85,17 @@ impl PathJudge<'_> {
 
     /// Whether the document says, by a path such as `{root}/references/…`, where a folder of that name is.
     pub(super) fn anchors_folder(&self, name: &str) -> bool {
-        self.parsed.text().contains(&format!("}}/{name}/"))
+        ['}', '>'].iter().any(|end| self.parsed.text().contains(&format!("{end}/{name}/")))
+    }
+
+    /// Whether the skill's own files in this folder are always written from a root, so that a bare path is another's.
+    pub(super) fn anchors_own_files(&self, folder: &str) -> bool {
+        let is_bare_and_there = |link: &FileLink| {
+            link.form == PathForm::Relative
+                && link.path.starts_with(folder)
+                && matches!(link.target, Target::File(_))
+        };
+        self.anchors_folder(folder) && !self.writer.links().iter().take(MOST_LINKS).any(is_bare_and_there)
     }
 
     /// `../sow/SKILL.md` fails among categories, but an installer puts every skill in one folder.
