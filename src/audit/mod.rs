@@ -44,7 +44,7 @@ pub fn run_amended(
         return Ok(read(files, options, &progress)?.judge(files, config, amend));
     };
     let mut missed = Hazards::find(files, &unrestricted, &progress);
-    let narrow = read(files, options, &progress);
+    let narrow = read(files, &Options { focus: Vec::new(), ..options.clone() }, &progress);
     if let Ok(reading) = &narrow {
         missed.strike(files, reading.raised.iter().flatten());
     }

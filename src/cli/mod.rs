@@ -112,7 +112,7 @@ fn suggest_command(word: &str) -> Result<()> {
 }
 
 fn audit_and_report(files: &Files, command: &Command, flags: &Flags, delivery: &Delivery) -> Result<bool> {
-    let Settings { options, config } = Settings::resolve(files, command, flags)?;
+    let Settings { options, config } = Settings::resolve(files, command, flags, delivery.format)?;
     let open_baseline = |path| Baseline::open(files, &options.environment, path);
     let baseline = flags.baseline.as_deref().map(open_baseline).transpose()?;
     let revision =

@@ -8,10 +8,12 @@ use super::args::{Command, Flags};
 use crate::audit::download;
 use crate::base::date::Date;
 use crate::base::environment::Environment;
+use crate::base::paths::file_name;
 use crate::base::pattern::Excludes;
 use crate::config::{Config, ConfigFile, Ignore, Means, Origin};
 use crate::disk::Files;
 use crate::model::options::{Convention, Evidence, Options};
+use crate::render::Format;
 use crate::rules::{self, Rule};
 use crate::scan::{arguments, installed_layout};
 
@@ -21,7 +23,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn resolve(files: &Files, command: &Command, flags: &Flags) -> Result<Self> {
+    pub fn resolve(files: &Files, command: &Command, flags: &Flags, format: Format) -> Result<Self> {
         let environment = Environment::from_process(|folder| files.is_repository(folder))?;
         let mut config = config(files, &environment, command, flags)?;
         let trees = Trees::choose(files, &environment, command, flags, &config)?;
@@ -41,6 +43,7 @@ impl Settings {
         let options = Options {
             roots: trees.roots,
             named: trees.named,
+            focus: focus(files, &environment, command, flags, format).unwrap_or_default(),
             includes_inactive: flags.include_inactive || matches!(command, Command::Vet { .. }),
             excludes: Excludes::new(excludes)?,
             host: flags.host,
@@ -82,6 +85,26 @@ fn yield_to_selection(config: &mut Config, selected: &[&Rule]) {
         ignore.rules.retain(|rule| !selected.iter().any(|chosen| chosen.is(rule)));
         !ignore.rules.is_empty()
     });
+}
+
+/// The names of the skills to lint. Other formats, and comparisons, also tell of the rest of the collection.
+fn focus(
+    files: &Files,
+    environment: &Environment,
+    command: &Command,
+    flags: &Flags,
+    format: Format,
+) -> Option<Vec<String>> {
+    let is_narrow = matches!(command, Command::Lint(_))
+        && matches!(format, Format::Terminal | Format::Markdown)
+        && flags.baseline.is_none()
+        && flags.since.is_none();
+    let name = |argument: &String| match arguments::as_path(files, environment, argument) {
+        None => Some(argument.clone()),
+        Some(path) if path.ends_with("SKILL.md") => path.parent().map(file_name),
+        Some(path) => files.is_file(&path.join("SKILL.md")).then(|| file_name(&path)),
+    };
+    command.skills().filter(|_| is_narrow)?.iter().map(name).collect()
 }
 
 fn evidence(environment: &Environment, command: &Command, flags: &Flags) -> Evidence {

@@ -180,6 +180,15 @@ pub enum Target {
 }
 
 impl Bundle {
+    /// No rule judges the references in a template, or in a document that nothing leads to.
+    pub fn drop_idle_texts(&mut self) {
+        for file in self.files.iter_mut().filter(|file| file.parsed.is_some() && !file.is_workflow()) {
+            if !file.is_reachable || file.is_template() {
+                file.parsed = None;
+            }
+        }
+    }
+
     pub fn position(&self, path: &str) -> Option<usize> {
         self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
     }

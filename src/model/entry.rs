@@ -60,6 +60,8 @@ pub struct Entry {
     pub placements: Vec<Placement>,
     /// False for a neighbour of what the user asked about, in a plugin that is switched off, and if inactive.
     pub is_audited: bool,
+    /// It cannot bear on the skills in focus, so no rule judges it and its supporting files are only listed.
+    pub is_skimmed: bool,
     pub inactive: Option<Box<Inactive>>,
     /// Empty when the file was not read.
     pub parsed: Parsed,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::deny_rule::DenyRule;
@@ -24,6 +25,8 @@ pub struct Layout {
     /// Within a realm and a kind, in order of precedence.
     pub roots: Vec<Root>,
     pub packages: Vec<Package>,
+    /// The folder of each of them.
+    pub package_folders: FxHashSet<PathBuf>,
     /// Those that were read to find the roots. The scan moves them to the collection.
     pub host_files: BTreeMap<PathBuf, HostFile>,
     pub unverified: Vec<Unverified>,

@@ -1,5 +1,6 @@
 //! Which entry a name means, to whom.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -195,10 +196,9 @@ impl Collection {
             let is_foreign_plugin =
                 root.plugin.as_ref().is_some_and(|plugin| Some(&plugin.folder) != own_plugin);
             let is_disabled = matches!(placement.state, LoadState::Disabled { .. });
-            let shared_path = from.map_or(0, |from| shared_length(from, entry));
             let order =
                 (entry.kind, placement.state != LoadState::Found, root.realm != realm_id, is_foreign_plugin);
-            (!is_visible, is_disabled, order, usize::MAX - shared_path, entry.id)
+            (!is_visible, is_disabled, order)
         };
         let candidates = self
             .names
@@ -207,14 +207,20 @@ impl Collection {
             .take(256)
             .map(|&id| self.entry(id))
             .filter(|entry| kinds.contains(&entry.kind));
-        match candidates
-            .flat_map(|entry| entry.placements.iter().map(move |placement| rank(entry, placement)))
-            .min()
-        {
+        // Comparing paths is slow, so it only breaks ties.
+        let nearness = |entry: &Entry| Reverse(from.map_or(0, |from| shared_length(from, entry)));
+        let best = candidates
+            .flat_map(|entry| entry.placements.iter().map(move |placement| (rank(entry, placement), entry)))
+            .min_by(|(one_rank, one), (other_rank, other)| {
+                one_rank
+                    .cmp(other_rank)
+                    .then_with(|| (nearness(one), one.id).cmp(&(nearness(other), other.id)))
+            });
+        match best {
             None => Resolution::Missing,
-            Some((true, .., id)) => Resolution::Elsewhere(id),
-            Some((_, true, .., id)) => Resolution::Disabled(id),
-            Some((.., id)) => Resolution::Found(id),
+            Some(((true, ..), entry)) => Resolution::Elsewhere(entry.id),
+            Some(((_, true, _), entry)) => Resolution::Disabled(entry.id),
+            Some((_, entry)) => Resolution::Found(entry.id),
         }
     }
 
@@ -239,5 +245,8 @@ fn shared_length(one: &Entry, other: &Entry) -> usize {
     if one.placement().root == other.placement().root {
         return usize::MAX;
     }
-    one.path().components().zip(other.path().components()).take_while(|(a, b)| a == b).count()
+    // Comparing bytes is many times faster than comparing components.
+    let [one, other] = [one, other].map(|entry| entry.path().as_os_str().as_encoded_bytes());
+    let shared = one.iter().zip(other).take_while(|(a, b)| a == b);
+    shared.filter(|(byte, _)| std::path::is_separator(char::from(**byte))).count()
 }

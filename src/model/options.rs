@@ -17,6 +17,8 @@ pub struct Options {
     pub roots: Vec<PathBuf>,
     /// The folders and skills that the user pointed at, which are active wherever they lie.
     pub named: Vec<PathBuf>,
+    /// The names of the only skills that the report will be about, if that is known.
+    pub focus: Vec<String>,
     pub includes_inactive: bool,
     pub excludes: Excludes,
     pub host: Option<Host>,

@@ -1,13 +1,14 @@
 //! Whether a `name` may be corrected alone. The audit knows only what entries say of each other, and a catalogue or
 //! a script may use the name too.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aho_corasick::AhoCorasick;
 use anyhow::Result;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::audit::Audit;
 use crate::base::span::Span;
@@ -28,15 +29,23 @@ pub fn in_use(audit: &Audit) -> Result<FxHashSet<Arc<Path>>> {
     if entries.is_empty() {
         return Ok(FxHashSet::default());
     }
-    let names = AhoCorasick::new(entries.iter().map(|entry| &entry.name))?;
-    let named_in = |path: &Path| -> Vec<Arc<Path>> {
+    let names = Vec::from_iter(BTreeSet::from_iter(entries.iter().map(|entry| entry.name.as_str())));
+    let finder = AhoCorasick::new(&names)?;
+    let named_in = |path: &PathBuf| -> FxHashSet<&str> {
         let text = files.text(path).unwrap_or_default().text;
-        let found = names.find_overlapping_iter(&text);
+        let found = finder.find_overlapping_iter(&text);
         let whole = found.filter(|found| stands_alone(&text, Span::new(found.start(), found.end())));
-        let named: FxHashSet<usize> = whole.map(|found| found.pattern().as_usize()).collect();
-        let others =
-            named.into_iter().map(|index| entries[index]).filter(|entry| files.real(entry.path()) != path);
-        others.map(|entry| entry.parsed.source.path.clone()).collect()
+        whole.map(|found| names[found.pattern().as_usize()]).collect()
     };
-    Ok(Scope::audited(files, project).files.par_iter().flat_map_iter(|path| named_in(path)).collect())
+    let paths = Scope::audited(files, project).files;
+    let named: Vec<_> = paths.par_iter().map(|path| (path, named_in(path))).collect();
+    let mut holders = FxHashMap::<&str, Vec<&PathBuf>>::default();
+    for (path, names) in named {
+        names.into_iter().for_each(|name| holders.entry(name).or_default().push(path));
+    }
+    let is_named_elsewhere = |entry: &&Entry| {
+        let own = files.real(entry.path());
+        holders.get(entry.name.as_str()).is_some_and(|paths| paths.iter().any(|path| **path != own))
+    };
+    Ok(entries.into_iter().filter(is_named_elsewhere).map(|entry| entry.parsed.source.path.clone()).collect())
 }

@@ -198,7 +198,7 @@ impl Linker<'_> {
                 mention.form == Form::Declared || document.related_section_at(mention.span).is_some();
             self.add(target, EdgeKind::Mention, None, self.line(mention.span), is_listed);
         }
-        if !entry.is_audited {
+        if !entry.is_audited || entry.is_skimmed {
             return Vec::new();
         }
         let mut dangling = document.dangling();

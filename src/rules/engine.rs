@@ -30,7 +30,7 @@ pub fn inspect(text: &FileText, rules: impl Iterator<Item = &'static Rule>) -> V
 pub fn run(project: &Project, mut inspected: Vec<Vec<Raised>>) -> Vec<Finding> {
     let in_host_files = inspected.split_off(project.entries.len());
     let of_entry = |(entry, mut raised): (&Entry, Vec<Raised>)| {
-        if entry.is_audited {
+        if entry.is_audited && !entry.is_skimmed {
             raised.extend(check_entry(&Case::new(project, entry)));
         } else {
             raised.retain(|(rule, _)| rule.family == Family::Safety);

@@ -53,7 +53,9 @@ impl<'a> Linker<'a> {
                 whereabouts: None,
             })
         };
-        paths.iter().filter_map(link).collect()
+        let mut links: Vec<_> = paths.iter().filter_map(link).collect();
+        links.shrink_to_fit();
+        links
     }
 
     /// Notes what a supporting document refers to, and keeps its text only if a rule may need it.
@@ -301,9 +303,9 @@ pub fn mark_reachable(bundle: &mut Bundle, text: &str) {
     follow(bundle, &mut pending);
     // Paths with blanks or without an extension, and folders named without a slash, are found in the text.
     let is_marked = |name: &str| {
-        ["`", "\"", "*", "/"]
-            .iter()
-            .any(|mark| text.contains(&format!("{mark}{name}`")) || text.contains(&format!("*{name}*")))
+        let is_in_code = |mark| text.contains(&format!("{mark}{name}`"));
+        text.contains(name)
+            && (['`', '"', '*', '/'].into_iter().any(is_in_code) || text.contains(&format!("*{name}*")))
     };
     let is_named_folder = |name: &str| {
         is_marked(name) || [" folder", " director"].iter().any(|noun| text.contains(&format!("{name}{noun}")))

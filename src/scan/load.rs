@@ -38,6 +38,7 @@ pub struct Loader<'a, T> {
     pub candidate: &'a Candidate<'a>,
     pub inspect: &'a (dyn Fn(&FileText) -> Vec<T> + Sync),
     pub is_audited: bool,
+    pub is_skimmed: bool,
     pub inspected: Inspected<T>,
 }
 
@@ -74,12 +75,13 @@ impl<T> Loader<'_, T> {
         }
         let mut linker = Linker::new(self.files, self.options, self.root, candidate);
         bundle.links = linker.link(&bundle, None, &named_paths);
-        if self.is_audited {
+        if self.is_audited && !self.is_skimmed {
             for (index, (_, folder, file)) in sources.iter().enumerate() {
                 self.read_supporting(index, folder, file, &mut bundle, &mut linker);
             }
             self.inspect_unlisted(&mut bundle);
             mark_reachable(&mut bundle, parsed.text());
+            bundle.drop_idle_texts();
         }
 
         let folder_name =
@@ -98,6 +100,7 @@ impl<T> Loader<'_, T> {
             folder_name,
             placements,
             is_audited: self.is_audited,
+            is_skimmed: self.is_skimmed,
             inactive: None,
             is_read,
             encoding,
@@ -111,7 +114,7 @@ impl<T> Loader<'_, T> {
     }
 
     fn inspect(&mut self, text: FileText) {
-        if self.is_audited {
+        if self.is_audited && !self.is_skimmed {
             self.inspected.results.extend((self.inspect)(&text));
         }
     }

@@ -5,6 +5,7 @@ mod dependencies;
 mod discover;
 mod drift;
 mod elsewhere;
+mod focus;
 mod host_files;
 mod inactive;
 mod links;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use discover::{Candidate, Discovery, is_skill_among_commands};
+use focus::Focus;
 use load::Loader;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -68,7 +70,7 @@ pub fn scan<T: Send>(
         |path: &Path| options.is_installed() || options.roots.iter().any(|root| path.starts_with(root));
     strays.retain(|stray| is_asked_for(&stray.path) && layout.root(stray.root).disabled_by.is_none());
     progress.expect(candidates.len());
-    let load = |(candidate, placements): (Candidate, Vec<Placement>)| {
+    let load = |(candidate, placements): &(Candidate, Vec<Placement>), is_skimmed: bool| {
         let is_wanted = |placement: &Placement| {
             let root = layout.root(placement.root);
             root.disabled_by.is_none()
@@ -80,18 +82,30 @@ pub fn scan<T: Send>(
             files,
             options,
             root,
-            candidate: &candidate,
+            candidate,
             inspect,
             is_audited: placements.iter().any(is_wanted),
+            is_skimmed,
             inspected,
         };
-        progress.advance();
-        Some((loader.load(placements)?, loader.inspected))
+        Some((loader.load(placements.clone())?, loader.inspected))
     };
-    let loaded: Vec<(Entry, Inspected<T>)> = candidates.into_par_iter().filter_map(load).collect();
+    let has_focus = !options.focus.is_empty();
+    let mut loaded: Vec<_> =
+        candidates.par_iter().inspect(|_| progress.advance()).map(|found| load(found, has_focus)).collect();
+    if has_focus {
+        let focus = Focus::new(&options.focus, loaded.iter().flatten().map(|(entry, _)| entry));
+        loaded.par_iter_mut().zip(&candidates).for_each(|(skimmed, found)| {
+            let Some((entry, _)) = skimmed.as_ref().filter(|(entry, _)| entry.is_audited) else { return };
+            if focus.as_ref().is_none_or(|focus| focus.needs(files, &found.0, entry)) {
+                *skimmed = load(found, false);
+            }
+        });
+    }
+    drop(candidates);
 
     let (mut entries, mut inspected) = (Vec::with_capacity(loaded.len()), Vec::with_capacity(loaded.len()));
-    for (index, (entry, Inspected { results, unverified })) in loaded.into_iter().enumerate() {
+    for (index, (entry, Inspected { results, unverified })) in loaded.into_iter().flatten().enumerate() {
         let id = EntryId::new(index);
         layout.unverified.extend(
             unverified

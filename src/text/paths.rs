@@ -102,11 +102,12 @@ pub fn leading_folders(path: &str) -> impl Iterator<Item = &str> {
 
 /// A file name's extension, if it has a plausible one.
 pub fn extension(path: &str) -> Option<&str> {
-    let (stem, extension) = path.rsplit('/').next()?.rsplit_once('.')?;
-    let is_plausible = (1..=10).contains(&extension.len())
-        && extension.starts_with(|c: char| c.is_ascii_alphabetic())
-        && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    (is_plausible && !stem.is_empty()).then_some(extension)
+    const LONGEST: usize = 10;
+    let length = path.bytes().rev().take(LONGEST).take_while(u8::is_ascii_alphanumeric).count();
+    let (rest, extension) = path.split_at(path.len() - length);
+    let stem = rest.strip_suffix('.')?;
+    let is_plausible = extension.starts_with(|c: char| c.is_ascii_alphabetic());
+    (is_plausible && !stem.is_empty() && !stem.ends_with('/')).then_some(extension)
 }
 
 /// The path as written, with each of its parts spelt as in the actual one.

@@ -32,29 +32,60 @@ impl Words {
 /// Phrases, written with `|` between them, that match as whole words in any letter case.
 /// A trailing `*` lets the last word go on.
 #[derive(Debug)]
-pub struct Cues(&'static str, OnceLock<Option<(AhoCorasick, Vec<&'static str>)>>);
+pub struct Cues {
+    written: &'static str,
+    phrases: OnceLock<Vec<Phrase>>,
+    finder: OnceLock<Option<AhoCorasick>>,
+}
+
+#[derive(Debug)]
+struct Phrase {
+    text: &'static [u8],
+    may_go_on: bool,
+}
+
+impl Phrase {
+    fn is_whole_at(&self, text: &str, start: usize) -> bool {
+        is_word_edge(text, start) && (self.may_go_on || is_word_edge(text, start + self.text.len()))
+    }
+
+    fn stands_at(&self, text: &str, start: usize) -> bool {
+        let written = text.as_bytes().get(start..start + self.text.len());
+        written.is_some_and(|written| written.eq_ignore_ascii_case(self.text))
+            && self.is_whole_at(text, start)
+    }
+}
 
 impl Cues {
-    pub const fn new(phrases: &'static str) -> Self {
-        Self(phrases, OnceLock::new())
+    pub const fn new(written: &'static str) -> Self {
+        Self { written, phrases: OnceLock::new(), finder: OnceLock::new() }
+    }
+
+    fn phrases(&self) -> &[Phrase] {
+        let phrase = |written: &'static str| Phrase {
+            text: written.trim_end_matches('*').as_bytes(),
+            may_go_on: written.ends_with('*'),
+        };
+        self.phrases.get_or_init(|| self.written.split('|').map(str::trim).map(phrase).collect())
     }
 
     /// The start and end of each match, in order of their ends.
     pub fn find_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, usize)> + 'a {
-        let built = self.1.get_or_init(|| {
-            let phrases: Vec<_> = self.0.split('|').map(str::trim).collect();
-            let stems = phrases.iter().map(|phrase| phrase.trim_end_matches('*'));
+        let phrases = self.phrases();
+        let finder = self.finder.get_or_init(|| {
             let mut builder = AhoCorasick::builder();
-            builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::NoncontiguousNFA));
-            Some((builder.prefilter(false).build(stems).ok()?, phrases))
+            builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
+            builder.prefilter(false).build(phrases.iter().map(|phrase| phrase.text)).ok()
         });
-        built.iter().flat_map(move |(finder, phrases)| {
-            let whole = move |found: &aho_corasick::Match| {
-                let is_stem = phrases[found.pattern().as_usize()].ends_with('*');
-                is_word_edge(text, found.start()) && (is_stem || is_word_edge(text, found.end()))
-            };
-            finder.find_overlapping_iter(text).filter(whole).map(|found| (found.start(), found.end()))
-        })
+        let found = finder.iter().flat_map(move |finder| finder.find_overlapping_iter(text));
+        found
+            .filter(move |found| phrases[found.pattern().as_usize()].is_whole_at(text, found.start()))
+            .map(|found| (found.start(), found.end()))
+    }
+
+    /// The end of each phrase that the text opens with.
+    pub fn openings<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+        self.phrases().iter().filter(|phrase| phrase.stands_at(text, 0)).map(|phrase| phrase.text.len())
     }
 
     pub fn any_in(&self, text: &str) -> bool {
@@ -65,13 +96,16 @@ impl Cues {
     pub fn ends(&self, text: &str) -> bool {
         let text = text.trim_end_matches(is_decoration);
         let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(40))..];
-        self.find_in(tail).any(|(_, end)| end == tail.len())
+        let is_last = |phrase: &Phrase| {
+            tail.len().checked_sub(phrase.text.len()).is_some_and(|start| phrase.stands_at(tail, start))
+        };
+        self.phrases().iter().any(is_last)
     }
 
     /// Whether the text starts with a phrase, leaving aside blanks, quotes and emphasis.
     pub fn starts(&self, text: &str) -> bool {
         let text = text.trim_start_matches(is_decoration);
-        self.find_in(&text[..text.floor_char_boundary(40)]).any(|(start, _)| start == 0)
+        self.openings(&text[..text.floor_char_boundary(40)]).next().is_some()
     }
 }
 
@@ -162,11 +196,20 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         4..9 => 1,
         _ => 2,
     };
+    let letters = letter_set(&word);
     let scored = candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= 2 * allowed)
-        .map(|candidate| (strsim::osa_distance(&word, &slug(candidate)), candidate));
+        .map(|candidate| (slug(candidate), candidate))
+        // An edit adds at most one letter and removes at most one, which is far quicker to test.
+        .filter(|(other, _)| (letters ^ letter_set(other)).count_ones() as usize <= 2 * allowed)
+        .map(|(other, candidate)| (strsim::osa_distance(&word, &other), candidate));
     scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
+}
+
+/// One bit for each character that the word has. Rare characters share bits.
+fn letter_set(word: &str) -> u128 {
+    word.chars().fold(0, |set, character| set | 1 << (u32::from(character) % u128::BITS))
 }
 
 /// Whether two names that are close still differ by a whole word, as `api-check` and `aws-check` do.

@@ -9,6 +9,7 @@ mod cases;
 mod config;
 mod delivery;
 mod docs;
+mod focus;
 mod formats;
 mod hierarchy;
 mod history;

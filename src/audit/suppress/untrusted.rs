@@ -26,7 +26,7 @@ use crate::{rules, scan};
 /// The options without the limits that an untrusted config puts on what is read, if it puts any.
 pub fn unrestricted(files: &Files, options: &Options, config: &Config) -> Option<Options> {
     let file = config.file.as_ref().filter(|_| config.is_untrusted)?;
-    let mut wide = Options { excludes: Excludes::default(), ..options.clone() };
+    let mut wide = Options { excludes: Excludes::default(), focus: Vec::new(), ..options.clone() };
     if config.chose_roots {
         let installed = scan::installed_layout(files, &options.environment, options.host).roots.into_iter();
         let of_project = installed.filter(|root| root.scope == Scope::Project).map(|root| root.path);

@@ -189,7 +189,7 @@ pub(super) fn add_from_tree(files: &Files, folder: &Path, layout: &mut Layout) {
     let unlisted = |path: &Path, plugins: &[PluginFolder]| {
         let is_new = !plugins.iter().any(|plugin| plugin.folder() == path)
             && files.exists(&path.join(MANIFEST))
-            && !layout.packages.iter().any(|package| package.plugin.folder == path);
+            && !layout.package_folders.contains(path);
         is_new.then(|| {
             PluginFolder::read(
                 setting,
@@ -237,7 +237,7 @@ fn read_marketplace(
         }
     });
     // Installing from the marketplace above never reads this one, which is mostly a leftover.
-    if layout.packages.iter().any(|package| package.plugin.folder == folder) {
+    if layout.package_folders.contains(folder) {
         for defect in &mut file.declared.defects {
             defect.severity = Severity::Low;
             defect.fix.push_str("; or delete this file, since a marketplace above lists the plugin");

@@ -1,5 +1,7 @@
 //! What to do about skills that claim one name: merge them if they are copies, else rename one.
 
+use rustc_hash::FxHashSet;
+
 use super::decisions::{Action, Decision, Proposal};
 use super::strays::Strays;
 use super::{Survey, commands};
@@ -19,7 +21,8 @@ pub fn propose(survey: &Survey, conflict: &Finding, strays: &Strays) -> Option<P
     references.sort();
     references.dedup();
 
-    let sides = namesakes.into_iter().filter(|side| conflict.concerns(side));
+    let others: FxHashSet<_> = conflict.fault.related.iter().map(|place| &*place.path).collect();
+    let sides = namesakes.into_iter().filter(|side| side.id == subject.id || others.contains(side.path()));
     let (leaving, sides): (Vec<&Entry>, Vec<&Entry>) =
         sides.partition(|side| strays.leaving.contains(&side.id));
     if !leaving.is_empty() && sides.len() < 2 {

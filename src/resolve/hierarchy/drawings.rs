@@ -50,8 +50,13 @@ pub fn read(project: &Project, author: &Entry) -> Drawn {
 
 /// The column and the label of a line such as `│   ├── /seed-sorter  → sorts seeds`.
 fn branch(line: &str) -> Option<(usize, &str)> {
-    let label = line.trim_start_matches(|c: char| c.is_whitespace() || "│├└─|+`->→▶►".contains(c));
+    const STROKES: [char; 12] = ['│', '├', '└', '─', '|', '+', '`', '-', '>', '→', '▶', '►'];
+    let label = line.trim_start_matches(|c: char| c.is_whitespace() || STROKES.contains(&c));
     let prefix = &line[..line.len() - label.len()];
+    // Most lines have only an indent, a bullet or a fence here.
+    if prefix.trim().len() < 3 || !prefix.contains(['─', '-']) {
+        return None;
+    }
     let at = BRANCHES
         .iter()
         .find_map(|mark| prefix.find(mark))
@@ -93,6 +98,9 @@ impl Reader<'_> {
     }
 
     fn add_arrows(&self, line: &str, arrows: &mut Vec<(EntryId, EntryId)>) {
+        if line.is_ascii() && !line.contains('>') {
+            return;
+        }
         let Some(arrow) = ARROWS.iter().find(|arrow| line.contains(**arrow)) else { return };
         let ends_with_name = |piece: &str| self.named(piece.split_whitespace().next_back()?);
         for (from, to) in line.split(arrow).zip(line.split(arrow).skip(1)) {

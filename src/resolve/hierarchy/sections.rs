@@ -91,7 +91,7 @@ fn is_about_relationships(title: &str) -> bool {
     let words = title.trim_matches(|c: char| !c.is_alphabetic());
     is_related_title(title)
         || named_in_title(title).is_some()
-        || WHOLE_TITLES.find_in(words).any(|found| found == (0, words.len()))
+        || WHOLE_TITLES.openings(words).any(|end| end == words.len())
 }
 
 /// `cfo`, of "Relationship to /cfo" or "Relationship to the CFO". Other openings need the slash.
@@ -99,8 +99,7 @@ pub(super) fn named_in_title(title: &str) -> Option<&str> {
     static OPENINGS: Cues = Cues::new("relationship to|relationship with|relation to");
     static LOOSE_OPENINGS: Cues = Cues::new("working with|works with|integration with|reporting to");
     let title = title.trim_start_matches(|c: char| !c.is_alphabetic());
-    let after =
-        |cues: &Cues| cues.find_in(title).find(|(start, _)| *start == 0).map(|(_, end)| &title[end..]);
+    let after = |cues: &Cues| cues.openings(title).min().map(|end| &title[end..]);
     let rest = after(&OPENINGS)
         .or_else(|| after(&LOOSE_OPENINGS).filter(|rest| rest.contains(" /") || rest.contains("`/")))?;
     let name = rest.split('(').next()?.trim().trim_start_matches("the ");

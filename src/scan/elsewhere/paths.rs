@@ -12,6 +12,7 @@ use crate::disk::Files;
 use crate::disk::walk::Folder;
 use crate::model::bundle::{FileLink, Place, Target, Whereabouts};
 use crate::model::{Collection, Entry, EntryId, Kind};
+use crate::text::frontmatter::bare_key;
 use crate::text::paths::{PathForm, respell};
 use crate::text::words::nearest;
 
@@ -35,7 +36,8 @@ type Namesakes = FxHashMap<String, Vec<PathBuf>>;
 type Spellings<'a> = FxHashMap<String, Vec<&'a PathBuf>>;
 
 pub fn locate(files: &Files, folders: &[Folder], collection: &Collection) -> Vec<(LinkId, Whereabouts)> {
-    let broken: Vec<_> = collection.audited().flat_map(unlisted_links).collect();
+    let broken: Vec<_> =
+        collection.audited().filter(|entry| !entry.is_skimmed).flat_map(unlisted_links).collect();
     if broken.is_empty() {
         return Vec::new();
     }
@@ -82,8 +84,7 @@ fn unlisted_links(entry: &Entry) -> impl Iterator<Item = (LinkId, &FileLink)> {
 
 /// A file's name without its letter style: `plain-hunt.md` and `PlainHunt.md` agree.
 fn plain_name(path: &str) -> String {
-    let name = path.rsplit('/').next().unwrap_or_default();
-    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(|c| c.to_ascii_lowercase()).collect()
+    bare_key(path.rsplit('/').next().unwrap_or_default()).collect()
 }
 
 fn folded(path: &Path) -> String {
@@ -254,7 +255,7 @@ fn is_generic(path: &str) -> bool {
 /// How many of their last parts two paths share, whatever their letter style.
 fn shared_end(file: &Path, path: &str) -> usize {
     let parts = file.iter().rev().zip(path.rsplit('/'));
-    parts.take_while(|(part, written)| plain_name(&part.to_string_lossy()) == plain_name(written)).count()
+    parts.take_while(|(part, written)| bare_key(&part.to_string_lossy()).eq(bare_key(written))).count()
 }
 
 /// The path that ranks highest, unless another ranks as high.

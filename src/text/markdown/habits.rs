@@ -7,38 +7,78 @@
 //! The result is only parsed, and every offset in it is the same as in the original.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 use crate::base::span::Span;
-use crate::text::source::lines;
+use crate::text::source::{lines, next_line};
 
-pub fn as_commonmark(body: &str) -> Cow<'_, str> {
-    let last_comment_end = memchr::memmem::rfind(body.as_bytes(), b"-->").unwrap_or(0);
-    let (mut tags, mut early_ends) = (Vec::new(), Vec::new());
-    let mut open: Option<OpenFence> = None;
-    for (start, line) in lines(body, 0) {
-        let content = after_markers(line);
-        let at = start + line.len() - content.len();
-        match open.as_mut().map(|fence| fence.take(line, content)) {
-            Some(Line::Closing) => open = None,
-            Some(Line::InnerFence) => early_ends.push(Span::at(at, content)),
-            Some(Line::Outdented) => early_ends.push(Span::at(start, line)),
-            Some(Line::Content) => {}
-            None if content.starts_with("<!--") && at < last_comment_end => {}
-            None if content.starts_with('<') => tags.push(at),
-            None => open = OpenFence::new(line, content),
+/// What is to be overwritten in a body before it is parsed.
+#[derive(Default)]
+pub struct Rewrite {
+    tags: Vec<usize>,
+    early_ends: Vec<Span>,
+    /// The code of each fence at the margin, with the fence's start. The parser passes it faster as one line.
+    pub code: Vec<(usize, Span)>,
+}
+
+impl Rewrite {
+    pub fn of(body: &str) -> Self {
+        let last_comment_end = LazyCell::new(|| memchr::memmem::rfind(body.as_bytes(), b"-->").unwrap_or(0));
+        let mut rewrite = Self::default();
+        let mut open: Option<OpenFence> = None;
+        let mut position = 0;
+        while let Some((start, line)) = next_telling_line(body, position, open.as_ref()) {
+            if let Some(fence) =
+                open.as_ref().filter(|fence| fence.code_start == position && position < start)
+            {
+                rewrite.code.push((fence.start, Span::new(position, start - 1)));
+            }
+            position = next_line(body, start + line.len());
+            let content = after_markers(line);
+            let at = start + line.len() - content.len();
+            match open.as_mut().map(|fence| fence.take(line, content)) {
+                Some(Line::Closing) => open = None,
+                Some(Line::InnerFence) => rewrite.early_ends.push(Span::at(at, content)),
+                Some(Line::Outdented) => rewrite.early_ends.push(Span::at(start, line)),
+                Some(Line::Content) => {}
+                None if content.starts_with("<!--") && at < *last_comment_end => {}
+                None if content.starts_with('<') => rewrite.tags.push(at),
+                None => open = OpenFence::new(Span::new(start, position), line, content),
+            }
         }
+        // With a fence left open, this pairing was not the author's.
+        if open.is_some() {
+            rewrite.early_ends.clear();
+        }
+        rewrite
     }
-    // With a fence left open, this pairing was not the author's.
-    if open.is_some() {
-        early_ends.clear();
+
+    pub fn without_code(self) -> Self {
+        Self { code: Vec::new(), ..self }
     }
-    if tags.is_empty() && early_ends.is_empty() {
-        return body.into();
+
+    pub fn apply<'a>(&self, body: &'a str) -> Cow<'a, str> {
+        if self.tags.is_empty() && self.early_ends.is_empty() && self.code.is_empty() {
+            return body.into();
+        }
+        let mut bytes = body.as_bytes().to_vec();
+        self.tags.iter().for_each(|&at| bytes[at] = b',');
+        self.early_ends.iter().for_each(|span| bytes[span.range()].fill(b' '));
+        self.code.iter().for_each(|(_, span)| bytes[span.range()].fill(b'x'));
+        String::from_utf8(bytes).map_or(body.into(), Cow::Owned)
     }
-    let mut bytes = body.as_bytes().to_vec();
-    tags.into_iter().for_each(|at| bytes[at] = b',');
-    early_ends.into_iter().for_each(|span| bytes[span.range()].fill(b' '));
-    String::from_utf8(bytes).map_or(body.into(), Cow::Owned)
+}
+
+/// The next line that may hold a tag, or open, close or leave a fence. `from` is the start of a line.
+fn next_telling_line<'a>(body: &'a str, from: usize, open: Option<&OpenFence>) -> Option<(usize, &'a str)> {
+    let rest = &body.as_bytes()[from..];
+    let is_fence = |at: usize| rest[at..].starts_with(&[rest[at]; 3]);
+    let sign = match open {
+        Some(fence) if fence.column > 0 => 0,
+        Some(_) => memchr::memchr2_iter(b'`', b'~', rest).find(|&at| is_fence(at))?,
+        None => memchr::memchr3_iter(b'`', b'~', b'<', rest).find(|&at| rest[at] == b'<' || is_fence(at))?,
+    };
+    lines(body, from + memchr::memrchr(b'\n', &rest[..sign]).map_or(0, |end| end + 1)).next()
 }
 
 /// What follows the marks, if the text starts as a fence does.
@@ -62,6 +102,8 @@ fn after_markers(mut line: &str) -> &str {
 }
 
 struct OpenFence<'a> {
+    start: usize,
+    code_start: usize,
     marks: &'a str,
     column: usize,
     is_quoted: bool,
@@ -77,10 +119,12 @@ enum Line {
 }
 
 impl<'a> OpenFence<'a> {
-    fn new(line: &str, content: &'a str) -> Option<Self> {
+    fn new(place: Span, line: &str, content: &'a str) -> Option<Self> {
         let info = fence_info(content)?;
         let column = line.len() - content.len();
         Some(Self {
+            start: place.start(),
+            code_start: place.end(),
             marks: &content[..content.len() - info.len()],
             column,
             is_quoted: line[..column].contains('>'),

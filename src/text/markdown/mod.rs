@@ -4,6 +4,7 @@ mod habits;
 
 use std::ops::Range;
 
+use habits::Rewrite;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
 use super::outline::{Fence, LABEL_LEVEL, Link, Outline};
@@ -14,8 +15,23 @@ use crate::base::span::Span;
 const LONGEST_HEADING: usize = 300;
 
 pub fn parse(text: &str, body_start: usize) -> Outline {
-    let mut reader = Reader { text, outline: Outline::default() };
     let (frontmatter, body) = text.split_at_checked(body_start).unwrap_or((text, ""));
+    let rewrite = Rewrite::of(body);
+    let outline = read(text, frontmatter, &rewrite.apply(body));
+    let is_fenced = |(start, code): &(usize, Span)| {
+        outline
+            .fence_at(body_start + code.start())
+            .is_some_and(|fence| fence.span.start() == body_start + start)
+    };
+    if rewrite.code.iter().all(is_fenced) {
+        return outline;
+    }
+    // What looked like a fence is none to the parser, as in a comment, so its lines count.
+    read(text, frontmatter, &rewrite.without_code().apply(body))
+}
+
+fn read(text: &str, frontmatter: &str, body: &str) -> Outline {
+    let mut reader = Reader { text, outline: Outline::default() };
     if frontmatter.contains('`') {
         let events = Parser::new(frontmatter).into_offset_iter();
         for (_, range) in events.filter(|(event, _)| matches!(event, Event::Code(_))) {
@@ -23,10 +39,9 @@ pub fn parse(text: &str, body_start: usize) -> Outline {
         }
     }
 
-    let body = habits::as_commonmark(body);
+    let body_start = frontmatter.len();
     let in_file = |range: &Range<usize>| Span::new(body_start + range.start, body_start + range.end);
-    let events =
-        Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
+    let events = Parser::new_ext(body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
     for (_, definition) in events.reference_definitions().iter() {
         // `[note]: optional` is as often a line of prose.
         if extension(definition.dest.split('#').next().unwrap_or_default()).is_some() {
@@ -167,4 +182,29 @@ fn is_title(text: &str) -> bool {
         && !text.contains('\n')
         && !text.starts_with(['<', '*', '|'])
         && !text.ends_with(['.', ':', '。'])
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 5000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn joining_the_lines_of_code_changes_no_outline(
+            text in r"(( {0,4}|- |> )?(```|```|````|~~~|```md|<!--|-->|# a|`b`|<c>|\[d\]\(e\)|)(\n|\n|\r\n|\r| )){0,14}"
+        ) {
+            let unjoined = Rewrite::of(&text).without_code().apply(&text);
+            prop_assert_eq!(format!("{:?}", parse(&text, 0)), format!("{:?}", read(&text, "", &unjoined)));
+        }
+    }
 }

@@ -168,6 +168,7 @@ impl<'a> PluginFolder<'a> {
             file.is_audited |= disabled_by.is_none();
             refusal = refusal.or_else(|| file.declared.refusal_from(0));
         }
+        layout.package_folders.insert(self.plugin.folder.clone());
         layout.packages.push(Package {
             plugin: self.plugin,
             realm: *realm,
