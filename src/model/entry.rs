@@ -154,8 +154,9 @@ impl Entry {
     /// A scaffold to copy, such as `_TEMPLATE`, whose blanks are meant.
     pub fn is_template(&self) -> bool {
         let name = self.folder_name.to_lowercase();
-        name.contains("template")
-            && name.split(['-', '_']).all(|word| ["template", "skill", ""].contains(&word))
+        let is_named_so = name.contains("template")
+            && name.split(['-', '_']).all(|word| ["template", "skill", ""].contains(&word));
+        is_named_so || name.starts_with("skill-template-")
     }
 
     /// The target, if its own file is a link that was checked out as text.

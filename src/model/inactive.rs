@@ -4,6 +4,16 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::text::words::Words;
+
+/// Whether a folder of this name holds retired entries, which a host may load all the same.
+pub fn is_archive(name: &str) -> bool {
+    static NAMES: Words = Words::new(
+        "archive archives archived backup backups curator_backups old deprecated retired disabled",
+    );
+    NAMES.contains_any_case(name.trim_start_matches(['.', '_']))
+}
+
 /// No host would load it, and no installer ship it, from where it lies.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Inactive {

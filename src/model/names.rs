@@ -26,6 +26,8 @@ pub struct Names {
     pub unloaded: FxHashMap<String, Unloaded>,
     /// The Markdown files with names of several words, such as rules and sub-skills, without their extension.
     pub documents: FxHashSet<String>,
+    /// The skills that the read-me says to install from another repository.
+    pub borrowed: FxHashSet<String>,
     inactive: FxHashMap<String, EntryId>,
 }
 

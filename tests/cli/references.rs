@@ -118,6 +118,13 @@ fn what_surrounds_a_path_can_lower_it() {
             "low bundle-path shorthand",
         ),
         (&[("moor/SKILL.md", deprecated)], "low link abandoned"),
+        (
+            &[
+                ("moor/SKILL.md", &moor("Read `references/a.md`.")),
+                ("moor/references/a.md", "See [this](CONTRIBUTING.md)."),
+            ],
+            "low link copied",
+        ),
         (&[("../dock/moor/SKILL.md", &moor("Read [it](../tides/SKILL.md)."))], "low link flattened"),
     ] {
         let sandbox = Sandbox::new();
@@ -188,6 +195,13 @@ fn a_skill_that_one_file_calls_external_is_so_for_all() {
     let tides = skill("tides", "", "Use the community `hull-survey` skill (`references/planks.md`).");
     let found = findings(&tree("Use the `hull-survey` skill.", &[(".claude/skills/tides/SKILL.md", &tides)]));
     assert!(found.len() == 3 && found.iter().all(|one| one.contains(" elsewhere:")), "{found:?}");
+}
+
+#[test]
+fn a_skill_that_the_read_me_installs_from_elsewhere_is_in_doubt() {
+    let first = |read_me| findings(&tree("Run `/hull-survey`.", &[("README.md", read_me)])).remove(0);
+    assert!(first("npx skills add harbour/tools@hull-survey").starts_with("low invoked elsewhere"));
+    assert!(first("npx skills add dock/own@moor dock/own@hull-survey").starts_with("medium invoked"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::names::NameJudge;
 use super::{Doubt, Intent, Reason};
 use crate::base::span::{Span, covering};
 use crate::model::bundle::FileLink;
+use crate::model::inactive::is_archive;
 use crate::model::layout::RealmId;
 use crate::model::names::Resolution;
 use crate::model::{Entry, EntryId, Hosts, Kind};
@@ -90,10 +91,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Nobody mends a template, or a skill whose description opens by saying that it is deprecated.
+    /// Nobody mends a template, or a skill that is archived or whose description opens with "deprecated".
     pub(super) fn standing_doubt(self) -> Option<Doubt> {
         if self.entry()?.is_template() {
             return Some(Doubt::Copied);
+        }
+        if self.entry()?.placement().relative.rsplit('/').skip(1).any(is_archive) {
+            return Some(Doubt::Abandoned);
         }
         let mut words = self.entry()?.description()?.split(|c: char| !c.is_alphabetic());
         words.find(|word| !word.is_empty())?.eq_ignore_ascii_case("deprecated").then_some(Doubt::Abandoned)

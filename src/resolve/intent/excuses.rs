@@ -104,7 +104,9 @@ impl NameJudge<'_> {
                 && Host::running().any(|host| host.facts().built_in_commands.contains(bare))
                 && bare.contains('-')
         };
-        if !self.is_realm_complete() && (PUBLISHED.contains(bare) || is_bundled() || is_some_hosts()) {
+        if !self.is_realm_complete()
+            && (PUBLISHED.contains(bare) || names.borrowed.contains(bare) || is_bundled() || is_some_hosts())
+        {
             return Some(Doubt::Elsewhere);
         }
         let is_installed_here =

@@ -151,7 +151,7 @@ impl Doubt {
             Self::Copied => "the document seems to be a template, or copied from elsewhere",
             Self::Image => "a model does not need the image",
             Self::State => "it may be made at run time",
-            Self::Abandoned => "the skill calls itself deprecated",
+            Self::Abandoned => "the skill is archived, or calls itself deprecated",
             Self::Flattened => "it holds once the skills are installed side by side",
             Self::Shorthand => "the document also gives the file's whole path",
         }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::base::paths::file_name;
 use crate::base::phrase::some_of;
 use crate::measure::loading::obstacle;
+use crate::model::inactive::is_archive;
 use crate::model::layout::Scope;
 use crate::model::{Host, Placement};
 use crate::rules::prelude::*;
@@ -29,8 +30,6 @@ pub static RULE: Rule = Rule {
     check: Check::Collection(check),
 };
 
-static ARCHIVES: Words =
-    Words::new("archive archives archived backup backups curator_backups old deprecated retired disabled");
 static SAMPLES: Words = Words::new(
     "examples example samples fixtures tests test testdata evals templates template assets vendor",
 );
@@ -78,8 +77,7 @@ fn stray_folder<'a>(
     let is_stray = |folder: &&Path| {
         let name = file_name(folder);
         let is_in_skill = || folder.ancestors().skip(1).any(|above| skill_folders.contains(above));
-        (ARCHIVES.contains_any_case(name.trim_start_matches(['.', '_'])) && !skill_folders.contains(folder))
-            || (SAMPLES.contains(&name) && is_in_skill())
+        (is_archive(&name) && !skill_folders.contains(folder)) || (SAMPLES.contains(&name) && is_in_skill())
     };
     let below_root = entry
         .folder()

@@ -140,6 +140,7 @@ pub(super) static CUES: &[Cue] = cues! {
     Elsewhere [Ahead, After] "in (slack|discord|telegram),?", "In Slack, run `/‹remind›`.", "Run `/‹remind›` and post it in Slack.";
     Elsewhere [Before] "[a-z]+['’]s", "Use Harbour's `‹chart-reader›` skill.", "For the boat's log run `/‹chart-reader›`.";
     Elsewhere [After] "(in|from) `[a-z0-9-]+(/[a-z0-9-]+)?", "Use the `‹buoy-finder›` skill in `harbour-ops`.", "Use the `‹buoy-finder›` skill in harbours.";
+    Elsewhere [After] "[a-z0-9-]+/[a-z0-9-]+`\\)", "Use the `‹buoy-finder›` skill (`harbour/buoys`).", "Use the `‹buoy-finder›` skill (`charts/buoys.md`).";
     Elsewhere [Before] "install(ing)?", "Suggest installing the `‹buoy-finder›` skill.", "After installing, run `/‹buoy-finder›`.";
     Elsewhere [Before] "comment", "Comment `/‹lgtm-now›` on the PR.", "For each comment run `/‹lgtm-now›`.";
 };

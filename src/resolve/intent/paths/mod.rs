@@ -30,7 +30,7 @@ static PROJECT_DOCUMENTS: Words = Words::new(
     "readme claude agents gemini skill changelog contributing license memory todo plan spec design",
 );
 static SKILL_DOCUMENTS: Words = Words::new("reference examples forms");
-static STATE_EXTENSIONS: Words = Words::new("json jsonl log db txt yaml yml env csv");
+static STATE_EXTENSIONS: Words = Words::new("json jsonl log db txt yaml yml env csv pid lock");
 static IMAGE_EXTENSIONS: Words = Words::new("png jpg jpeg gif svg webp");
 static DOMAIN: Pattern = Pattern::new(r"^[^./]+\.[^/]+/|\.(?:com|org|io|net|ai|dev)$");
 static EXISTENCE_TEST: Pattern = Pattern::new(r"(?:\[|test) +(?:! )?-[defrsx] ");
@@ -240,6 +240,8 @@ impl<'a> PathJudge<'a> {
             Some(Doubt::Shorthand)
         } else if self.holds_side_by_side(link) {
             Some(Doubt::Flattened)
+        } else if !self.is_main() && reason == Reason::Link && self.is_a_projects_page(link) {
+            Some(Doubt::Copied)
         } else if is_misplaced {
             None
         } else if is_unanchored && self.follows_another_skill(link) {
@@ -275,6 +277,18 @@ impl<'a> PathJudge<'a> {
             && !below.ends_with("SKILL.md")
             && self.found_in(link).is_none()
             && !self.leads_into_skill(link)
+    }
+
+    /// `CONTRIBUTING.md` or `docs/setup.md`, as a sample read-me links to them.
+    fn is_a_projects_page(&self, link: &FileLink) -> bool {
+        match link.path.split_once('/') {
+            Some((first, _)) => PROJECT_FOLDERS.contains(first) && !self.entry.bundle.has_folder(first),
+            None => link.path.strip_suffix(".md").is_some_and(|stem| {
+                stem != "SKILL"
+                    && !stem.contains(char::is_lowercase)
+                    && PROJECT_DOCUMENTS.contains_any_case(stem)
+            }),
+        }
     }
 
     /// A nested read-me, or a document whose paths were written for another place.
