@@ -174,6 +174,11 @@ impl Finder<'_> {
             if joins_words || !after.starts_with(is_name_character) || !BEFORE_COMMAND.is_match(before) {
                 continue;
             }
+            // `[/note]` closes a block. A link's text has its address after it.
+            let rest = &after[leading_name(after).len()..];
+            if before.ends_with('[') && rest.starts_with(']') && !rest.starts_with("](") {
+                continue;
+            }
             match after.strip_prefix("skill ") {
                 Some(rest) => self.add_at(self.text.len() - rest.len(), Form::Call),
                 None => self.add_at(slash + 1, Form::Slash),

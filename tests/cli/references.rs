@@ -45,6 +45,7 @@ fn form_sets_the_loudness_and_a_doubt_lowers_it() {
         ("Run the master skill first.", "low bare-name:"),
         ("Follow harbour's `references/chart.md`.", "low bundle-path elsewhere:"),
         ("Run `/allow-all` first.", "low invoked elsewhere:"),
+        ("Run `/hull-survey`.\n\nIt needs the `hull-survey` plugin.", "low invoked elsewhere:"),
         ("This skill has its rules in `references/chart.md`.", "medium bundle-path:"),
     ] {
         let found = findings(&tree(body, &[]));
@@ -145,6 +146,7 @@ fn a_sample_or_an_output_names_no_file() {
         "Read [it](TICKET-ID.md).",
         "Save it to [the log](log.md).",
         "Load the shared skill `moor`.",
+        "Close it: run [/hull-survey]",
         "```yaml\n---\nname: sow\n---\nRun `{baseDir}/scripts/sow.py`.\n```",
     ] {
         assert_eq!(findings(&tree(body, &[])), [""; 0], "{body}");

@@ -114,6 +114,7 @@ impl NameJudge<'_> {
         if self.is_field() || self.has_plugin() || self.is_in_frontmatter() {
             None
         } else if self.attached().says(Meaning::Elsewhere)
+            || (self.form == Form::Code && self.attached().says_beside(Meaning::OtherThing))
             || (!self.is_realm_complete() && (is_installed_here() || self.is_run_as_program()))
         {
             Some(Doubt::Elsewhere)

@@ -84,6 +84,11 @@ fn host_that_misses_a_call(case: &Case) -> Option<Host> {
     let calls_folder = |caller: &Entry| {
         caller.mentions.iter().any(|mention| is_call(mention.form) && *mention.name == entry.folder_name)
     };
+    // `pack/sow` named `pack-sow` is installed under that name.
+    let mut folders = entry.folder().iter().rev().skip(1);
+    if folders.next().is_some_and(|pack| entry.name == format!("{}-{}", pack.display(), entry.folder_name)) {
+        return None;
+    }
     let host = case.hosts.or_major().find(|host| host.facts().identity == Identity::Name)?;
     project.graph.to(entry.id).iter().any(|edge| calls_folder(project.entry(edge.from))).then_some(host)
 }
