@@ -9,6 +9,8 @@ use super::layout::{Layout, RealmId, Switch, SwitchTarget};
 use super::{Collection, Entry, EntryId, Kind, LoadState, Placement};
 use crate::text::words::{differ_by_a_word, nearest, slug};
 
+const MOST_NAMESAKES: usize = 256;
+
 pub const INVOCABLE: &[Kind] = &[Kind::Skill, Kind::Command];
 
 /// Every name of every entry, as slugs.
@@ -202,13 +204,11 @@ impl Collection {
                 (entry.kind, placement.state != LoadState::Found, root.realm != realm_id, is_foreign_plugin);
             (!is_visible, is_disabled, order)
         };
-        let candidates = self
-            .names
-            .all(name)
-            .iter()
-            .take(256)
-            .map(|&id| self.entry(id))
-            .filter(|entry| kinds.contains(&entry.kind));
+        // Entries are in the order of their roots, so among very many namesakes these are the nearest.
+        let all = self.names.all(name);
+        let middle = from.map_or(0, |from| all.partition_point(|id| *id < from.id));
+        let nearest = all.iter().skip(middle.saturating_sub(MOST_NAMESAKES / 2)).take(MOST_NAMESAKES);
+        let candidates = nearest.map(|&id| self.entry(id)).filter(|entry| kinds.contains(&entry.kind));
         // Comparing paths is slow, so it only breaks ties.
         let nearness = |entry: &Entry| Reverse(from.map_or(0, |from| shared_length(from, entry)));
         let best = candidates

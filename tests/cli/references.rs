@@ -265,3 +265,15 @@ fn patch_mends_a_path_whose_file_is_surely_another() {
     assert_eq!(added, ["+Read [knots](references/knots.md).", "+Read [tides](../tides/table.md)."]);
     assert!(findings(&sandbox)[2].ends_with("office/berth-fees.md` if that is the file; else add it"));
 }
+
+#[test]
+fn among_very_many_namesakes_a_call_means_the_one_beside_it() {
+    let sandbox = Sandbox::new();
+    for package in 0..300 {
+        let root = format!("project/p{package:03}/.claude/skills");
+        sandbox.write(&format!("{root}/moor/SKILL.md"), skill("moor", "", "Run `/tides`."));
+        sandbox.write(&format!("{root}/tides/SKILL.md"), skill("tides", "", "Look."));
+    }
+    let shown = sandbox.run(&["why", "p299/.claude/skills/tides", "--root", "."]).stdout;
+    assert!(shown.contains("p299/.claude/skills/moor/SKILL.md"), "{shown}");
+}
