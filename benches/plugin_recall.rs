@@ -7,6 +7,8 @@
 
 #![expect(clippy::print_stdout, reason = "the result is printed")]
 
+#[path = "support/planted.rs"]
+mod planted;
 #[expect(dead_code, reason = "the other benchmarks use the rest")]
 mod support;
 
@@ -14,11 +16,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use planted::{Finding, MOST_PER_TREE, audit, print_totals};
 use serde::Deserialize;
 use serde_json::Value;
 
-const MOST_PER_TREE: usize = 40;
 const HOOK_FILES: [&str; 4] = ["hooks.json", "settings.json", "plugin.json", "marketplace.json"];
 /// A fault in these is rightly set aside.
 const UNSHIPPED: [&str; 5] = ["tests", "fixtures", "examples", "templates", "node_modules"];
@@ -34,14 +36,6 @@ struct Report {
     findings: Vec<Finding>,
 }
 
-#[derive(Deserialize, PartialEq)]
-struct Finding {
-    rule: String,
-    severity: String,
-    path: PathBuf,
-    message: String,
-}
-
 /// What is taken away, and the file that names it, where the finding must stand.
 struct Plant {
     target: PathBuf,
@@ -54,7 +48,7 @@ fn main() -> Result<()> {
         let scratch = tempfile::tempdir()?;
         let (copy, home) = (scratch.path().join("tree"), scratch.path().join("home"));
         support::copy_tree(&tree, &copy)?;
-        let clean = audit(&copy, &home)?;
+        let clean: Report = audit(&copy, &home)?;
         for kind in [Kind::DeleteHookScript, Kind::RenamePluginFolder] {
             let plants = plants(kind, &copy);
             if plants.is_empty() {
@@ -66,7 +60,7 @@ fn main() -> Result<()> {
                 Kind::RenamePluginFolder => plants[index].target.with_file_name(format!("moved{index}")),
             };
             (0..plants.len()).try_for_each(|index| fs::rename(&plants[index].target, away(index)))?;
-            let report = audit(&copy, &home)?;
+            let report: Report = audit(&copy, &home)?;
             (0..plants.len()).try_for_each(|index| fs::rename(away(index), &plants[index].target))?;
             for Plant { target, named_in } in &plants {
                 let name = target.file_name().unwrap_or_default().to_string_lossy();
@@ -90,19 +84,8 @@ fn main() -> Result<()> {
             }
         }
     }
-    println!("\n| Fault | Planted | Found |\n|---|---|---|");
-    for (kind, (found, planted)) in totals {
-        println!("| {kind:?} | {planted} | {found} ({:.1}%) |", 100.0 * found as f64 / planted as f64);
-    }
+    print_totals(totals);
     Ok(())
-}
-
-fn audit(tree: &Path, home: &Path) -> Result<Report> {
-    let output = support::isolated(support::binary(), tree, home)
-        .args(["audit", ".", "--format", "json", "--no-config"])
-        .output()?;
-    serde_json::from_slice(&output.stdout)
-        .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())
 }
 
 fn plants(kind: Kind, tree: &Path) -> Vec<Plant> {

@@ -6,17 +6,19 @@
 
 #![expect(clippy::print_stdout, reason = "the result is printed")]
 
+#[path = "support/planted.rs"]
+mod planted;
 mod support;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use planted::{Finding, MOST_PER_TREE, audit, print_totals};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-const MOST_PER_TREE: usize = 40;
 /// Renames are planted a few at a time: many at once would also remove each other's evidence.
 const SKILLS_PER_RENAME: usize = 25;
 
@@ -55,14 +57,6 @@ struct Named {
     path: PathBuf,
 }
 
-#[derive(Deserialize, PartialEq)]
-struct Finding {
-    rule: String,
-    severity: String,
-    path: PathBuf,
-    message: String,
-}
-
 struct Skill {
     name: String,
     file: PathBuf,
@@ -89,7 +83,7 @@ fn main() -> Result<()> {
         let scratch = tempfile::tempdir()?;
         let (copy, home) = (scratch.path().join("tree"), scratch.path().join("home"));
         support::copy_tree(&tree, &copy)?;
-        let clean = audit(&copy, &home)?;
+        let clean: Report = audit(&copy, &home)?;
         let skills = shuffled_skills(&copy, &clean);
         for kind in KINDS {
             let plants: Vec<_> = skills
@@ -104,7 +98,7 @@ fn main() -> Result<()> {
             };
             for plants in plants.chunks(batch.max(1)) {
                 let undo = apply(plants.iter().flat_map(|plant| &plant.changes))?;
-                let report = audit(&copy, &home)?;
+                let report: Report = audit(&copy, &home)?;
                 apply(undo.iter().rev())?;
                 let new: Vec<_> = report
                     .findings
@@ -131,19 +125,8 @@ fn main() -> Result<()> {
             }
         }
     }
-    println!("\n| Fault | Planted | Found |\n|---|---|---|");
-    for (kind, (found, planted)) in totals {
-        println!("| {kind:?} | {planted} | {found} ({:.1}%) |", 100.0 * found as f64 / planted as f64);
-    }
+    print_totals(totals);
     Ok(())
-}
-
-fn audit(tree: &Path, home: &Path) -> Result<Report> {
-    let output = support::isolated(support::binary(), tree, home)
-        .args(["audit", ".", "--format", "json", "--no-config"])
-        .output()?;
-    serde_json::from_slice(&output.stdout)
-        .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())
 }
 
 /// An order that is the same on every run; `RECALL_SEED` draws another.

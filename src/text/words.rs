@@ -156,6 +156,8 @@ impl Needles {
 }
 
 /// A regular expression, compiled when a cheaper test first says that it may match.
+///
+/// Counted repeats of Unicode classes, such as `\w{1,64}`, take longer to compile than a whole audit.
 #[derive(Debug)]
 pub struct Pattern(&'static str, OnceLock<Regex>);
 

@@ -46,7 +46,7 @@ static LEADING: Cues = Cues::new(
 );
 /// What follows a name: "`/x` (parent)", "`/x` owns this skill".
 static IS_OVER: Pattern = Pattern::new(
-    r"(?i)^[`*\s(:|—–-]*(your |its |the )?(parent\b|owner\b|(owns|directs|orchestrates|delegates( \w+)? to) this skill)",
+    r"^[`*[:space:](:|—–-]*(?i-u:(your |its |the )?(parent\b|owner\b|(owns|directs|orchestrates|delegates( \w+)? to) this skill))",
 );
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,8 +11,7 @@ use crate::text::words::{Pattern, Words, slug};
 const MOST_NAMESAKES: usize = 64;
 const MOST_FOLDERS: usize = 400;
 
-static INSTALLS: Pattern =
-    Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .{1,200}");
+static INSTALLS: Pattern = Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .+");
 /// Widely installed, from the collections of Anthropic, OpenAI, Vercel, Microsoft, Figma and `obra/superpowers`. A tree's
 /// users may well have them.
 static PUBLISHED: Words = Words::new(

@@ -24,7 +24,7 @@ const MOST_NAMES: usize = 200;
 
 /// A path in a home folder, or a mail address.
 static ADDRESS: Pattern =
-    Pattern::new(r"(/Users/|/home/|\\Users\\|~/)[^\s`]{1,200}|[\w.-]{1,64}@[\w.-]{1,100}");
+    Pattern::new(r"(/Users/|/home/|\\Users\\|~/)[^[:space:]`]+|[[:word:].-]+@[[:word:].-]+");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bearer {
