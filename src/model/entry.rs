@@ -12,7 +12,7 @@ use crate::base::span::Span;
 use crate::text::Parsed;
 use crate::text::data_paths::DataPath;
 use crate::text::decode::Encoding;
-use crate::text::frontmatter::Frontmatter;
+use crate::text::frontmatter::{Frontmatter, State};
 use crate::text::mentions::Mention;
 use crate::text::source::Location;
 
@@ -157,6 +157,13 @@ impl Entry {
         let is_named_so = name.contains("template")
             && name.split(['-', '_']).all(|word| ["template", "skill", ""].contains(&word));
         is_named_so || name.starts_with("skill-template-")
+    }
+
+    /// A file with no frontmatter in a subfolder of agents, where people keep reports and what agents read.
+    pub fn is_note_among_agents(&self) -> bool {
+        self.kind == Kind::Agent
+            && self.frontmatter().state == State::Missing
+            && self.placement().relative.contains('/')
     }
 
     /// The target, if its own file is a link that was checked out as text.

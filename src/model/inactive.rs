@@ -27,6 +27,7 @@ pub struct Inactive {
 pub enum Reason {
     Ignored,
     Worktree,
+    Cache,
     Documentation,
     Translation,
     Tests,
@@ -41,6 +42,7 @@ impl Reason {
         match self {
             Self::Ignored => "ignored by git",
             Self::Worktree => "a linked worktree",
+            Self::Cache => "a host's cache",
             Self::Documentation => "a documentation site",
             Self::Translation => "translations",
             Self::Tests => "tests",

@@ -236,7 +236,10 @@ impl Finder<'_> {
         let next = self.skip(end, ":： `*\"'");
         let is_marked =
             self.text[end..next].ends_with(['`', '"', '\'']) || self.text[end..next].ends_with(" **");
-        if next > end && (is_marked || leading_name(&self.text[next..]).contains('-')) {
+        let name = leading_name(&self.text[next..]);
+        let opens_quotation =
+            self.text[end..next].ends_with(['"', '\'']) && self.text[next + name.len()..].starts_with(' ');
+        if next > end && !opens_quotation && (is_marked || name.contains('-')) {
             self.add_at(next, Form::Phrase);
         }
     }
@@ -330,7 +333,7 @@ impl Finder<'_> {
             for (item, span) in field.node.items() {
                 let name = super::frontmatter::uncurl(item).trim_matches(['[', ']', '"', '\'', '/']);
                 let span = span.of(self.text).find(name).map_or(span, |at| Span::at(span.start() + at, name));
-                if !name.is_empty() && name.len() <= LONGEST_NAME {
+                if !["", "true", "false"].contains(&name) && name.len() <= LONGEST_NAME {
                     self.found.push(Mention { name: name.into(), span, form });
                 }
             }

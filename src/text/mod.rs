@@ -20,6 +20,7 @@ mod properties;
 pub mod prose;
 pub mod references;
 pub mod related;
+pub mod rewording;
 mod scripts;
 pub mod secrets;
 pub mod shell;

@@ -23,7 +23,10 @@ static ADJECTIVES: Words = Words::new(
 pub fn is_made_up_name(name: &str) -> bool {
     let words = words(name);
     let is_empty_word = |word: &String| is_stand_in(word) || (words.len() > 1 && ADJECTIVES.contains(word));
-    !name.contains(char::is_alphabetic) || is_anyones(&words) || words.iter().all(is_empty_word)
+    !name.contains(char::is_alphabetic)
+        || is_anyones(&words)
+        || words.iter().all(is_empty_word)
+        || name.strip_prefix("my").is_some_and(is_stand_in)
 }
 
 pub fn is_made_up_path(path: &str) -> bool {

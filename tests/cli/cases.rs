@@ -245,6 +245,11 @@ fn trust() {
 }
 
 #[test]
+fn checkouts() {
+    run_file("checkouts.toml");
+}
+
+#[test]
 fn wording() {
     run_file("wording.toml");
 }

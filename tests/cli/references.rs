@@ -41,6 +41,12 @@ fn form_sets_the_loudness_and_a_doubt_lowers_it() {
         ("Each `boat-*` skill has its rules in `references/chart.md`.", "low bundle-path elsewhere:"),
         ("Use the `hull-survey` skill in `dock-tools`.", "low called-a-skill elsewhere:"),
         ("Use the `hull-survey` skill.\n\n```sh\nhull-survey open\n```", "low called-a-skill elsewhere:"),
+        ("The idea is that of the `hull-survey` skill.", "low called-a-skill elsewhere:"),
+        ("Wait for a separate `/hull-survey` skill.", "low called-a-skill example:"),
+        ("- **Examples**: a chart, or\n  `references/chart.md`", "low bundle-path example:"),
+        ("**Good:** `See references/chart.md`", "low bundle-path example:"),
+        ("Run `python scripts/sound.py`.", "low bare-path:"),
+        ("Run the bundled `scripts/sound.py`.", "medium bundle-path:"),
         ("Check [the totals](totals.json).", "low link state:"),
         ("Run the master skill first.", "low bare-name:"),
         ("Follow harbour's `references/chart.md`.", "low bundle-path elsewhere:"),
@@ -165,12 +171,17 @@ fn a_skill_inside_a_skill_writes_paths_from_its_own_folder() {
 }
 
 #[test]
-fn a_fix_offers_the_longer_name() {
+fn a_fix_offers_a_name_of_the_same_words() {
     let guide = tree("Read [it](KNOTS.md).", &[(".claude/skills/moor/mooring-knots.md", "Bowline.")]);
     assert!(findings(&guide)[0].contains("`mooring-knots.md`"));
-    let survey = skill("hull-survey-report", "", "Go.");
-    let name = tree("Run `/hull-survey`.", &[(".claude/skills/hull-survey-report/SKILL.md", &survey)]);
-    assert_eq!(findings(&name), ["medium invoked: Change it to `/hull-survey-report`"]);
+    let chart = tree("Read [it](tide-table.md).", &[(".claude/skills/moor/table-of-tides.md", "Noon.")]);
+    assert!(findings(&chart)[0].contains("`table-of-tides.md` if that is the file"));
+    for other in ["hull-survey-report", "surveying-hulls", "dock--hull-survey"] {
+        let file = (&*format!(".claude/skills/{other}/SKILL.md"), &*skill(other, "", "Go."));
+        let expected =
+            format!("medium invoked: Change it to `/{other}` if that is the skill; else remove it");
+        assert_eq!(findings(&tree("Run `/hull-survey`.", &[file])), [expected]);
+    }
 }
 
 #[test]

@@ -49,6 +49,8 @@ pub struct Dangling {
     pub nearest: Option<String>,
     /// Whether that name differs only in how it is qualified, so that it can be put in unseen.
     pub is_respelling: bool,
+    /// Failing that, one of the same words.
+    pub reworded: Option<String>,
     /// Every place where the file writes the name.
     pub places: Vec<Span>,
 }
@@ -91,9 +93,9 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Nobody mends a template, or a skill that is archived or whose description opens with "deprecated".
+    /// Nobody mends a template, a note, or a skill that is archived or whose description opens with "deprecated".
     pub(super) fn standing_doubt(self) -> Option<Doubt> {
-        if self.entry()?.is_template() {
+        if self.entry()?.is_template() || self.entry()?.is_note_among_agents() {
             return Some(Doubt::Copied);
         }
         if self.entry()?.placement().relative.rsplit('/').skip(1).any(is_archive) {
@@ -195,6 +197,7 @@ impl<'a> Document<'a> {
         let doubt = intent.doubt.or_else(|| judges.iter().find_map(NameJudge::lasting_doubt));
         let intent = Intent::new(intent.reason, doubt.or_else(|| self.writer.standing_doubt()))?;
         let respelling = judge.respelling();
+        let nearest = respelling.clone().or_else(|| judge.nearest());
         let is_same = |mention: &&Mention| *mention.name == *judge.name;
         Some(Dangling {
             name: judge.name.to_owned(),
@@ -204,7 +207,8 @@ impl<'a> Document<'a> {
             resolution: judge.resolution(),
             intent,
             is_respelling: respelling.is_some(),
-            nearest: respelling.or_else(|| judge.nearest()),
+            reworded: (nearest.is_none() && intent.is_fault()).then(|| judge.reworded()).flatten(),
+            nearest,
             places: uses
                 .iter()
                 .map(|&index| &self.mentions[index])

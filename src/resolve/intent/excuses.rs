@@ -3,6 +3,7 @@
 use super::Doubt;
 use super::names::NameJudge;
 use crate::model::Host;
+use crate::model::inactive::Reason;
 use crate::model::names::{Resolution, Unloaded};
 use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
@@ -19,6 +20,7 @@ static PUBLISHED: Words = Words::new(
      pdf pptx skill-creator theme-factory web-artifacts-builder webapp-testing xlsx \
      agent-development command-development hook-development mcp-integration plugin-settings plugin-structure \
      plugin-validator skill-development skill-reviewer feature-dev hookify find-skills \
+     ralph-loop review-pr artifact-design keybindings-help \
      playwright-cli agent-browser microsoft-docs figma-use figma-generate-design figma-generate-library \
      vercel-react-best-practices web-design-guidelines pdf-reading file-reading skill-installer create-plan \
      brainstorming dispatching-parallel-agents executing-plans finishing-a-development-branch receiving-code-review \
@@ -81,12 +83,14 @@ impl NameJudge<'_> {
     /// Whether the text says that it can do without it, or that it is a way to call this very skill.
     pub fn needs_no_target(&self) -> bool {
         !self.is_field()
-            && (self.attached().is_optional() || (self.form == Form::Slash && self.is_own_alias()))
+            && (self.attached().is_optional()
+                || (self.form == Form::Slash && self.is_own_alias())
+                || (self.form == Form::Phrase && self.is_own_short_name()))
     }
 
     /// A doubt about the name itself, and not about one use of it.
     pub fn lasting_doubt(&self) -> Option<Doubt> {
-        if self.is_shipped_apart() {
+        if self.is_shipped_apart() || self.is_for_an_installer() {
             return Some(Doubt::ShippedApart);
         }
         let is_prose = matches!(self.form, Form::Phrase | Form::Listed | Form::Code | Form::Word);
@@ -152,6 +156,19 @@ impl NameJudge<'_> {
                 && folder.split(['-', '_']).any(|word| ["skills", "agents"].contains(&word))
         };
         !path.starts_with(root) && beside.is_some_and(is_variant)
+    }
+
+    /// No host reads a tree's `templates/skills` or bare `commands` in place, but its installer may copy them.
+    fn is_for_an_installer(&self) -> bool {
+        let inactive =
+            self.project.names.inactive(self.name).and_then(|id| self.project.entry(id).inactive.as_ref());
+        let is_stock = inactive.is_some_and(|why| matches!(why.reason, Reason::Templates | Reason::NameOnly));
+        is_stock && !self.is_realm_complete()
+    }
+
+    /// "I am using the seed-sorter skill", in `garden-seed-sorter`.
+    fn is_own_short_name(&self) -> bool {
+        self.document.writer.entry().is_some_and(|entry| entry.name.ends_with(&format!("-{}", self.name)))
     }
 
     fn is_own_alias(&self) -> bool {

@@ -21,7 +21,7 @@ impl<'a> NameJudge<'a> {
     pub fn reason(&self) -> Option<Reason> {
         match self.form {
             Form::Declared => Some(Reason::Declared),
-            Form::Call if self.before().ends_with("/skill ") && SUBCOMMANDS.contains(self.name) => None,
+            Form::Call if self.before().ends_with("/skill ") && !self.may_be_argument() => None,
             Form::Call => Some(Reason::Call),
             Form::Agent => self.as_agent(),
             Form::Slash => self.as_command(),
@@ -30,12 +30,18 @@ impl<'a> NameJudge<'a> {
             Form::Listed => self.as_entry(),
             Form::Code => self.as_bare_name(),
             Form::Word => {
-                let describes_entry =
-                    self.before().contains('—') || self.before().trim_start().contains(" - ");
+                let describes_entry = self.before().contains('—')
+                    || self.before().trim_start().contains(" - ")
+                    || self.before().rfind('(') > self.before().rfind(')');
                 (self.is_related() && !describes_entry && self.is_among_skills())
                     .then_some(Reason::AmongSkills)
             }
         }
+    }
+
+    /// After `/skill`, as against its subcommand or the prose that goes on.
+    fn may_be_argument(&self) -> bool {
+        self.name.is_ascii() && !SUBCOMMANDS.contains(self.name)
     }
 
     fn as_agent(&self) -> Option<Reason> {

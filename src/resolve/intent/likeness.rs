@@ -5,6 +5,7 @@ use super::names::{NameJudge, is_compound};
 use crate::model::names::{Resolution, Unloaded};
 use crate::model::{Entry, Kind};
 use crate::text::mentions::Form;
+use crate::text::rewording::reworded;
 use crate::text::split::stem;
 use crate::text::words::{differ_by_a_word, nearest, slug};
 
@@ -54,20 +55,12 @@ impl<'a> NameJudge<'a> {
             is_compound(bare) || self.name.split_once(':').is_none_or(|(plugin, _)| found.starts_with(plugin))
         };
         let near_miss = self.project.names.near_miss(bare);
-        [
-            Some(bare),
-            namespaced.as_deref(),
-            near_miss,
-            self.reissue(),
-            self.renamed(),
-            self.longer_name(),
-            self.with_one_more_word(),
-        ]
-        .into_iter()
-        .flatten()
-        .find(|name| self.is_another_entry(name))
-        .map(|name| self.qualified(name))
-        .filter(is_moved)
+        [Some(bare), namespaced.as_deref(), near_miss, self.reissue(), self.renamed(), self.longer_name()]
+            .into_iter()
+            .flatten()
+            .find(|name| self.is_another_entry(name))
+            .map(|name| self.qualified(name))
+            .filter(is_moved)
     }
 
     /// `/pack:list`, for `/pack-list` or `/pack list`.
@@ -139,14 +132,32 @@ impl<'a> NameJudge<'a> {
         longer.find(|name| name.split_once('-').is_some_and(|(_, rest)| rest == bare))
     }
 
-    /// The one skill of its family whose name adds a word to it.
-    fn with_one_more_word(&self) -> Option<&'a str> {
-        let adds_word = |other: &&str| {
-            let rest = other.strip_prefix(self.name).and_then(|rest| rest.strip_prefix('-'));
-            rest.is_some_and(|word| !word.contains('-'))
+    /// The entry near the writer whose name is made of the same words.
+    pub(super) fn reworded(&self) -> Option<String> {
+        let middle = self.document.writer.entry().map_or(0, |entry| entry.id.index());
+        let near =
+            self.project.entries.iter().skip(middle.saturating_sub(MOST_COMPARED / 2)).take(MOST_COMPARED);
+        let is_called = matches!(self.form, Form::Slash | Form::Call);
+        let is_candidate = |other: &&Entry| {
+            (other.kind == Kind::Agent) == (self.form == Form::Agent) && (is_called || !self.is_writer(other))
         };
-        let mut longer = self.family().map(|other| other.name.as_str()).filter(adds_word);
-        longer.next().filter(|_| is_compound(self.name) && longer.next().is_none())
+        let (plugin, bare) = self.name.split_once(':').unwrap_or(("", self.name));
+        let mut names: Vec<_> =
+            near.chain(self.family()).filter(is_candidate).map(|other| &other.name).collect();
+        names.sort();
+        names.dedup();
+        let found = if plugin.is_empty() {
+            reworded(bare, names.iter().map(|name| (name.to_string(), name)))
+        } else {
+            reworded(
+                self.name,
+                names.iter().map(|name| format!("{plugin}:{name}")).map(|name| (name.clone(), name)),
+            )
+        };
+        let resolves = |name: &String| {
+            matches!(self.document.writer.resolve(self.project, name, self.form), Resolution::Found(_))
+        };
+        found.filter(resolves)
     }
 
     pub(super) fn is_one_slip_away(&self) -> bool {

@@ -132,7 +132,7 @@ impl Doubt {
         let cues = [
             (Meaning::Retired, Self::Retired),
             (Meaning::Planned, Self::Planned),
-            (Meaning::Mistake, Self::Example),
+            (Meaning::Specimen, Self::Example),
         ];
         let said = cues.into_iter().find(|(meaning, _)| attached.says(*meaning)).map(|(_, doubt)| doubt);
         said.or_else(|| is_example().then_some(Self::Example))

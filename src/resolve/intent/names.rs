@@ -74,11 +74,24 @@ impl<'a> NameJudge<'a> {
             !is_backed && !is_own_step && self.document.teaches_skills()
         };
         let is_shown = !is_backed && self.is_in_illustration();
-        let is_any = is_shown || (self.form == Form::Phrase && attached.is_indefinite());
+        let is_any = is_shown || (reason == Reason::CalledASkill && attached.is_indefinite());
         let doubt = Doubt::in_words(attached, is_backed)
             .or(is_any.then_some(Doubt::Example))
-            .or_else(|| is_lesson().then_some(Doubt::Lesson));
+            .or_else(|| is_lesson().then_some(Doubt::Lesson))
+            .or_else(|| self.is_only_spoken_of(reason).then_some(Doubt::Elsewhere));
         Intent::new(reason, doubt)
+    }
+
+    /// Prose credits and compares other people's skills, and a tree does not show which of those exist.
+    fn is_only_spoken_of(&self, reason: Reason) -> bool {
+        let is_entry = || self.column().is_some() || self.before().contains(['|', '→']) || self.is_related();
+        reason == Reason::CalledASkill
+            && !self.is_realm_complete()
+            && !self.is_fenced()
+            && !self.attached().is_invoked()
+            && !is_entry()
+            && !self.has_family()
+            && self.nearest().or_else(|| self.reworded()).is_none()
     }
 
     /// Supporting documents quote other people's commands freely, so only an order counts there.

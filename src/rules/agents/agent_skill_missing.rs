@@ -1,6 +1,6 @@
 use crate::measure::context_size::preload::{Outcome, Preload, host_of, preloads};
-use crate::model::names::INVOCABLE;
-use crate::model::names::Resolution;
+use crate::model::layout::{Stray, StrayKind};
+use crate::model::names::{INVOCABLE, Resolution};
 use crate::rules::prelude::*;
 
 const AGENT: (&str, &str) = (
@@ -38,7 +38,12 @@ fn describe(case: &Case, preload: &Preload) -> Option<Fault> {
     let Case { project, entry: agent, .. } = case;
     let is_complete = project.realm_of(agent).is_complete;
     let name = code(preload.name);
+    let is_its_link = |stray: &Stray| {
+        matches!(stray.kind, StrayKind::BrokenLink { .. }) && stray.path.ends_with(preload.name)
+    };
     let (message, fix) = match preload.outcome {
+        // The link is the one cause.
+        Outcome::Missing if project.strays.iter().any(is_its_link) => return None,
         Outcome::Missing if is_complete => {
             (format!("It preloads {name}, and there is no such skill"), fix_for_missing(case, preload.name))
         }

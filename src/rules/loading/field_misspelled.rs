@@ -9,7 +9,7 @@ use crate::text::yaml::Field;
 pub static RULE: Rule = Rule {
     id: "field-misspelled",
     family: Family::Loading,
-    severity: "Medium; High where the host then skips the file",
+    severity: "Medium; High where the host then skips the file; Low if the value is the default",
     summary: "A field is misspelt, so the host ignores it",
     advice: "Correct the key",
     explanation: "Hosts ignore keys that they do not know, so `user_invocable` silently does nothing. \
@@ -17,6 +17,10 @@ pub static RULE: Rule = Rule {
     example: Example::new(Sample::Fields("user_invocable: false"), Sample::Fields("user-invocable: false")),
     check: Check::Each(ANY_ENTRY, check),
 };
+
+/// What holds while the key is ignored.
+const SWITCH_DEFAULTS: [(&str, &str); 2] =
+    [("user-invocable", "true"), ("disable-model-invocation", "false")];
 
 fn check(case: &Case) -> Vec<Fault> {
     let frontmatter = case.entry.frontmatter();
@@ -31,9 +35,15 @@ fn check(case: &Case) -> Vec<Fault> {
             "name" => is_skipped_for(case, Flaw::NameMissing),
             _ => false,
         };
+        let is_default = SWITCH_DEFAULTS.contains(&(key, field.node.span.of(case.entry.text())));
+        let severity = match (is_fatal, is_default) {
+            (true, _) => High,
+            (_, true) => Low,
+            _ => Medium,
+        };
         let message = format!("{} is ignored: the field is spelt {}", code(&field.key), code(key));
         let fault = Fault::fact(
-            if is_fatal { High } else { Medium },
+            severity,
             case.entry.locate(field.key_span),
             message,
             format!("Rename it to {}", code(key)),

@@ -11,8 +11,8 @@ pub static RULE: Rule = Rule {
     summary: "Missing frontmatter",
     advice: "Add frontmatter with `name` and `description`",
     explanation: "Without frontmatter a host has no description to choose the skill by, or skips it. \
-        Command files need none. Among agents, a file that another agent reads or that is named like `NOTES.md` \
-        is Low, and so are all but the first in a folder where no file has any.",
+        Command files need none. Among agents, a file that another entry reads, that is named like `NOTES.md` or \
+        that lies in a subfolder of documents is Low, and so are all but the first in a folder where no file has any.",
     example: Example::new(
         Sample::Skill("# Demo\n\nSort the seeds."),
         Sample::Skill("---\nname: demo\ndescription: Sorts seeds.\n---\nSort the seeds."),
@@ -43,14 +43,22 @@ fn sign_of_a_document(case: &Case) -> Option<&'static str> {
     const NEAREST: usize = 50;
     const FEWEST_PROMPTS: usize = 4;
     let Case { project, entry, .. } = case;
-    let near = project.entries.iter().skip(entry.id.index().saturating_sub(NEAREST)).take(2 * NEAREST);
-    let agents: Vec<_> = near.filter(|other| other.placement().root == entry.placement().root).collect();
+    let mut near = project.entries.iter().skip(entry.id.index().saturating_sub(NEAREST)).take(2 * NEAREST);
+    let agents: Vec<_> =
+        near.clone().filter(|other| other.placement().root == entry.placement().root).collect();
     let has_frontmatter = |agent: &Entry| agent.frontmatter().state != State::Missing;
     let path = format!("/{}", file_name(entry.path()));
     if entry.folder_name.contains(char::is_uppercase) && !entry.folder_name.contains(char::is_lowercase) {
         Some("it is named like a document")
-    } else if agents.iter().any(|agent| has_frontmatter(agent) && agent.text().contains(&path)) {
-        Some("another agent reads it by its path")
+    } else if near
+        .any(|other| other.text().contains(&path) && (other.kind != Kind::Agent || has_frontmatter(other)))
+    {
+        Some("another entry reads it by its path")
+    } else if entry.is_note_among_agents()
+        && agents.iter().any(|agent| has_frontmatter(agent))
+        && !agents.iter().any(|agent| has_frontmatter(agent) && agent.folder() == entry.folder())
+    {
+        Some("its folder holds no agent")
     } else {
         // A folder of plain prompts is one cause, which its first file stands for.
         let are_prompts =

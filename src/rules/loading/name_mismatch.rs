@@ -82,7 +82,8 @@ fn host_that_misses_a_call(case: &Case) -> Option<Host> {
     let Case { project, entry, .. } = case;
     let is_call = |form| matches!(form, Form::Declared | Form::Call | Form::Slash | Form::Phrase);
     let calls_folder = |caller: &Entry| {
-        caller.mentions.iter().any(|mention| is_call(mention.form) && *mention.name == entry.folder_name)
+        let mut named = caller.mentions.iter().filter(|mention| *mention.name == entry.folder_name);
+        named.any(|mention| is_call(mention.form) && mention.stands_out(&caller.parsed))
     };
     // `pack/sow` named `pack-sow` is installed under that name.
     let mut folders = entry.folder().iter().rev().skip(1);

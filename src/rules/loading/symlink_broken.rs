@@ -7,7 +7,7 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "symlink-broken",
     family: Family::Loading,
-    severity: "High",
+    severity: "High; Low in a tree, for a link into another person's home folder",
     summary: "A link in a root leads nowhere",
     advice: "Restore what each link points to, or delete the link",
     explanation: "A dangling or looping link is a skill that silently does not load. So is a link that Git \
@@ -26,6 +26,16 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
                 "The link goes round in a loop".to_owned(),
                 "Point it at the skill's real folder, or delete it".to_owned(),
             ),
+            StrayKind::BrokenLink { target, .. } if is_for_another_machine(project, &stray.path, target) => {
+                let message =
+                    format!("It links to {}, in a home folder that is not this one", code(target.display()));
+                return Some(Fault::fact(
+                    Low,
+                    location,
+                    message,
+                    "If others need the skill, commit it in place of the link",
+                ));
+            }
             StrayKind::BrokenLink { target, .. } => (
                 format!("It links to {}, which does not exist", code(target.display())),
                 moved_target(project, &stray.path, target).map_or_else(
@@ -45,6 +55,14 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
     };
     faults.extend(project.audited().filter_map(of_own_file));
     faults
+}
+
+/// A checkout cannot show what its owner's machine holds.
+fn is_for_another_machine(project: &Project, stray: &Path, target: &Path) -> bool {
+    ["/Users", "/home"].iter().any(|homes| target.starts_with(homes))
+        && !target.starts_with(&project.options.environment.home)
+        && !project.options.is_installed()
+        && moved_target(project, stray, target).is_none()
 }
 
 /// Where the target now lies, if one entry has its name, and the way there from the link.

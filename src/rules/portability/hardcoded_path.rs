@@ -118,8 +118,9 @@ fn is_offered(source: &Source, span: Span) -> bool {
 
 /// A test's paths are made up, and those of a log or a result are history.
 fn is_test_or_record(path: &Path) -> bool {
-    static NAMES: Words =
-        Words::new("test tests spec fixtures testdata evals examples example sample log jsonl txt");
+    static NAMES: Words = Words::new(
+        "test tests spec fixtures testdata evals examples example sample log jsonl txt bak backup backups",
+    );
     static RESULTS: Words = Words::new("result results report reports output outputs");
     let is_data = path.extension().is_some_and(|extension| extension == "json" || extension == "csv");
     let last_parts = path.iter().rev().take(2).filter_map(|part| part.to_str());
@@ -151,9 +152,10 @@ fn leads_into_checkout(below_home: &str) -> bool {
     !path.starts_with("/.") && path.contains("/skills/")
 }
 
-/// A shell expands `~` only at the start of a word: not after `#!`, `ExecStart=`, `<string>` or a colon.
+/// A shell expands `~` only at the start of a word or a variable's value: not after `#!`, `ExecStart=`, `<string>` or a colon.
 fn expands_tilde(before: &str) -> bool {
-    !before.ends_with(['!', '=', '>', ':'])
+    let variable = before.strip_suffix('=').and_then(|rest| rest.rsplit(' ').next());
+    variable.is_some_and(|name| !name.contains(char::is_lowercase)) || !before.ends_with(['!', '=', '>', ':'])
 }
 
 fn relative_fix(folder: &str) -> String {
@@ -229,7 +231,7 @@ fn home<'a>(source: &'a Source, start: usize, needle: &str) -> Option<(Span, &'a
     let lead = &before[..path_start];
     let is_absolute = !lead.ends_with(|c: char| c.is_ascii_alphanumeric() || "._-~})]*".contains(c))
         && (drive.is_some() || ["/Users/", "/home/"].contains(&needle));
-    let is_route = ["GET ", "POST ", "PUT ", "DELETE ", "PATCH ", "href=\"", "to=\""]
+    let is_route = ["GET ", "POST ", "PUT ", "DELETE ", "PATCH ", "href=\"", "to=\"", "goto('", "goto(\""]
         .iter()
         .any(|mark| lead.ends_with(mark));
     let is_nobody = is_placeholder(account)

@@ -130,7 +130,8 @@ impl<'a> Wording<'a> {
                 (format!("The {noun} {name} is only in {place}, which is not read from here"), bring_here())
             }
             (_, Some(Unloaded::At(path, kind)))
-                if (*kind == Kind::Agent) == (dangling.form == Form::Agent) =>
+                if (*kind == Kind::Agent) == (dangling.form == Form::Agent)
+                    && dangling.intent.reason != Reason::NearMiss =>
             {
                 let root = own_root.filter(|root| path.starts_with(root) && file_name(path) != "SKILL.md");
                 let fix = root
@@ -147,7 +148,12 @@ impl<'a> Wording<'a> {
         match (&self.dangling.nearest, self.dangling.intent.is_fault()) {
             (Some(nearest), true) => format!("Change it to {}", self.spell(nearest)),
             (Some(nearest), false) => format!("If {} is meant, write that", self.spell(nearest)),
-            (None, true) => format!("Remove the reference, or create the {noun}"),
+            (None, true) => match &self.dangling.reworded {
+                Some(other) => {
+                    format!("Change it to {} if that is the {noun}; else remove it", self.spell(other))
+                }
+                None => format!("Remove the reference, or create the {noun}"),
+            },
             (None, false) => {
                 format!("If the reader needs that {noun}, create it or list it under `known-skills`")
             }

@@ -14,6 +14,7 @@ use crate::model::bundle::{FileLink, Place, Target, Whereabouts};
 use crate::model::{Collection, Entry, EntryId, Kind};
 use crate::text::frontmatter::bare_key;
 use crate::text::paths::{PathForm, respell};
+use crate::text::rewording::reworded;
 use crate::text::words::nearest;
 
 /// How many files one path is compared with.
@@ -113,7 +114,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn whereabouts(&self, file: Option<usize>, link: &FileLink) -> Option<Whereabouts> {
-        let base = self.base(file, link.form)?;
+        let base = self.base(file, link)?;
         let expected = normalize(&base.join(&*link.path));
         if let Some(correct) = self.in_other_case(&link.path, &expected) {
             return Some(Whereabouts::OtherCase(correct));
@@ -137,14 +138,16 @@ impl Search<'_> {
         Some(Whereabouts::Found { place, path, written })
     }
 
-    /// The folder that a path of this form starts from.
-    fn base(&self, file: Option<usize>, form: PathForm) -> Option<PathBuf> {
-        match (form, file) {
+    /// The folder that the path starts from.
+    fn base(&self, file: Option<usize>, link: &FileLink) -> Option<PathBuf> {
+        match (link.form, file) {
             (PathForm::InPlugin, _) => self.plugin_folder(),
             (PathForm::InSkillsRoot, _) => {
                 Some(self.files.real(&self.collection.root_of(self.entry).skills_folder()))
             }
-            (PathForm::Link, Some(file)) => {
+            (form, Some(file))
+                if form == PathForm::Link || (form == PathForm::Relative && link.path.starts_with("../")) =>
+            {
                 self.folder.join(&self.entry.bundle.files[file].path).parent().map(Path::to_owned)
             }
             _ => Some(self.folder.clone()),
@@ -210,7 +213,7 @@ impl Search<'_> {
         .then_some(path)
     }
 
-    /// The skill's file whose name has gained a prefix, or differs by a slip.
+    /// The skill's file whose name has gained a prefix, differs by a slip, or is made of the same words.
     fn renamed(&self, path: &str) -> Option<PathBuf> {
         let name = &path.rsplit('/').next()?.to_lowercase();
         let files = || self.entry.bundle.files.iter().take(MOST_COMPARED);
@@ -220,7 +223,15 @@ impl Search<'_> {
         // A file that is in use may be another one, unless the name is long enough to rule that out.
         let in_use = files().map(|file| file.path.as_str()).filter(|_| name.contains('-'));
         let prefixed = unreached().chain(in_use).find(is_prefixed);
-        Some(self.folder.join(prefixed.or_else(|| nearest(path, unreached()))?))
+        let (stem, extension) = name.rsplit_once('.')?;
+        let alike = files().filter_map(|file| {
+            let (other, ending) = file.name().rsplit_once('.')?;
+            (ending == extension).then_some((file.path.as_str(), other))
+        });
+        Some(
+            self.folder
+                .join(prefixed.or_else(|| nearest(path, unreached())).or_else(|| reworded(stem, alike))?),
+        )
     }
 
     /// Outside the skill, a file must share its folder's name too, or have a name of several words.

@@ -69,10 +69,24 @@ impl<'a> Judge<'a> {
             let place = root.path.join(&placement.relative);
             let place = if root.path == entry.folder() && entry.is_skill() { entry.folder() } else { &place };
             let is_loaded = placement.state.is_reached();
-            self.of_place(root, place, is_loaded).or_else(|| self.ignored(root, place, entry))
+            (self.of_place(root, place, is_loaded))
+                .or_else(|| self.ignored(root, place, entry))
+                .or_else(|| self.by_itself(root, entry))
         };
         let verdicts: Option<Vec<_>> = entry.placements.iter().map(of_placement).collect();
         verdicts?.into_iter().next()
+    }
+
+    /// A dated copy, or a form whose name is still to be filled in, in a folder that no host reads.
+    fn by_itself(&self, root: &Root, entry: &Entry) -> Option<Inactive> {
+        let name = entry.frontmatter().get("name").map_or("", |field| field.node.span.of(entry.text()));
+        let reason = match entry.kind {
+            Kind::Skill if names::is_dated(&entry.folder_name) => Reason::Archive,
+            Kind::Skill if name.starts_with("{{") => Reason::Templates,
+            _ => return None,
+        };
+        let is_named = self.top(entry.path()).is_none_or(|top| top.starts_with(entry.folder()));
+        (self.is_unclaimed(root) && !is_named).then(|| Inactive { folder: entry.folder().to_owned(), reason })
     }
 
     /// The nearest path at or above `place` that the user named. What it is called, or lies in, is no evidence.

@@ -32,6 +32,15 @@ pub fn purpose(name: &str, parent: &str) -> Option<Reason> {
     if parent == "skills" && name.ends_with("-workspace") {
         return Some(Reason::Tests);
     }
+    if name == "worktrees" && parent.starts_with('.') {
+        return Some(Reason::Worktree);
+    }
+    if name == "cache" && parent == "plugins" {
+        return Some(Reason::Cache);
+    }
+    if is_dated(&name) {
+        return Some(Reason::Archive);
+    }
     if CATALOGUES.contains(parent) && !name.starts_with(['_', '.']) && !FATES.contains(&name) {
         return None;
     }
@@ -43,6 +52,12 @@ pub fn purpose(name: &str, parent: &str) -> Option<Reason> {
     let purposes: Option<Vec<_>> =
         name.split(['-', '_', '.', ' ']).filter(is_telling).map(purpose_of).collect();
     purposes?.pop()
+}
+
+/// `v-20260413-02` or `2026-04-13`: a copy that is known only by its day.
+pub fn is_dated(name: &str) -> bool {
+    let rest: String = name.trim_start_matches('v').chars().filter(|c| !"-_.t".contains(*c)).collect();
+    rest.len() >= "20260413".len() && rest.starts_with("20") && rest.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `ja`, `zh-CN`, `pt_BR` or `skills-de`.

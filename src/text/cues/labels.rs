@@ -24,7 +24,8 @@ pub fn of(parsed: &Parsed, span: Span, is_invoked: bool) -> Vec<String> {
         labels.extend(list_lead_in(parsed, span.start(), indent(before)));
     }
     if !is_row {
-        let label = item.unwrap_or(before).split_once([':', '：']).map(|(label, _)| label);
+        let opening = item.or_else(|| wrapped_item(parsed, span.start()).filter(|_| fence.is_none()));
+        let label = opening.unwrap_or(before).split_once([':', '：']).map(|(label, _)| label);
         labels.extend(label.filter(|label| label.len() <= LONGEST_LINE_LABEL && !label.contains(['`', '['])));
     }
     let heads_entry = item.or(before.trim_start().strip_prefix('|')).is_some_and(|lead| !has_words(lead));
@@ -48,6 +49,13 @@ pub fn step_before(parsed: &Parsed, span: Span) -> &str {
 fn lines_above(parsed: &Parsed, offset: usize) -> impl Iterator<Item = &str> {
     let start = offset.saturating_sub(REACH).max(parsed.frontmatter.body_start);
     parsed.source.slice(start, offset).rsplit('\n').skip(1).map(str::trim_end).filter(|line| !line.is_empty())
+}
+
+/// The first line of the list item whose text runs on to the offset's line.
+fn wrapped_item(parsed: &Parsed, offset: usize) -> Option<&str> {
+    let runs_on = |line: &&str| line.starts_with(' ') && list_item(line).is_none();
+    let mut lines = parsed.source.slice(offset.saturating_sub(REACH), offset).rsplit('\n');
+    list_item(lines.find(|line| !runs_on(line))?)
 }
 
 fn is_lead_in(line: &str) -> bool {

@@ -43,8 +43,8 @@ pub enum Meaning {
     Retired,
     Planned,
     Example,
-    /// It is shown as what not to write.
-    Mistake,
+    /// It is shown as a right or a wrong way to write something.
+    Specimen,
     /// Another project or product has it.
     Elsewhere,
 }
@@ -130,9 +130,10 @@ impl<'a> Attached<'a> {
         matches!(self.leads[0].rsplit([' ', '(', '\n']).next(), Some("the" | "our" | "your" | "le" | "la"))
     }
 
-    /// "A `seed-sorter` skill" is any such skill.
+    /// "A `seed-sorter` skill", or "a separate `seed-sorter` skill", is any such skill.
     pub fn is_indefinite(&self) -> bool {
-        matches!(self.leads[0].rsplit([' ', '(', '\n']).next(), Some("a" | "an"))
+        !self.has_article()
+            && self.leads[0].rsplit([' ', '(', '\n']).take(2).any(|word| ["a", "an"].contains(&word))
     }
 
     fn says_on(&self, meaning: Meaning, side: Side) -> bool {

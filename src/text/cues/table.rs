@@ -74,7 +74,7 @@ pub(super) static CUES: &[Cue] = cues! {
 
     Supposes [Before] "if|whether|when|unless", "Check whether `/‹sow›` is installed.", "If so, `/‹sow›` is available.";
     Present [After] "(not )?(installed|available|present)|exists|does(n't| not) exist", "If `/‹sow›` is available, go.", "`/‹sow›` shows which are available.";
-    Optional [Ahead, After, Label] "(if|when|where) (it is |it's )?(installed|available|present|enabled),?", "Run `/‹soil-map›` if installed.", "Run `/‹soil-map›` to see if lime is available.";
+    Optional [Ahead, After, Label] "(skip )?(if|when|where) (it is |it's |not )?(installed|available|present|enabled),?", "Run `/‹soil-map›` if installed.", "Run `/‹soil-map›` to see if lime is available.";
     Optional [Ahead, After] "if (it |one )?exists,?", "Read `‹references/local.md›` if it exists.", "If no chart exists, run `/‹chart-room›`.";
     Optional [Ahead, After] "if (you have|the user has)( it)?,?", "If you have the `‹soil-map›` skill, ask it.", "If you have time, run `/‹soil-map›`.";
     Optional [After] "(an? )?(soft|optional) dependency|optional\\)|not (always )?installed", "`‹crew-roll›` is a soft dependency.", "`‹crew-roll›` lists each soft dependency.";
@@ -131,10 +131,10 @@ pub(super) static CUES: &[Cue] = cues! {
     Example [Before] "such as|like", "A command such as `/‹deploy-site›`.", "If you like, run `/‹deploy-site›`.";
     Example [Before] "(would|could|might) be", "It might be `‹references/a.md›`.", "It might help to read `‹references/a.md›`.";
     Example [Label] "examples?|samples?|示例", "Sample:\n```\n/‹deploy-site›\n```", "## Examples\nRun `/‹deploy-site›`.";
-    Example [Label] "^(good|correct|valid|before|after)$", "- Good: `‹scripts/check.py›`", "- Good soil: `‹scripts/check.py›`";
-    Mistake [Label] "^(bad|wrong|incorrect|invalid|(do not|don't|never) (use|write|do this))$", "Wrong:\n```\n/‹sow›\n```", "Do not use for:\n- `/‹sow›`";
+    Example [Label] "^(before|after)$", "- Before: `‹scripts/check.py›`", "- Before sowing: `‹scripts/check.py›`";
+    Specimen [Label] "^(good|correct|valid|bad|wrong|incorrect|invalid|(do not|don't|never) (use|write|do this))$", "Wrong:\n```\n/‹sow›\n```", "Do not use for:\n- `/‹sow›`";
 
-    Elsewhere [Before, After, Label] "built-?in|external|community|third-party|(user-)?global", "Use the built-in `‹canvas›` skill.", "Use `/‹canvas›` on built-in shelves.";
+    Elsewhere [Before, After, Label] "built-?in|external|community|third-party|(user-)?global|(project|user)-(level|specific|scoped)", "Use the built-in `‹canvas›` skill.", "Use `/‹canvas›` on built-in shelves.";
     Elsewhere [After, Label] "(from|in|with) …(plugin|marketplace)|in that (package|repo(sitory)?)", "- `‹chart-reader›` (from the harbour plugin)", "Run `/‹chart-reader›` to test the plugin.";
     Elsewhere [After, Label] "https?://[^ ]+", "- `‹buoy-finder›` (https://example.com/buoys)", "Run `/‹buoy-finder›` on https://example.com.";
     Elsewhere [Ahead, After] "in (slack|discord|telegram),?", "In Slack, run `/‹remind›`.", "Run `/‹remind›` and post it in Slack.";

@@ -6,7 +6,7 @@ use crate::text::words::{Pattern, Words};
 
 /// Blanks to fill in, and runs along the alphabet or the keyboard.
 static TYPED: Words = Words::new(
-    "example xxxx your dummy fake sample placeholder redacted changeme test \
+    "example xxxx asdf your dummy fake sample placeholder redacted changeme test \
      abcdef 123456 000000 abc123 a1b2c3 1a2b3c qwerty deadbeef",
 );
 /// `token`, `TOKEN`, `myToken`, `v2` or `2024`.

@@ -61,7 +61,14 @@ impl<'a> PathJudge<'a> {
             keys.rfind(|key| key.start() < link.span.start()) == Some(hooks.key_span)
                 && self.parsed.is_in_frontmatter(link.span.start())
         });
+        // `<skill-root>/sow/run.sh` starts from the folder that holds the skills.
+        let is_from_above = link.form == PathForm::InSkill
+            && link.path.split_once('/').is_some_and(|(first, rest)| {
+                first == self.entry.folder_name && self.entry.bundle.has_file(rest)
+            })
+            && !link.span.of(self.parsed.text()).starts_with(['$', '{']);
         if is_supplied
+            || is_from_above
             || is_in_hook
             || self.is_from_variable(link)
             || self.is_markup_sample(link)
@@ -184,6 +191,9 @@ impl<'a> PathJudge<'a> {
                 Some(Place::Tree | Place::PluginRoot) => false,
                 _ if self.is_in_program(link) => false,
                 _ if first.contains(char::is_uppercase) => attached.says_beside(Meaning::Bundled),
+                None if first == "scripts" && !self.project.realm_of(self.entry).is_complete => {
+                    attached.says_beside(Meaning::Bundled)
+                }
                 _ => self.is_main() && is_presented() && !self.is_shared(first),
             }
         };
@@ -191,6 +201,7 @@ impl<'a> PathJudge<'a> {
         let is_plugins = self.found_in(link) == Some(Place::PluginRoot) && {
             let (before, after) = self.parsed.source.sentence(link.span);
             !is_presented()
+                || !self.entry.is_skill()
                 || before.contains("plugin")
                 || after.contains("plugin")
                 || self.anchors_folder(first)
@@ -214,9 +225,7 @@ impl<'a> PathJudge<'a> {
             let is_listed =
                 || (heads_item || attached.says(Meaning::Bundled)) && !attached.says(Meaning::Example);
             let is_own = has_folder && self.is_main() && (attached.is_invoked() || is_listed());
-            may_be_sample
-                && !is_own
-                && *self.teaches_skills.get_or_init(|| teaches_skills(self.writer, self.parsed))
+            may_be_sample && !is_own && self.teaches_skills()
         };
         let is_state = || {
             let is_in_bundle_folder = link.path.split('/').any(is_bundle_folder);
@@ -244,13 +253,15 @@ impl<'a> PathJudge<'a> {
             Some(Doubt::Copied)
         } else if is_misplaced {
             None
+        } else if link.form == PathForm::InPlugin && self.is_sample_of_a_plugin(link) {
+            Some(Doubt::Example)
         } else if is_unanchored && self.follows_another_skill(link) {
             Some(Doubt::Elsewhere)
         } else if !self.is_main() && self.climbs_to_nothing(link) {
             Some(Doubt::Copied)
         } else if is_lesson() {
             Some(Doubt::Lesson)
-        } else if is_state() {
+        } else if is_state() || (link.form != PathForm::Link && folder.split('/').any(is_for_output)) {
             Some(Doubt::State)
         } else {
             // Installers leave out the files whose names start so.
@@ -259,6 +270,16 @@ impl<'a> PathJudge<'a> {
                 .then_some(Doubt::Copied)
                 .filter(|_| is_unanchored && !link.path.contains("__"))
         }
+    }
+
+    /// Settings in a fence are never carried out, and a guide to writing plugins names the files of its reader's.
+    fn is_sample_of_a_plugin(&self, link: &FileLink) -> bool {
+        self.parsed.source.before(link.span.start()).contains("\": ")
+            || (self.teaches_skills() && !self.writer.links().iter().take(MOST_LINKS).any(is_sound_in_plugin))
+    }
+
+    fn teaches_skills(&self) -> bool {
+        *self.teaches_skills.get_or_init(|| teaches_skills(self.writer, self.parsed))
     }
 
     /// Supporting documents speak of many projects' files, and show how to run their scripts.
@@ -390,4 +411,12 @@ impl<'a> PathJudge<'a> {
         let text = self.parsed.text();
         self.fence(link).is_some_and(|fence| !fence.is_text(text) && !fence.is_shell(text))
     }
+}
+
+fn is_for_output(folder: &str) -> bool {
+    matches!(folder, "output" | "outputs")
+}
+
+fn is_sound_in_plugin(link: &FileLink) -> bool {
+    link.form == PathForm::InPlugin && !link.is_broken()
 }

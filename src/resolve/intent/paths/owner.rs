@@ -120,7 +120,9 @@ impl PathJudge<'_> {
             commands.contains("cd ").then(|| CHANGE_OF_FOLDER.captures_iter(commands).last()).flatten();
         last.is_some_and(|cd| {
             let is_namesake = cd[1].strip_prefix("~/").is_some_and(|below| !below.starts_with('.'));
-            !cd[1].to_lowercase().contains("skill")
+            let last = cd[1].trim_end_matches(['/', '"']).rsplit('/').next().unwrap_or_default();
+            let is_another_skill = cd[1].contains("skills/") && !last.contains(['$', '<', '{']);
+            (is_another_skill || !cd[1].to_lowercase().contains("skill"))
                 && (is_namesake || !cd[1].contains(&self.entry.folder_name))
         })
     }
