@@ -171,7 +171,12 @@ impl Finder<'_> {
             let after = &self.text[slash + 1..];
             let joins_words = before.ends_with(char::is_alphanumeric)
                 && (before.ends_with(|c: char| c.is_ascii()) || !after.starts_with(|c: char| c.is_ascii()));
-            if joins_words || !after.starts_with(is_name_character) || !BEFORE_COMMAND.is_match(before) {
+            let follows_quotation = before.ends_with(['”', '’']);
+            if joins_words
+                || follows_quotation
+                || !after.starts_with(is_name_character)
+                || !BEFORE_COMMAND.is_match(before)
+            {
                 continue;
             }
             // `[/note]` closes a block. A link's text has its address after it.

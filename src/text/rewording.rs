@@ -3,7 +3,7 @@
 /// A shorter word that opens a longer one is the same word only from this length.
 const SHORTEST_ROOT: usize = 3;
 
-/// The one candidate that has the name's words in any order and form, with at most one more or one fewer.
+/// The one candidate that has the name's words in any order: in another form, or with one more or one fewer.
 pub fn reworded<T>(name: &str, candidates: impl Iterator<Item = (T, impl AsRef<str>)>) -> Option<T> {
     let own = words(name);
     let mut ranked: Vec<_> = candidates
@@ -21,9 +21,15 @@ fn words(name: &str) -> Vec<&str> {
 /// How many words only one of them has, if that is few enough.
 fn distance(one: &[&str], other: &[&str]) -> Option<usize> {
     let (fewer, more) = if one.len() <= other.len() { (one, other) } else { (other, one) };
-    let is_shared = |word: &&str| more.iter().any(|other| is_same_word(word, other));
     let extra = more.len() - fewer.len();
+    // With a word more, another form of a word is one change too many: `mode` is not `model`.
+    let is_alike = if extra == 0 { is_same_word } else { is_same_noun };
+    let is_shared = |word: &&str| more.iter().any(|other| is_alike(word, other));
     (fewer.len() > 1 && extra < 2 && fewer.iter().all(is_shared)).then_some(extra)
+}
+
+fn is_same_noun(one: &str, other: &str) -> bool {
+    one.trim_end_matches('s').eq_ignore_ascii_case(other.trim_end_matches('s'))
 }
 
 /// `plan` and `planning`, `docs` and `documentation`.
@@ -52,6 +58,7 @@ mod tests {
         );
         assert_eq!(pick("old-seed-sorter", &["seed-sorter", "sorter"]), Some("seed-sorter"));
         assert_eq!(pick("seed-sorter", &["north-seed-sorter", "south-seed-sorter"]), None);
+        assert_eq!(pick("seed-mode", &["seed-model-picker"]), None);
         assert_eq!(pick("sorter", &["seed-sorter"]), None);
     }
 }

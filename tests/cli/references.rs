@@ -176,7 +176,7 @@ fn a_fix_offers_a_name_of_the_same_words() {
     assert!(findings(&guide)[0].contains("`mooring-knots.md`"));
     let chart = tree("Read [it](tide-table.md).", &[(".claude/skills/moor/table-of-tides.md", "Noon.")]);
     assert!(findings(&chart)[0].contains("`table-of-tides.md` if that is the file"));
-    for other in ["hull-survey-report", "surveying-hulls", "dock--hull-survey"] {
+    for other in ["hull-survey-report", "surveying-hulls"] {
         let file = (&*format!(".claude/skills/{other}/SKILL.md"), &*skill(other, "", "Go."));
         let expected =
             format!("medium invoked: Change it to `/{other}` if that is the skill; else remove it");

@@ -139,7 +139,9 @@ impl<'a> Setting<'a> {
         };
         // In a project's own folder of hooks, it is a list to copy into the settings.
         let is_plugin = || {
-            !folder.ends_with(CLAUDE_FOLDER) && (self.files.is_folder(&folder.join("skills")) || names_root())
+            !folder.ends_with(CLAUDE_FOLDER)
+                && !folder.ends_with(".claude-plugin")
+                && (self.files.is_folder(&folder.join("skills")) || names_root())
         };
         match self.other_manifest(folder) {
             Some(manifest) => manifest.host,

@@ -37,6 +37,12 @@ impl<'a> NameJudge<'a> {
         on_side(-1).chain(on_side(1)).any(|other| other.form == self.form && other.names_another_entry())
     }
 
+    /// Whether a word follows it that joins no series.
+    pub(super) fn runs_into_prose(&self) -> bool {
+        let next = self.after().strip_prefix(' ').and_then(|rest| rest.split(' ').next());
+        next.is_some_and(|word| word.starts_with(char::is_alphabetic) && !CONJUNCTIONS.contains(word))
+    }
+
     /// The mentions on one side of it, nearest first.
     fn neighbours(&self, step: isize) -> impl Iterator<Item = NameJudge<'a>> {
         (1..MOST_NEIGHBOURS)

@@ -105,6 +105,13 @@ impl<'a> Writer<'a> {
         words.find(|word| !word.is_empty())?.eq_ignore_ascii_case("deprecated").then_some(Doubt::Abandoned)
     }
 
+    /// Whether a plugin's path starts from a host's folder in a project, which can only be its user's.
+    pub(super) fn is_in_a_project(self, project: &Project, path: &str) -> bool {
+        path.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+            && !project.options.is_installed()
+            && self.entry().is_some_and(|entry| project.root_of(entry).plugin.is_some())
+    }
+
     pub(super) fn links(self) -> &'a [FileLink] {
         match self {
             Self::Entry(entry) => &entry.bundle.links,

@@ -2,9 +2,9 @@
 
 use super::Doubt;
 use super::names::NameJudge;
-use crate::model::Host;
-use crate::model::inactive::Reason;
+use crate::model::inactive::{Reason, is_archive};
 use crate::model::names::{Resolution, Unloaded};
+use crate::model::{Host, Kind};
 use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
 use crate::text::words::{Pattern, Words, slug};
@@ -52,9 +52,19 @@ impl NameJudge<'_> {
         is_built_in
             || is_a_plugins_affair
             || self.is_left_out_by_manifest()
-            || matches!(project.names.unloaded.get(&name), Some(Unloaded::Supplied))
+            || self.is_supplied(&name)
+            || self.parsed.frontmatter.text("name") == Some(self.name)
+                && self.document.writer.file().is_some()
             || project.layout.may_hide(self.name)
             || project.options.known_skills.iter().any(|known| slug(known) == name)
+    }
+
+    /// A plugin's workflow is called with the plugin's name in front.
+    fn is_supplied(&self, name: &str) -> bool {
+        let names = &self.project.names;
+        let in_plugin = name.match_indices([':', '-']).filter(|(at, _)| names.has_plugin(&name[..*at]));
+        let mut spellings = in_plugin.map(|(at, _)| &name[at + 1..]).chain([name]);
+        spellings.any(|name| names.unloaded.get(name) == Some(&Unloaded::Supplied))
     }
 
     /// It lies where its plugin should have it, so the fault is the manifest's, which has its own finding.
@@ -118,6 +128,8 @@ impl NameJudge<'_> {
             None
         } else if self.attached().says(Meaning::Elsewhere)
             || (self.form == Form::Code && self.attached().says_beside(Meaning::OtherThing))
+            || (self.form == Form::Path
+                && self.document.writer.is_in_a_project(self.project, self.span.of(self.parsed.text())))
             || (!self.is_realm_complete() && (is_installed_here() || self.is_run_as_program()))
         {
             Some(Doubt::Elsewhere)
@@ -158,11 +170,17 @@ impl NameJudge<'_> {
         !path.starts_with(root) && beside.is_some_and(is_variant)
     }
 
-    /// No host reads a tree's `templates/skills` or bare `commands` in place, but its installer may copy them.
+    /// No host reads a tree's `templates/skills` or stray `commands` in place, but its installer may copy them.
     fn is_for_an_installer(&self) -> bool {
-        let inactive =
-            self.project.names.inactive(self.name).and_then(|id| self.project.entry(id).inactive.as_ref());
-        let is_stock = inactive.is_some_and(|why| matches!(why.reason, Reason::Templates | Reason::NameOnly));
+        let names = &self.project.names;
+        let inactive = names.inactive(self.name).and_then(|id| self.project.entry(id).inactive.as_ref());
+        let is_stock = match (inactive, names.unloaded.get(self.name)) {
+            (Some(why), _) => matches!(why.reason, Reason::Templates | Reason::NameOnly),
+            (None, Some(Unloaded::At(path, Kind::Command))) => {
+                self.nearest().is_none() && !path.iter().filter_map(|part| part.to_str()).any(is_archive)
+            }
+            _ => false,
+        };
         is_stock && !self.is_realm_complete()
     }
 

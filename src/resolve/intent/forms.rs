@@ -33,7 +33,7 @@ impl<'a> NameJudge<'a> {
                 let describes_entry = self.before().contains('—')
                     || self.before().trim_start().contains(" - ")
                     || self.before().rfind('(') > self.before().rfind(')');
-                (self.is_related() && !describes_entry && self.is_among_skills())
+                (self.is_related() && !describes_entry && !self.runs_into_prose() && self.is_among_skills())
                     .then_some(Reason::AmongSkills)
             }
         }
@@ -148,7 +148,8 @@ impl<'a> NameJudge<'a> {
         let is_argument = before.ends_with("skill: \"") || before.ends_with("skill: '");
         if is_argument || (before.ends_with('`') && after.starts_with('`')) {
             let attached = self.attached();
-            let is_named = is_compound(name) || attached.is_invoked() || (is_argument && !self.is_fenced());
+            let is_one = attached.is_invoked() && !after.starts_with("` skills");
+            let is_named = is_compound(name) || is_one || (is_argument && !self.is_fenced());
             return is_named.then_some(Reason::CalledASkill);
         }
         let ends_phrase = || SKILL_ENDS_PHRASE.is_match(self.parsed.source.sentence(self.span).1);

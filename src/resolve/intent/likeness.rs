@@ -97,7 +97,11 @@ impl<'a> NameJudge<'a> {
     }
 
     fn family(&self) -> impl Iterator<Item = &'a Entry> {
-        self.project.names.family(self.name).iter().take(MOST_COMPARED).map(|&id| self.project.entry(id))
+        self.family_of(self.name)
+    }
+
+    fn family_of(&self, name: &str) -> impl Iterator<Item = &'a Entry> {
+        self.project.names.family(name).iter().take(MOST_COMPARED).map(|&id| self.project.entry(id))
     }
 
     /// Whether several of the writer's neighbours start with its first word.
@@ -129,7 +133,9 @@ impl<'a> NameJudge<'a> {
         let bare = self.name.rsplit(':').next()?;
         let mut longer =
             self.project.neighbours(self.document.writer.entry()?).map(|other| other.name.as_str());
-        longer.find(|name| name.split_once('-').is_some_and(|(_, rest)| rest == bare))
+        let is_longer =
+            |rest: &str| rest.ends_with('-') && (is_compound(bare) || rest.matches('-').count() == 1);
+        longer.find(|name| name.strip_suffix(bare).is_some_and(is_longer))
     }
 
     /// The entry near the writer whose name is made of the same words.
@@ -143,7 +149,7 @@ impl<'a> NameJudge<'a> {
         };
         let (plugin, bare) = self.name.split_once(':').unwrap_or(("", self.name));
         let mut names: Vec<_> =
-            near.chain(self.family()).filter(is_candidate).map(|other| &other.name).collect();
+            near.chain(self.family_of(bare)).filter(is_candidate).map(|other| &other.name).collect();
         names.sort();
         names.dedup();
         let found = if plugin.is_empty() {

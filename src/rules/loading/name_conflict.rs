@@ -96,7 +96,9 @@ fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Op
     if spans_hosts && are_same {
         return None;
     }
-    let severity = if spans_hosts { Low } else { verdict.severity };
+    // A command that repeats its skill does the same, whichever wins.
+    let is_mirror = are_same && group.iter().any(|(entry, _)| entry.kind != first.kind);
+    let severity = if spans_hosts || is_mirror { Low } else { verdict.severity };
     let path =
         |entry: &Entry| code(project.display(if entry.is_skill() { entry.folder() } else { entry.path() }));
     let others = some_of(group[1..].iter().map(|(entry, _)| path(entry)), 3);

@@ -86,8 +86,10 @@ fn host_that_misses_a_call(case: &Case) -> Option<Host> {
         named.any(|mention| is_call(mention.form) && mention.stands_out(&caller.parsed))
     };
     // `pack/sow` named `pack-sow` is installed under that name.
-    let mut folders = entry.folder().iter().rev().skip(1);
-    if folders.next().is_some_and(|pack| entry.name == format!("{}-{}", pack.display(), entry.folder_name)) {
+    let mut folders = entry.folder().iter().rev().skip(1).take(3);
+    let is_packed = folders.any(|pack| entry.name == format!("{}-{}", pack.display(), entry.folder_name));
+    let mut namesakes = project.names.all(&entry.folder_name).iter().map(|&id| project.entry(id));
+    if is_packed || namesakes.any(|other| other.kind == Kind::Command) {
         return None;
     }
     let host = case.hosts.or_major().find(|host| host.facts().identity == Identity::Name)?;

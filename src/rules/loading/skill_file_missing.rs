@@ -1,4 +1,5 @@
 use crate::base::paths::file_name;
+use crate::model::inactive::is_archive;
 use crate::model::layout::StrayKind;
 use crate::rules::prelude::*;
 
@@ -24,10 +25,13 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
     super::of_strays(project, |stray, location| {
         let StrayKind::NoSkillFile { instructions } = &stray.kind else { return None };
         let prefix = format!("{}/{instructions}", file_name(&stray.path));
-        if project
-            .entries
-            .iter()
-            .any(|entry| entry.bundle.links.iter().any(|link| link.path.ends_with(&prefix)))
+        let below_root =
+            stray.path.strip_prefix(&project.layout.root(stray.root).path).unwrap_or(&stray.path);
+        if below_root.iter().filter_map(|folder| folder.to_str()).any(is_archive)
+            || project
+                .entries
+                .iter()
+                .any(|entry| entry.bundle.links.iter().any(|link| link.path.ends_with(&prefix)))
         {
             return None;
         }

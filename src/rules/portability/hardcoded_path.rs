@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
 static HOMES: Needles = Needles::new(&["/Users/", "/home/", "\\Users\\", "\\users\\", ":/users/"]);
 static NOBODY: Words = Words::new(
     "you me user users username name someone somebody person example foo bar test testuser demo dev developer alice bob \
-     carol john jane johndoe janedoe jdoe john.doe jane.doe me2 x xx xxx shared public default guest all admin runner runneradmin \
+     carol john jane johndoe janedoe jdoe john.doe jane.doe me2 x xx xxx shared public default guest all admin administrator runner runneradmin \
      node app appuser ubuntu debian ec2-user vscode codespace gitpod circleci jenkins travis vagrant docker jovyan \
      linuxbrew pi git www-data deploy nonroot claude jules agent sandbox coder oai runtime ci build builder worker postgres \
      sagemaker-user site victim target attacker kali project projects index page dashboard login path",
@@ -83,7 +83,8 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
         .next()
         .unwrap_or_default()
         .split(['/', '\\']);
-    if below.any(|folder| ["some-", "my-", "your-"].iter().any(|opening| folder.starts_with(opening))) {
+    if below.any(|folder| ["some-", "my-", "your-", "..."].iter().any(|opening| folder.starts_with(opening)))
+    {
         return false;
     }
     // Another machine's home folder is the same for everyone who signs in there.

@@ -90,7 +90,7 @@ impl Search<'_> {
         if let Some(file) = folder.skill_file() {
             self.add(&folder.name, Unloaded::At(folder.path.join(&file.name), Kind::Skill));
             if !self.roots.contains(folder.path.as_path()) {
-                return;
+                return folder.folder("commands").into_iter().for_each(|commands| self.visit(commands));
             }
         }
         let is_named = |(word, _): &&(&str, Kind)| folder.name.split(['-', '_']).any(|part| part == *word);

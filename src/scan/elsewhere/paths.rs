@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::untracked::Untracked;
-use crate::base::paths::{normalize, relative_between, slashed};
+use crate::base::paths::{file_name, normalize, relative_between, slashed};
 use crate::disk::Files;
 use crate::disk::walk::Folder;
-use crate::model::bundle::{FileLink, Place, Target, Whereabouts};
+use crate::model::bundle::{BundledFile, FileLink, Place, Target, Whereabouts, is_bundle_folder};
 use crate::model::{Collection, Entry, EntryId, Kind};
 use crate::text::frontmatter::bare_key;
 use crate::text::paths::{PathForm, respell};
@@ -134,7 +134,8 @@ impl Search<'_> {
         // A path out of a plugin breaks once the plugin is installed.
         let is_reachable = self.plugin_folder().is_none_or(|plugin| path.starts_with(plugin));
         let is_in_copy = place == Place::Tree && path.iter().any(|folder| *folder == *self.entry.folder_name);
-        let written = (is_reachable && !is_in_copy).then(|| relative_between(&base, &path));
+        let leaves_root = link.form == PathForm::InSkillsRoot && !path.starts_with(&base);
+        let written = (is_reachable && !is_in_copy && !leaves_root).then(|| relative_between(&base, &path));
         Some(Whereabouts::Found { place, path, written })
     }
 
@@ -213,32 +214,42 @@ impl Search<'_> {
         .then_some(path)
     }
 
-    /// The skill's file whose name has gained a prefix, differs by a slip, or is made of the same words.
+    /// The skill's file whose name has gained or lost words at one end, differs by a slip, or is made of the same words.
     fn renamed(&self, path: &str) -> Option<PathBuf> {
-        let name = &path.rsplit('/').next()?.to_lowercase();
-        let files = || self.entry.bundle.files.iter().take(MOST_COMPARED);
-        let unreached = || files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
-        let is_prefixed =
-            |other: &&str| other.to_lowercase().strip_suffix(name).is_some_and(|rest| rest.ends_with('-'));
-        // A file that is in use may be another one, unless the name is long enough to rule that out.
-        let in_use = files().map(|file| file.path.as_str()).filter(|_| name.contains('-'));
-        let prefixed = unreached().chain(in_use).find(is_prefixed);
+        let name = path.rsplit('/').next()?.to_lowercase();
         let (stem, extension) = name.rsplit_once('.')?;
-        let alike = files().filter_map(|file| {
-            let (other, ending) = file.name().rsplit_once('.')?;
-            (ending == extension).then_some((file.path.as_str(), other))
-        });
-        Some(
-            self.folder
-                .join(prefixed.or_else(|| nearest(path, unreached())).or_else(|| reworded(stem, alike))?),
-        )
+        let files = || self.entry.bundle.files.iter().take(MOST_COMPARED);
+        let stems = || {
+            files().filter_map(|file| {
+                let (other, ending) = file.name().rsplit_once('.')?;
+                (ending == extension).then(|| (file, other.to_lowercase()))
+            })
+        };
+        // A file that is in use may be another one, unless the name is long enough to rule that out.
+        let is_kin = |(file, other): &(&BundledFile, String)| match file.is_reachable {
+            true => stem.contains('-') && other.ends_with(&format!("-{stem}")),
+            false => extends(other, stem) || extends(stem, other),
+        };
+        let kin =
+            stems().filter(is_kin).min_by_key(|(file, _)| file.is_reachable).map(|(file, _)| &*file.path);
+        let unreached = files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
+        let by_words = || reworded(stem, stems()).map(|file| &*file.path);
+        Some(self.folder.join(kin.or_else(|| nearest(path, unreached)).or_else(by_words)?))
     }
 
     /// Outside the skill, a file must share its folder's name too, or have a name of several words.
     fn in_tree(&self, path: &str) -> Option<PathBuf> {
         let all = self.namesakes_of(path).filter(|all| all.len() <= MOST_COMPARED)?;
         let least = if path.rsplit('/').next()?.contains(['-', '_']) { 1 } else { 2 };
-        let alike = all.iter().filter(|other| shared_end(other, path) >= least);
+        // Every skill has its `references`, so that folder's name says nothing of another skill's file.
+        let is_unrelated = |other: &Path| {
+            let mut folders = other.ancestors().skip(1).map(file_name);
+            folders.next().is_some_and(|folder| least > 1 && is_bundle_folder(&folder))
+                && folders.next().is_some_and(|skill| {
+                    !self.collection.names.all(&skill).is_empty() && !self.entry.text().contains(&skill)
+                })
+        };
+        let alike = all.iter().filter(|other| shared_end(other, path) >= least && !is_unrelated(other));
         let nearness = |other: &Path| other.iter().zip(&self.folder).take_while(|(a, b)| a == b).count();
         (alike.clone().count() <= MOST_NAMESAKES)
             .then(|| only_best(alike, |other| (shared_end(other, path), nearness(other))))?
@@ -256,6 +267,12 @@ fn place_in_skill(found: &Path, path: &str) -> Place {
         && shared_end(found, path) < 2
         && found.ancestors().nth(2).is_some_and(|above| above.ends_with(folders[1]));
     if is_sibling { Place::Renamed } else { Place::OwnSkill }
+}
+
+/// Whether a name is another with more words before or after it.
+fn extends(long: &str, short: &str) -> bool {
+    long.strip_suffix(short).is_some_and(|rest| rest.ends_with('-'))
+        || long.strip_prefix(short).is_some_and(|rest| rest.starts_with('-'))
 }
 
 /// A name that any folder may hold.

@@ -213,8 +213,17 @@ impl<'a> Judge<'a> {
         let is_original = |index: &usize| languages[*index].is_none() && verdicts[*index].is_none();
         let key = |index: usize| (entries[index].kind, &entries[index].folder_name);
         let originals: FxHashSet<_> = (0..entries.len()).filter(is_original).map(key).collect();
+        // A translation outlives its original, so most of a folder speaks for the rest.
+        let mut balances = FxHashMap::<&Path, isize>::default();
+        for (index, folder) in
+            languages.iter().enumerate().filter_map(|(index, folder)| Some((index, (*folder)?)))
+        {
+            *balances.entry(folder).or_default() += if originals.contains(&key(index)) { 1 } else { -1 };
+        }
         for (index, folder) in languages.into_iter().enumerate() {
-            if let Some(folder) = folder.filter(|_| originals.contains(&key(index))) {
+            if let Some(folder) =
+                folder.filter(|folder| originals.contains(&key(index)) || balances.get(folder) > Some(&0))
+            {
                 verdicts[index] = Some(Inactive { folder: folder.to_owned(), reason: Reason::Translation });
             }
         }

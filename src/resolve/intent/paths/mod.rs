@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use super::document::{Writer, teaches_skills};
 use super::{Doubt, Intent, Reason};
 use crate::model::bundle::{FileLink, Place, Target, Whereabouts, is_bundle_folder, is_markdown};
+use crate::model::layout::Scope;
 use crate::model::{Entry, Kind};
 use crate::resolve::Project;
 use crate::text::Parsed;
@@ -31,6 +32,8 @@ static PROJECT_DOCUMENTS: Words = Words::new(
 );
 static SKILL_DOCUMENTS: Words = Words::new("reference examples forms");
 static STATE_EXTENSIONS: Words = Words::new("json jsonl log db txt yaml yml env csv pid lock");
+static LOG_EXTENSIONS: Words = Words::new("jsonl log");
+static OUTPUT_FOLDERS: Words = Words::new("output outputs");
 static IMAGE_EXTENSIONS: Words = Words::new("png jpg jpeg gif svg webp");
 static DOMAIN: Pattern = Pattern::new(r"^[^./]+\.[^/]+/|\.(?:com|org|io|net|ai|dev)$");
 static EXISTENCE_TEST: Pattern = Pattern::new(r"(?:\[|test) +(?:! )?-[defrsx] ");
@@ -234,6 +237,11 @@ impl<'a> PathJudge<'a> {
                 && !is_in_bundle_folder
                 && !has_folder
         };
+        let is_record = || {
+            link.form != PathForm::Link
+                && (has_extension(&LOG_EXTENSIONS)
+                    || folder.split('/').any(|name| OUTPUT_FOLDERS.contains(name)))
+        };
         if let Some(doubt) = Doubt::in_words(attached, has_folder || !is_unanchored || is_misplaced) {
             Some(doubt)
         } else if !self.is_main() && has_extension(&IMAGE_EXTENSIONS) {
@@ -259,9 +267,11 @@ impl<'a> PathJudge<'a> {
             Some(Doubt::Elsewhere)
         } else if !self.is_main() && self.climbs_to_nothing(link) {
             Some(Doubt::Copied)
+        } else if self.is_for_the_users_project(link) {
+            Some(Doubt::Elsewhere)
         } else if is_lesson() {
             Some(Doubt::Lesson)
-        } else if is_state() || (link.form != PathForm::Link && folder.split('/').any(is_for_output)) {
+        } else if is_state() || is_record() {
             Some(Doubt::State)
         } else {
             // Installers leave out the files whose names start so.
@@ -298,6 +308,18 @@ impl<'a> PathJudge<'a> {
             && !below.ends_with("SKILL.md")
             && self.found_in(link).is_none()
             && !self.leads_into_skill(link)
+    }
+
+    /// A skill that is kept apart from any project is written for the one that it will be copied into.
+    fn is_for_the_users_project(&self, link: &FileLink) -> bool {
+        let leaves_root = self.project.root_of(self.entry).scope == Scope::Folder
+            && link.path.starts_with("../../")
+            && self.climbs_to_nothing(link);
+        leaves_root
+            || (link.form == PathForm::InSkillsRoot
+                && self.found_in(link).is_none()
+                && !link.path.starts_with(&self.entry.folder_name)
+                && self.writer.is_in_a_project(self.project, link.span.of(self.parsed.text())))
     }
 
     /// `CONTRIBUTING.md` or `docs/setup.md`, as a sample read-me links to them.
@@ -411,10 +433,6 @@ impl<'a> PathJudge<'a> {
         let text = self.parsed.text();
         self.fence(link).is_some_and(|fence| !fence.is_text(text) && !fence.is_shell(text))
     }
-}
-
-fn is_for_output(folder: &str) -> bool {
-    matches!(folder, "output" | "outputs")
 }
 
 fn is_sound_in_plugin(link: &FileLink) -> bool {

@@ -139,7 +139,9 @@ impl PathJudge<'_> {
         let setting = source.slice(at.saturating_sub(REACH), at).rsplit_once(&format!("{name}="));
         let value = setting.and_then(|(_, rest)| rest.lines().next());
         let is_own = |value: &str| value.contains(&self.entry.folder_name) || value.contains("SKILL_DIR");
-        value.is_some_and(|value| !is_own(value)) || !name.contains(char::is_uppercase)
+        value.is_some_and(|value| !is_own(value))
+            || !name.contains(char::is_uppercase)
+            || (name.contains(char::is_lowercase) && self.is_in_program(link))
     }
 
     /// Whether another skill has the file, and the line names that skill, or this one is named after it.
