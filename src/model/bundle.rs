@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::inactive::is_archive;
 use crate::base::span::Span;
 use crate::text::Parsed;
 use crate::text::mentions::Form;
@@ -66,6 +67,7 @@ impl BundledFile {
         ["template", "example", "sample", "assets/", "fixture", "changelog"]
             .iter()
             .any(|word| path.contains(word))
+            || path.rsplit('/').skip(1).any(|folder| is_archive(folder) || folder == "history")
     }
 
     pub fn is_markdown(&self) -> bool {

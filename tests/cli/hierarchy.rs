@@ -244,6 +244,17 @@ fn a_skill_that_is_its_own_parent_is_drawn_once() {
 }
 
 #[test]
+fn many_parents_with_no_type_or_section_are_another_scheme() {
+    let sandbox = Sandbox::new();
+    let lacks_a_type = || !sandbox.json(&["audit"]).of_rule("type-missing").is_empty();
+    sandbox.add_skill("garden", "", "Dig.");
+    (0..9).for_each(|bed| sandbox.add_skill(&format!("bed-{bed}"), "parent: garden\n", "Weed."));
+    assert!(lacks_a_type());
+    sandbox.add_skill("bed-9", "parent: garden\n", "Weed.");
+    assert!(!lacks_a_type());
+}
+
+#[test]
 fn a_file_that_is_not_text_lacks_no_section() {
     let sandbox = Sandbox::new();
     sandbox.write("home/.claude/skills/sow/SKILL.md", [0; 50]);

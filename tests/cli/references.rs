@@ -41,7 +41,7 @@ fn form_sets_the_loudness_and_a_doubt_lowers_it() {
         ("Each `boat-*` skill has its rules in `references/chart.md`.", "low bundle-path elsewhere:"),
         ("Use the `hull-survey` skill in `dock-tools`.", "low called-a-skill elsewhere:"),
         ("Use the `hull-survey` skill.\n\n```sh\nhull-survey open\n```", "low called-a-skill elsewhere:"),
-        ("The idea is that of the `hull-survey` skill.", "low called-a-skill elsewhere:"),
+        ("The idea is that of the `hull-survey` skill.", "low called-a-skill spoken-of:"),
         ("Wait for a separate `/hull-survey` skill.", "low called-a-skill example:"),
         ("- **Examples**: a chart, or\n  `references/chart.md`", "low bundle-path example:"),
         ("**Good:** `See references/chart.md`", "low bundle-path example:"),

@@ -135,12 +135,14 @@ impl Hierarchy {
             by_root.entry(skill.placement().root).or_default().push(skill);
         }
         let mut follows = vec![false; self.0.len()];
+        let heeds_parents = !self.has_own_scheme(skills);
         for members in by_root.values() {
             let has_foreign =
                 members.iter().any(|skill| matches!(self.role(skill.id).declared, DeclaredType::Foreign(_)));
             for skill in members {
                 follows[skill.id.index()] =
-                    shows_convention(project, skill, self.role(skill.id), has_foreign);
+                    shows_convention(project, skill, self.role(skill.id), has_foreign)
+                        || (heeds_parents && self.role(skill.id).parent.is_some());
             }
         }
         self.spread(project, &mut follows);
@@ -152,6 +154,16 @@ impl Hierarchy {
                 self.0[index].follows_convention = forced.unwrap_or(follows[index] || is_adopted);
             }
         }
+    }
+
+    /// Many skills with a `parent`, and not one with the convention's types or sections, follow another scheme.
+    fn has_own_scheme(&self, skills: &[&Entry]) -> bool {
+        const FEWEST_PARENTS: usize = 10;
+        let is_conventional = |skill: &&Entry| {
+            self.role(skill.id).declared_type().is_some() || sections::has_own_headings(skill)
+        };
+        skills.iter().filter(|skill| self.role(skill.id).parent.is_some()).count() >= FEWEST_PARENTS
+            && !skills.iter().any(is_conventional)
     }
 
     /// Carries the convention from each skill to its lead and to its executors.
@@ -229,9 +241,6 @@ fn shows_convention(project: &Project, skill: &Entry, role: &Role, has_foreign_n
         Some(SkillType::Executor | SkillType::Utility) => true,
         Some(SkillType::Orchestrator) if !has_foreign_neighbours => true,
         // PAI's skills have the same headings without meaning this by them.
-        _ => {
-            role.parent.is_some()
-                || (sections::has_own_headings(skill) && !super::pai::applies(project, skill))
-        }
+        _ => sections::has_own_headings(skill) && !super::pai::applies(project, skill),
     }
 }

@@ -23,6 +23,8 @@ const MOST_USES: usize = 24;
 /// A text that says `SKILL.md` this often, outside any path, is about writing skills.
 const LESSON_MENTIONS: usize = 6;
 const LESSON_BYTES_A_MENTION: usize = 4000;
+/// Nobody writes this many files for one skill: its `docs` are copied.
+const MANUAL_FILES: usize = 1000;
 static LESSON_SUBJECTS: Words = Words::new("skill skills command commands subagent subagents plugin plugins");
 
 /// Whose file it is.
@@ -93,9 +95,12 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Nobody mends a template, a note, or a skill that is archived or whose description opens with "deprecated".
+    /// Nobody mends a template, a note, a copied manual, or a skill that is archived or calls itself deprecated.
     pub(super) fn standing_doubt(self) -> Option<Doubt> {
-        if self.entry()?.is_template() || self.entry()?.is_note_among_agents() {
+        let files = &self.entry()?.bundle.files;
+        let is_in_manual = files.len() > MANUAL_FILES
+            && self.file().is_some_and(|file| files[file].path.starts_with("docs/"));
+        if self.entry()?.is_template() || self.entry()?.is_note_among_agents() || is_in_manual {
             return Some(Doubt::Copied);
         }
         if self.entry()?.placement().relative.rsplit('/').skip(1).any(is_archive) {
@@ -201,7 +206,11 @@ impl<'a> Document<'a> {
         if judge.is_known() || judges.iter().any(NameJudge::needs_no_target) {
             return None;
         }
-        let doubt = intent.doubt.or_else(|| judges.iter().find_map(NameJudge::lasting_doubt));
+        let lasting = || judges.iter().find_map(|judge| judge.lasting_doubt(intent.reason));
+        let doubt = match intent.doubt {
+            None | Some(Doubt::SpokenOf) => lasting().or(intent.doubt),
+            doubt => doubt,
+        };
         let intent = Intent::new(intent.reason, doubt.or_else(|| self.writer.standing_doubt()))?;
         let respelling = judge.respelling();
         let nearest = respelling.clone().or_else(|| judge.nearest());

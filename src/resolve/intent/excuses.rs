@@ -1,8 +1,8 @@
 //! Why a name that was meant as a skill may still need none here.
 
-use super::Doubt;
 use super::names::NameJudge;
-use crate::model::inactive::{Reason, is_archive};
+use super::{Doubt, Reason};
+use crate::model::inactive::{self, is_archive};
 use crate::model::names::{Resolution, Unloaded};
 use crate::model::{Host, Kind};
 use crate::text::cues::Meaning;
@@ -98,8 +98,8 @@ impl NameJudge<'_> {
                 || (self.form == Form::Phrase && self.is_own_short_name()))
     }
 
-    /// A doubt about the name itself, and not about one use of it.
-    pub fn lasting_doubt(&self) -> Option<Doubt> {
+    /// A doubt about the name itself, and not about one use of it. `reason` is that of its most telling use.
+    pub fn lasting_doubt(&self, reason: Reason) -> Option<Doubt> {
         if self.is_shipped_apart() || self.is_for_an_installer() {
             return Some(Doubt::ShippedApart);
         }
@@ -124,10 +124,16 @@ impl NameJudge<'_> {
         }
         let is_installed_here =
             || INSTALLS.find_iter(self.parsed.text()).any(|line| line.as_str().contains(self.name));
+        // A place among skills that exist outweighs one word.
+        let is_other_thing = || {
+            self.form == Form::Code
+                && reason != Reason::AmongSkills
+                && self.attached().says_beside(Meaning::OtherThing)
+        };
         if self.is_field() || self.has_plugin() || self.is_in_frontmatter() {
             None
         } else if self.attached().says(Meaning::Elsewhere)
-            || (self.form == Form::Code && self.attached().says_beside(Meaning::OtherThing))
+            || is_other_thing()
             || (self.form == Form::Path
                 && self.document.writer.is_in_a_project(self.project, self.span.of(self.parsed.text())))
             || (!self.is_realm_complete() && (is_installed_here() || self.is_run_as_program()))
@@ -175,7 +181,7 @@ impl NameJudge<'_> {
         let names = &self.project.names;
         let inactive = names.inactive(self.name).and_then(|id| self.project.entry(id).inactive.as_ref());
         let is_stock = match (inactive, names.unloaded.get(self.name)) {
-            (Some(why), _) => matches!(why.reason, Reason::Templates | Reason::NameOnly),
+            (Some(why), _) => matches!(why.reason, inactive::Reason::Templates | inactive::Reason::NameOnly),
             (None, Some(Unloaded::At(path, Kind::Command))) => {
                 self.nearest().is_none() && !path.iter().filter_map(|part| part.to_str()).any(is_archive)
             }

@@ -78,7 +78,7 @@ impl<'a> NameJudge<'a> {
         let doubt = Doubt::in_words(attached, is_backed)
             .or(is_any.then_some(Doubt::Example))
             .or_else(|| is_lesson().then_some(Doubt::Lesson))
-            .or_else(|| self.is_only_spoken_of(reason).then_some(Doubt::Elsewhere));
+            .or_else(|| self.is_only_spoken_of(reason).then_some(Doubt::SpokenOf));
         Intent::new(reason, doubt)
     }
 

@@ -1,5 +1,6 @@
 use crate::hosts::agents::Tool;
 use crate::rules::prelude::*;
+use crate::text::lead_in::introductions;
 use crate::text::words::{Cues, Pattern};
 
 pub static RULE: Rule = Rule {
@@ -33,6 +34,9 @@ static NO_ORDER: Cues = Cues::new(
      caller|parent|orchestrator|main agent|main session|assistant",
 );
 
+/// Above a list, these make it one of the agent's callers.
+static SOMEONE_ELSES: Cues = Cues::new("invoked by|called by|spawned by|launched by");
+
 static FALLBACK: Cues = Cues::new("if available|when available|otherwise");
 
 fn check(case: &Case) -> Vec<Fault> {
@@ -48,6 +52,7 @@ fn check(case: &Case) -> Vec<Fault> {
         let is_quoted = before.matches('"').count() % 2 == 1;
         if is_quoted
             || NO_ORDER.any_in(before)
+            || introductions(parsed, span.start()).next().is_some_and(|line| SOMEONE_ELSES.any_in(line))
             || FALLBACK.any_in(after)
             || parsed.outline.fence_at(span.start()).is_some()
         {

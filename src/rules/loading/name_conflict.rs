@@ -5,7 +5,9 @@ use crate::hosts::verdict::Readings;
 use crate::hosts::{Clash, Flaw};
 use crate::model::Placement;
 use crate::model::bundle::BundledFile;
+use crate::model::layout::Scope;
 use crate::rules::prelude::*;
+use crate::text::words::slug;
 
 pub static RULE: Rule = Rule {
     id: "name-conflict",
@@ -34,6 +36,8 @@ pub static RULE: Rule = Rule {
     ),
     check: Check::Collection(check),
 };
+
+const LONGEST_WRAPPER: usize = 3000;
 
 fn check(project: &Project) -> Vec<(Subject, Fault)> {
     let mut seen = FxHashSet::default();
@@ -78,6 +82,15 @@ fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Op
     if group[1..].iter().all(|(other, _)| is_wrapper(other, first, name)) {
         return None;
     }
+    // A plain folder may keep each host's agents in a subfolder.
+    let is_plain = project.layout.root(first_place.root).scope == Scope::Folder;
+    if is_plain
+        && first.kind == Kind::Agent
+        && group.iter().all(|(_, place)| place.relative.contains('/'))
+        && group[1..].iter().all(|(other, _)| other.folder() != first.folder())
+    {
+        return None;
+    }
     let audited = group.iter().map(|&(entry, _)| entry).filter(|entry| entry.is_audited);
     let subject = audited.max_by_key(|entry| entry.kind)?;
     if let [_, (skill, _)] = group
@@ -96,8 +109,13 @@ fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Op
     if spans_hosts && are_same {
         return None;
     }
-    // A command that repeats its skill does the same, whichever wins.
-    let is_mirror = are_same && group.iter().any(|(entry, _)| entry.kind != first.kind);
+    // A command that repeats its skill, or that the skill only points to, does the same, whichever wins.
+    let path_to_it = format!("commands/{name}.md");
+    let is_shim = |(entry, _): &(&Entry, _)| {
+        entry.is_skill() && entry.text().len() <= LONGEST_WRAPPER && entry.text().contains(&path_to_it)
+    };
+    let is_mirror = (are_same || (group.len() == 2 && group.iter().any(is_shim)))
+        && group.iter().any(|(entry, _)| entry.kind != first.kind);
     let severity = if spans_hosts || is_mirror { Low } else { verdict.severity };
     let path =
         |entry: &Entry| code(project.display(if entry.is_skill() { entry.folder() } else { entry.path() }));
@@ -140,9 +158,8 @@ fn hidden_by_wrapper(project: &Project, command: &Entry, skill: &Entry, name: &s
 
 /// A command that only hands over to the skill of its name.
 fn is_wrapper(command: &Entry, skill: &Entry, name: &str) -> bool {
-    const LONGEST_WRAPPER: usize = 3000;
     let body = command.parsed.body();
-    let names_skill = |line: &str| line.contains(name) && line.to_lowercase().contains("skill");
+    let names_skill = |line: &str| slug(line).contains(name) && line.to_lowercase().contains("skill");
     command.kind == Kind::Command
         && skill.is_skill()
         && body.len() <= LONGEST_WRAPPER

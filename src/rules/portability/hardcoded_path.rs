@@ -91,7 +91,9 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
     if REMOTE.any_in(before) {
         return false;
     }
-    let Some(parsed) = text.parsed else { return !is_comment && !is_test_or_record(&text.source.path) };
+    let Some(parsed) = text.parsed else {
+        return !is_comment && !is_in_docstring(text.source, span) && !is_test_or_record(&text.source.path);
+    };
     let is_illustration = || {
         // A section called "Output" says where results go; a line that introduces a fence shows them.
         let lead_in = introductions(parsed, span.start()).next().filter(|line| line.contains(':'));
@@ -108,19 +110,30 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
     text.is_main && !parsed.outline.is_in_comment(span.start()) && !is_illustration()
 }
 
+/// Python's open a line, after a definition or at the top of the file.
+fn is_in_docstring(source: &Source, span: Span) -> bool {
+    const LONGEST: usize = 4000;
+    let before =
+        source.slice(source.text.ceil_char_boundary(span.start().saturating_sub(LONGEST)), span.start());
+    let Some((lead, _)) = before.rsplit_once(r#"""""#) else { return false };
+    let lead = lead.trim_end_matches([' ', 'r']);
+    let is_top = lead.lines().all(|line| line.trim().is_empty() || line.starts_with('#'));
+    is_top || (lead.ends_with('\n') && lead.trim_end().ends_with(':'))
+}
+
 /// "Such as `/Users/marta/a.txt`", "never write `/Users/marta`".
 fn is_offered(source: &Source, span: Span) -> bool {
     static OFFERING: Cues = Cues::new(
-        "e.g|for example|for instance|such as|example|like|instead of|not|never|avoid|hardcod*|hard-cod*",
+        "e.g|for example|for instance|such as|example|like|instead of|not|never|avoid|hardcod*|hard-cod*|例",
     );
     let before = source.sentence(span).0;
     OFFERING.any_in(&before[before.ceil_char_boundary(before.len().saturating_sub(30))..])
 }
 
-/// A test's paths are made up, and those of a log or a result are history.
+/// A test's paths are made up, an image's are its own, and those of a log or a result are history.
 fn is_test_or_record(path: &Path) -> bool {
     static NAMES: Words = Words::new(
-        "test tests spec fixtures testdata evals examples example sample log jsonl txt bak backup backups",
+        "test tests spec fixtures testdata evals examples example sample log jsonl txt bak backup backups dockerfile",
     );
     static RESULTS: Words = Words::new("result results report reports output outputs");
     let is_data = path.extension().is_some_and(|extension| extension == "json" || extension == "csv");

@@ -134,7 +134,8 @@ pub(super) static CUES: &[Cue] = cues! {
     Example [Label] "^(before|after)$", "- Before: `‹scripts/check.py›`", "- Before sowing: `‹scripts/check.py›`";
     Specimen [Label] "^(good|correct|valid|bad|wrong|incorrect|invalid|(do not|don't|never) (use|write|do this))$", "Wrong:\n```\n/‹sow›\n```", "Do not use for:\n- `/‹sow›`";
 
-    Elsewhere [Before, After, Label] "built-?in|external|community|third-party|(user-)?global|(project|user)-(level|specific|scoped?)", "Use the built-in `‹canvas›` skill.", "Use `/‹canvas›` on built-in shelves.";
+    Elsewhere [Before, After] "built-?in|external|community|third-party|(user-)?global|(project|user)-(level|specific|scoped?)", "Use the built-in `‹canvas›` skill.", "Use `/‹canvas›` on built-in shelves.";
+    Elsewhere [Label] "(built-?in|external|community|third-party|(user-)?global|(project|user)-(level|specific|scoped?))($|[,;:)]| (skill|command|agent|plugin|tool|dependenc)[a-z]*)", "External skills:\n- `‹canvas›`", "- `‹canvas›`: draws (for external walls)";
     Elsewhere [After, Label] "(from|in|with) …(plugin|marketplace)|in that (package|repo(sitory)?)", "- `‹chart-reader›` (from the harbour plugin)", "Run `/‹chart-reader›` to test the plugin.";
     Elsewhere [After, Label] "https?://[^ ]+", "- `‹buoy-finder›` (https://example.com/buoys)", "Run `/‹buoy-finder›` on https://example.com.";
     Elsewhere [Ahead, After] "in (slack|discord|telegram),?", "In Slack, run `/‹remind›`.", "Run `/‹remind›` and post it in Slack.";
