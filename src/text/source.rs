@@ -10,6 +10,8 @@ use crate::base::span::Span;
 /// How far wording is looked for on each side of a place. The bound keeps huge lines cheap.
 const WINDOW: usize = 200;
 const LONGEST_COUNTED: usize = 8192;
+/// Lines are counted from the nearest multiple of this. An offset for each line would add a tenth to the text.
+const BLOCK: usize = 512;
 
 /// Each line with its offset, without its line end.
 pub fn lines(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
@@ -37,28 +39,32 @@ pub struct Source {
     /// With each secret crossed out, so that nothing can quote one.
     pub text: String,
     pub secrets: Box<[secrets::Redacted]>,
-    line_ends: OnceLock<Box<[u32]>>,
+    /// The line on which each [`BLOCK`] of the text ends.
+    block_lines: OnceLock<Box<[u32]>>,
 }
 
 impl Source {
     pub fn new(path: Arc<Path>, mut text: String) -> Self {
         let secrets = secrets::redact(&mut text);
-        Self { path, text, secrets, line_ends: OnceLock::new() }
+        Self { path, text, secrets, block_lines: OnceLock::new() }
     }
 
     /// The 1-based line of an offset.
     pub fn line(&self, offset: usize) -> u32 {
-        self.line_ends().partition_point(|&end| (end as usize) < offset) as u32 + 1
+        let before = &self.text.as_bytes()[..offset.min(self.text.len())];
+        let (blocks, rest) = before.as_chunks::<BLOCK>();
+        blocks.len().checked_sub(1).map_or(1, |last| self.block_lines()[last]) + line_ends(rest)
     }
 
-    fn line_start(&self, offset: usize) -> usize {
-        let previous = (self.line(offset) as usize).checked_sub(2);
-        previous.map_or(0, |index| self.line_ends()[index] as usize + 1)
-    }
-
-    fn line_ends(&self) -> &[u32] {
-        self.line_ends
-            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end as u32).collect())
+    fn block_lines(&self) -> &[u32] {
+        self.block_lines.get_or_init(|| {
+            let mut line = 1;
+            let pass = |block| {
+                line += line_ends(block);
+                line
+            };
+            self.text.as_bytes().chunks(BLOCK).map(pass).collect()
+        })
     }
 
     /// The text just before an offset, on its line.
@@ -104,15 +110,21 @@ impl Source {
     }
 
     fn extent(&self, span: Span, marked: &str) -> Extent {
-        let line_start = self.line_start(span.start());
         let width = |text: &str| text.encode_utf16().count() as u32;
         // Counting from the start of a huge line for each of its findings would take quadratic time.
+        let from = span.start().saturating_sub(LONGEST_COUNTED + 1);
+        let near = self.text.as_bytes().get(from..span.start()).unwrap_or_default();
+        let line_start = memchr::memrchr(b'\n', near).map_or(0, |end| from + end + 1);
         let columns = (span.start() - line_start <= LONGEST_COUNTED).then(|| {
             let start = 1 + width(self.slice(line_start, span.start()));
             (start, start + width(marked))
         });
         Extent { span, columns }
     }
+}
+
+fn line_ends(bytes: &[u8]) -> u32 {
+    memchr::memchr_iter(b'\n', bytes).count() as u32
 }
 
 fn shown_part(marked: &str) -> &str {
@@ -163,6 +175,30 @@ impl Excerpt {
             Self { before: before.into(), marked: marked.into(), after: after.into() }
         } else {
             Self { before: String::new(), marked: masked, after: String::new() }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_counted_across_blocks() {
+        let source = Source::new(Path::new("a.md").into(), "a\n\nbcd\n".repeat(BLOCK));
+        for offset in 0..=source.text.len() + 1 {
+            assert_eq!(source.line(offset) as usize, 1 + source.slice(0, offset).matches('\n').count());
+        }
+    }
+
+    #[test]
+    fn columns_are_counted_only_near_the_start_of_a_line() {
+        for above in ["", "a\n"] {
+            let source =
+                Source::new(Path::new("a.md").into(), format!("{above}{}", "b ".repeat(LONGEST_COUNTED)));
+            let columns = |at| source.extent(Span::at(above.len() + at, "b"), "b").columns;
+            assert_eq!(columns(LONGEST_COUNTED), Some((8193, 8194)));
+            assert_eq!(columns(LONGEST_COUNTED + 1), None);
         }
     }
 }
