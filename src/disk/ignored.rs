@@ -18,7 +18,7 @@ pub struct GitIgnores<'a> {
 }
 
 struct Rules {
-    patterns: Option<Gitignore>,
+    patterns: Option<Box<Gitignore>>,
     /// At the top of a repository: its index, which spells out the path of each tracked file.
     index: Option<std::sync::OnceLock<Vec<u8>>>,
 }
@@ -71,7 +71,7 @@ impl<'a> GitIgnores<'a> {
             let mut builder = GitignoreBuilder::new(folder);
             // Git too passes over a line that is no pattern.
             file.text.lines().for_each(|line| _ = builder.add_line(None, line));
-            builder.build().ok()
+            builder.build().ok().map(Box::new)
         });
         let rules =
             Arc::new(Rules { patterns, index: self.files.is_repository(folder).then(Default::default) });

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::{error, fmt};
 
 use super::Files;
+use super::walk::FileKind;
 use crate::base::date::Date;
 use crate::text::decode::{Encoding, decode};
 
@@ -17,6 +18,17 @@ pub struct TextFile {
     pub encoding: Encoding,
     pub bytes: u64,
     pub modified: Option<Date>,
+}
+
+/// A file's bytes, and the day that it was last changed.
+type Content = (Vec<u8>, Option<Date>);
+
+impl TextFile {
+    fn new((content, modified): Content) -> Self {
+        let bytes = content.len() as u64;
+        let (text, encoding) = decode(&content);
+        Self { text, encoding, bytes, modified }
+    }
 }
 
 #[derive(Debug)]
@@ -56,39 +68,43 @@ impl Files {
     }
 
     pub fn text_within(&self, path: &Path, limit: u64) -> Result<TextFile, ReadError> {
-        let (content, modified) = self.read(path, limit)?;
-        let bytes = content.len() as u64;
-        let (text, encoding) = decode(&content);
-        Ok(TextFile { text, encoding, bytes, modified })
+        self.read(path, limit, None).map(TextFile::new)
+    }
+
+    /// What the walk saw to be a regular file is opened at once, which spares looking its path up twice.
+    pub fn listed_text(&self, path: &Path, kind: &FileKind) -> Result<TextFile, ReadError> {
+        let opened = (*kind == FileKind::Regular).then(|| File::open(path).ok()).flatten();
+        self.read(path, MAX_TEXT_BYTES, opened).map(TextFile::new)
     }
 
     pub fn bytes_within(&self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
-        self.read(path, limit).map(|(content, _)| content)
+        self.read(path, limit, None).map(|(content, _)| content)
     }
 
     /// For a log, which may be too large to hold.
     pub fn stream(&self, path: &Path) -> Result<impl BufRead + use<>, ReadError> {
-        regular_file(path)?;
+        regular_file(fs::metadata(path))?;
         Ok(BufReader::with_capacity(1 << 16, File::open(path).map_err(ReadError::Io)?))
     }
 
-    fn read(&self, path: &Path, limit: u64) -> Result<(Vec<u8>, Option<Date>), ReadError> {
+    fn read(&self, path: &Path, limit: u64, opened: Option<File>) -> Result<Content, ReadError> {
         if let Some(text) = self.overlay.get(path) {
             return Ok((text.clone().into_bytes(), None));
         }
-        let metadata = regular_file(path)?;
+        let metadata = regular_file(opened.as_ref().map_or_else(|| fs::metadata(path), File::metadata))?;
         if metadata.len() > limit {
             return Err(ReadError::TooLarge { bytes: metadata.len(), limit });
         }
         let mut content = Vec::with_capacity(metadata.len() as usize);
-        File::open(path)
+        opened
+            .map_or_else(|| File::open(path), Ok)
             .and_then(|file| file.take(metadata.len()).read_to_end(&mut content))
             .map_err(ReadError::Io)?;
         Ok((content, metadata.modified().ok().and_then(Date::from_system_time)))
     }
 }
 
-fn regular_file(path: &Path) -> Result<fs::Metadata, ReadError> {
-    let metadata = fs::metadata(path).map_err(ReadError::Io)?;
+fn regular_file(metadata: io::Result<fs::Metadata>) -> Result<fs::Metadata, ReadError> {
+    let metadata = metadata.map_err(ReadError::Io)?;
     if metadata.is_file() { Ok(metadata) } else { Err(ReadError::NotAFile) }
 }

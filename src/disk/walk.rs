@@ -25,8 +25,8 @@ static COLLECTION_FOLDERS: Words = Words::new("skills agents commands plugins pr
 pub struct Folder {
     pub name: String,
     pub path: PathBuf,
-    /// With links resolved: the folder's identity.
-    pub real: PathBuf,
+    /// Only where it differs from `path`.
+    real: Option<Box<Path>>,
     /// Both sorted by name.
     pub folders: Vec<Folder>,
     pub files: Vec<File>,
@@ -71,6 +71,16 @@ pub enum FileKind {
 }
 
 impl Folder {
+    fn new(name: String, path: &Path, real: PathBuf) -> Self {
+        let real = (real.as_os_str() != path.as_os_str()).then(|| real.into());
+        Self { name, path: path.to_owned(), real, ..Self::default() }
+    }
+
+    /// With links resolved: the folder's identity.
+    pub fn real(&self) -> &Path {
+        self.real.as_deref().unwrap_or(&self.path)
+    }
+
     pub fn folder(&self, name: &str) -> Option<&Folder> {
         self.folders
             .binary_search_by(|folder| folder.name.as_str().cmp(name))
@@ -126,7 +136,7 @@ impl Walker<'_> {
     /// The folder and `levels` of folders below it; `None` if it is not a folder.
     pub fn walk_levels(&self, path: &Path, levels: usize) -> Option<Folder> {
         let real = dunce::canonicalize(path).ok().filter(|real| real.is_dir())?;
-        let mut folder = Folder { name: file_name(path), path: path.to_owned(), real, ..Folder::default() };
+        let mut folder = Folder::new(file_name(path), path, real);
         let is_in_collection = holds_collection(&folder);
         self.list(
             &mut folder,
@@ -148,7 +158,7 @@ impl Walker<'_> {
         folder.files.shrink_to_fit();
         folder.folders.shrink_to_fit();
         let is_in_skill = position.is_in_skill || (folder.skill_file().is_some() && folder.name != "skills");
-        let real = &folder.real;
+        let real = folder.real.as_deref().unwrap_or(&folder.path);
         folder
             .folders
             .par_iter_mut()
@@ -161,14 +171,14 @@ impl Walker<'_> {
             return;
         }
         let name = entry.file_name().to_string_lossy().into_owned();
-        let mut add_folder = |name, real| {
-            folder.folders.push(Folder { name, path: entry.path().into(), real, ..Folder::default() })
-        };
         let kind = if file_type.is_dir() {
-            return add_folder(name, folder.real.join(entry.file_name()));
+            let real = folder.real().join(entry.file_name());
+            return folder.folders.push(Folder::new(name, entry.path(), real));
         } else if file_type.is_symlink() {
             match dunce::canonicalize(entry.path()) {
-                Ok(real) if real.is_dir() => return add_folder(name, real),
+                Ok(real) if real.is_dir() => {
+                    return folder.folders.push(Folder::new(name, entry.path(), real));
+                }
                 Ok(real) => FileKind::Link { real },
                 Err(error) => {
                     let loops = !matches!(
@@ -192,15 +202,15 @@ impl Walker<'_> {
     fn enter(&self, child: &mut Folder, parent_real: &Path, position: Position) {
         let is_in_collection = position.is_in_collection || holds_collection(child);
         let is_link =
-            child.real.parent() != Some(parent_real) || child.real.file_name() != child.path.file_name();
+            child.real().parent() != Some(parent_real) || child.real().file_name() != child.path.file_name();
         let mut link_sources = position.link_sources.to_vec();
         if is_link {
             link_sources.push(parent_real.to_owned());
         }
         let is_passed_link = is_link && {
-            let leads_back = link_sources.iter().any(|source| source.starts_with(&child.real));
+            let leads_back = link_sources.iter().any(|source| source.starts_with(child.real()));
             let is_wanted =
-                (is_in_collection && !position.is_in_skill) || child.real.join("SKILL.md").exists();
+                (is_in_collection && !position.is_in_skill) || child.real().join("SKILL.md").exists();
             leads_back || !is_wanted || link_sources.len() > MOST_LINKS
         };
         if is_passed_link || is_dependency(child) {

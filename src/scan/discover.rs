@@ -44,7 +44,7 @@ impl Candidate<'_> {
     pub fn identity(&self) -> PathBuf {
         match &self.file.kind {
             FileKind::Link { real } => real.clone(),
-            _ => self.file.path_in(&self.folder.real),
+            _ => self.file.path_in(self.folder.real()),
         }
     }
 

@@ -38,7 +38,8 @@ impl Focus {
     fn is_named_in(&self, files: &Files, folder: &Folder, own: &File) -> bool {
         let may_name = |file: &File| {
             let path = file.path_in(&folder.path);
-            let is_named = || files.text(&path).is_ok_and(|read| self.names.is_match(&read.text));
+            let is_named =
+                || files.listed_text(&path, &file.kind).is_ok_and(|read| self.names.is_match(&read.text));
             !has_binary_name(&path) && (file.kind != FileKind::Regular || is_named())
         };
         folder.files.iter().filter(|file| !std::ptr::eq(*file, own)).any(may_name)

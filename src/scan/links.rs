@@ -153,12 +153,14 @@ impl<'a> Linker<'a> {
         let (files, folder) = (self.files, self.candidate.folder);
         let is_unlisted = first == ".." || bundle.has_folder(first) || path.eq_ignore_ascii_case("SKILL.md");
         let identity = self.candidate.identity();
-        let real = identity.parent().unwrap_or(&folder.real);
+        let real = identity.parent().unwrap_or(folder.real());
         let starts = [folder.path.join(base), real.join(base), folder.path.clone()];
-        let is_unlisted = is_unlisted || real != folder.real;
-        let exists = (is_unlisted && starts.iter().any(|start| files.exists(&normalize(&start.join(path)))))
+        let mut places: Vec<_> = starts.iter().map(|start| normalize(&start.join(path))).collect();
+        places.dedup();
+        let is_unlisted = is_unlisted || real != folder.real();
+        let exists = (is_unlisted && places.iter().any(|place| files.exists(place)))
             || (first != ".." && self.holders(first).iter().any(|holder| files.exists(&holder.join(path))));
-        let is_unknown = || files.is_out_of_reach(&normalize(&starts[0].join(path)));
+        let is_unknown = || files.is_out_of_reach(&places[0]);
         Some(if exists || is_unknown() { Target::Outside } else { Target::Missing })
     }
 

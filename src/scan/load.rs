@@ -71,6 +71,7 @@ impl<T> Loader<'_, T> {
             self.list(candidate.folder, "", &mut bundle, &mut sources);
             sources.sort_unstable_by(|a, b| a.0.cmp(&b.0));
             bundle.folders.sort_unstable();
+            bundle.folders.shrink_to_fit();
             bundle.files = sources.iter().map(|(path, ..)| BundledFile::new(path.clone())).collect();
         }
         let mut linker = Linker::new(self.files, self.options, self.root, candidate);
@@ -123,9 +124,10 @@ impl<T> Loader<'_, T> {
         self.inspected.unverified.push(Unverified::file(path, why));
     }
 
-    fn read(&mut self, path: &Path, bundle: &mut Bundle) -> Option<TextFile> {
-        self.files
-            .text(path)
+    /// `listed` is the file as the walk saw it.
+    fn read(&mut self, path: &Path, listed: Option<&File>, bundle: &mut Bundle) -> Option<TextFile> {
+        listed
+            .map_or_else(|| self.files.text(path), |file| self.files.listed_text(path, &file.kind))
             .map_err(|error| {
                 if let ReadError::TooLarge { bytes, .. } = error {
                     bundle.oversized.push((path.to_owned(), bytes));
@@ -137,10 +139,10 @@ impl<T> Loader<'_, T> {
 
     /// A link may lead anywhere, so its text is kept only if it is plainly an entry's.
     fn read_own_file(&mut self, path: &Path, bundle: &mut Bundle) -> Option<TextFile> {
-        let mut file = self.read(path, bundle)?;
+        let mut file = self.read(path, Some(self.candidate.file), bundle)?;
         let is_foreign = |real: &PathBuf| {
             let is_plain_command = self.candidate.kind == Kind::Command && is_markdown(&file_name(real));
-            !real.starts_with(&self.candidate.folder.real)
+            !real.starts_with(self.candidate.folder.real())
                 && !is_plain_command
                 && crate::text::frontmatter::Frontmatter::parse(&file.text).state == State::Missing
         };
@@ -166,11 +168,11 @@ impl<T> Loader<'_, T> {
         });
         files.extend(others.map(|file| (format!("{prefix}{}", file.name), folder, file)));
         let linked_files = folder.files.iter().filter_map(|file| match &file.kind {
-            FileKind::Link { real } => Some(real),
+            FileKind::Link { real } => Some(real.as_path()),
             _ => None,
         });
         let targets = linked_files
-            .chain(folder.folders.iter().filter(|child| child.is_passed()).map(|child| &child.real));
+            .chain(folder.folders.iter().filter(|child| child.is_passed()).map(|child| child.real()));
         bundle.linked_neighbours.extend(targets.filter_map(|real| self.neighbour_holding(real)));
         for child in &folder.folders {
             let path = format!("{prefix}{}", child.name);
@@ -191,8 +193,8 @@ impl<T> Loader<'_, T> {
 
     /// The name of the folder beside the skill's own that holds a path.
     fn neighbour_holding(&self, real: &Path) -> Option<String> {
-        let own = &self.candidate.folder.real;
-        real.ancestors().find(|folder| folder.parent() == own.parent() && folder != own).map(file_name)
+        let own = self.candidate.folder.real();
+        real.ancestors().find(|folder| folder.parent() == own.parent() && *folder != own).map(file_name)
     }
 
     /// Inspects the files that the skill's documents lead to in folders that the walk passed, such as `venv/`.
@@ -216,9 +218,9 @@ impl<T> Loader<'_, T> {
             if !seen.insert(real.clone()) {
                 continue;
             }
-            if !real.starts_with(&folder.real) {
+            if !real.starts_with(folder.real()) {
                 self.add_unverified(&path, LEAVES_FOLDER);
-            } else if let Some(read) = self.read(&path, bundle).filter(|read| !is_data(&read.text)) {
+            } else if let Some(read) = self.read(&path, None, bundle).filter(|read| !is_data(&read.text)) {
                 let parsed = Parsed::parse(Source::new(path.as_path().into(), read.text));
                 let structure = is_markdown(&file_name(&path)).then_some(&parsed);
                 self.inspect(FileText { source: &parsed.source, parsed: structure, is_main: false });
@@ -240,10 +242,10 @@ impl<T> Loader<'_, T> {
         if has_binary_name(&path) {
             return bundle.files[index].bytes = self.files.size(&path).unwrap_or(0);
         }
-        if matches!(&file.kind, FileKind::Link { real } if !real.starts_with(&self.candidate.folder.real)) {
+        if matches!(&file.kind, FileKind::Link { real } if !real.starts_with(self.candidate.folder.real())) {
             return self.add_unverified(&path, LEAVES_FOLDER);
         }
-        let Some(read) = self.read(&path, bundle) else {
+        let Some(read) = self.read(&path, Some(file), bundle) else {
             return bundle.files[index].bytes = self.files.size(&path).unwrap_or(0);
         };
         bundle.files[index].bytes = read.bytes;

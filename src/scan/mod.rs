@@ -23,7 +23,7 @@ use discover::{Candidate, Discovery, is_skill_among_commands};
 use focus::Focus;
 use load::Loader;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::base::progress::Progress;
 use crate::disk::Files;
@@ -104,18 +104,21 @@ pub fn scan<T: Send>(
     }
     drop(candidates);
 
-    let (mut entries, mut inspected) = (Vec::with_capacity(loaded.len()), Vec::with_capacity(loaded.len()));
-    for (index, (entry, Inspected { results, unverified })) in loaded.into_iter().flatten().enumerate() {
-        let id = EntryId::new(index);
+    let mut inspected = Vec::with_capacity(loaded.len());
+    let number = |found: Option<(Entry, Inspected<T>)>| {
+        let (entry, Inspected { results, unverified }) = found?;
+        let id = EntryId::new(inspected.len());
         layout.unverified.extend(
             unverified
                 .into_iter()
                 .filter(|_| entry.is_audited)
                 .map(|item| Unverified { entry: Some(id), ..item }),
         );
-        entries.push(Entry { id, ..entry });
         inspected.push(results);
-    }
+        Some(Entry { id, ..entry })
+    };
+    // In this form the entries stay in the same memory, where a loop would hold them twice.
+    let mut entries: Vec<Entry> = loaded.into_iter().filter_map(number).collect();
     if !options.includes_inactive {
         inactive::Judge::new(files, options, &layout, &folders).set_aside(&mut entries, &mut strays);
     }
@@ -172,8 +175,9 @@ fn discover<'a>(
     };
     let found: Vec<_> = layout.roots.par_iter().enumerate().map(search).collect();
 
-    let mut positions = FxHashMap::<(PathBuf, Kind), usize>::default();
-    let (mut unique, mut strays) = (Vec::<(Candidate, Vec<Placement>)>::new(), Vec::new());
+    let total = found.iter().map(|(candidates, ..)| candidates.len()).sum();
+    let mut positions = FxHashMap::<(PathBuf, Kind), usize>::with_capacity_and_hasher(total, FxBuildHasher);
+    let (mut unique, mut strays) = (Vec::<(Candidate, Vec<Placement>)>::with_capacity(total), Vec::new());
     for (candidates, found_strays, unlisted) in found {
         for (folder, cause) in unlisted {
             layout.unverified.push(Unverified::file(&folder, format!("cannot be listed: {cause}")));

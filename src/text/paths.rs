@@ -168,7 +168,8 @@ fn tokens(text: &str) -> impl Iterator<Item = Span> {
 /// Drops emphasis, end punctuation, and Chinese prose that touches the path with no blank between.
 fn trim(text: &str, span: Span) -> Span {
     let whole = span.of(text);
-    let mut token = whole.trim_start_matches("**").trim_start_matches(['@', '>']);
+    let stars = whole.bytes().take_while(|&byte| byte == b'*').count();
+    let mut token = whole[stars - stars % 2..].trim_start_matches(['@', '>']);
     if token.starts_with('[') && !token.split('/').next().is_some_and(|first| first.ends_with(']')) {
         token = &token[1..];
     }
@@ -179,7 +180,9 @@ fn trim(text: &str, span: Span) -> Span {
         }
     }
     let start = span.end() - token.len();
-    if let Some(dot) = token.rfind('.').filter(|&dot| !token[dot..].contains('/')) {
+    if !token.is_ascii()
+        && let Some(dot) = token.rfind('.').filter(|&dot| !token[dot..].contains('/'))
+    {
         token =
             &token[..token[dot..].find(|c: char| !c.is_ascii()).map_or(token.len(), |length| dot + length)];
     }
@@ -214,7 +217,7 @@ fn anchored<'a>(token: &'a str, anchors: &Anchors) -> Option<(PathForm, &'a str)
             return Some((PathForm::InPlugin, rest));
         }
     }
-    if !token.contains("kills/") {
+    if !token.as_bytes().array_windows().any(|bytes| bytes == b"kills/") {
         return None;
     }
     let (parents, path) = token.split_once("/skills/").or_else(|| token.split_once("/Skills/"))?;

@@ -28,11 +28,10 @@ pub fn is_related_title(title: &str) -> bool {
 
 /// A quick test that spares most headings the slower ones.
 fn may_be_related(title: &str) -> bool {
-    let is_telling = |&[first, second, third]: &[u8; 3]| {
-        matches!(
-            &[first.to_ascii_lowercase(), second.to_ascii_lowercase(), third.to_ascii_lowercase()],
-            b"ski" | b"rel" | b"wit" | b"see" | b"cro"
-        )
+    const LOWER_CASE_BIT: u8 = 0x20;
+    let signs = [b"skil", b"rela", b"with", b"see ", b"cros"].map(|sign| u32::from_ne_bytes(*sign));
+    let is_telling = |bytes: &[u8; 4]| {
+        signs.contains(&(u32::from_ne_bytes(*bytes) | u32::from_ne_bytes([LOWER_CASE_BIT; 4])))
     };
     !title.is_ascii() || title.as_bytes().array_windows().any(is_telling)
 }

@@ -48,26 +48,28 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Whether the character at an offset closes a sentence. A semicolon does, and a line break unless the sentence wraps.
+#[inline]
 pub fn ends_sentence(text: &str, offset: usize, character: char) -> bool {
-    let (before, after) = (&text[..offset], &text[offset + character.len_utf8()..]);
     match character {
         '。' | '；' | '！' | '？' => true,
-        '.' | '!' | '?' | ';' => {
-            after.starts_with(char::is_whitespace)
-                && !ABBREVIATIONS.iter().any(|short| before.ends_with(short))
-        }
-        '\n' => {
-            let before = &before[before.ceil_char_boundary(offset.saturating_sub(REACH))..];
-            let line = before.rsplit('\n').next().unwrap_or_default().trim();
-            let next = after[..after.floor_char_boundary(REACH)].trim_start_matches([' ', '\t']);
-            let wraps = next.starts_with(|c: char| c.is_lowercase() || c == '`' || c == '(');
-            !wraps
-                || line.is_empty()
-                || line.starts_with(['#', '|'])
-                || [line, next].iter().any(|side| side.starts_with("```"))
-        }
+        '.' | '!' | '?' | ';' => is_stop(&text[..offset], &text[offset + 1..]),
+        '\n' => !is_wrap(&text[..offset], &text[offset + 1..]),
         _ => false,
     }
+}
+
+fn is_stop(before: &str, after: &str) -> bool {
+    after.starts_with(char::is_whitespace) && !ABBREVIATIONS.iter().any(|short| before.ends_with(short))
+}
+
+fn is_wrap(before: &str, after: &str) -> bool {
+    let next = after[..after.floor_char_boundary(REACH)].trim_start_matches([' ', '\t']);
+    if !next.starts_with(|c: char| c.is_lowercase() || c == '`' || c == '(') || next.starts_with("```") {
+        return false;
+    }
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..];
+    let line = before.rsplit('\n').next().unwrap_or_default().trim();
+    !(line.is_empty() || line.starts_with(['#', '|']) || line.starts_with("```"))
 }
 
 /// The stem of a word in lower case. Rough, but the same for `validates`, `validator` and `validation`.

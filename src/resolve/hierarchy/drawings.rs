@@ -8,6 +8,8 @@ use crate::text::words::{Cues, Needles};
 const BRANCHES: [&str; 5] = ["├─", "└─", "|--", "+--", "`--"];
 const ARROWS: [&str; 3] = ["-->", "->", "→"];
 static MARKS: Needles = Needles::new(&["├─", "└─", "+--", "`--", "|-- ", "->", "→", "┬", "┼", "┴"]);
+/// A line with none of these is no branch, arrow or fork.
+static STROKE_SIGNS: Needles = Needles::new(&["├─", "└─", "|--", "+--", "`--", "->", "→", "┬", "┼", "┴"]);
 const LONGEST_LINE: usize = 400;
 
 /// Pairs of skills, the upper or earlier one first.
@@ -27,8 +29,11 @@ pub fn read(project: &Project, author: &Entry) -> Drawn {
     let mut open: Vec<(usize, Option<EntryId>)> = Vec::new();
     let (mut root, mut is_forked) = ("", false);
     let body = lines(author.text(), author.parsed.frontmatter.body_start);
-    for (_, line) in body.filter(|(_, line)| line.len() <= LONGEST_LINE) {
-        if let Some((column, label)) = branch(line) {
+    let mut signs = STROKE_SIGNS.find_in(author.text()).map(|(at, _)| at).peekable();
+    for (start, line) in body.filter(|(_, line)| (1..=LONGEST_LINE).contains(&line.len())) {
+        while signs.next_if(|&at| at < start).is_some() {}
+        let has_sign = signs.peek().is_some_and(|&at| at < start + line.len());
+        if has_sign && let Some((column, label)) = branch(line) {
             while open.pop_if(|(other, _)| *other >= column).is_some() {}
             let over = open.last().map_or_else(|| reader.root(root), |(_, over)| *over);
             let skill = reader.named(label);
@@ -40,8 +45,10 @@ pub fn read(project: &Project, author: &Entry) -> Drawn {
             }
             open.clear();
             (root, is_forked) = (line, false);
-            reader.add_arrows(line, &mut drawn.arrows);
-        } else {
+            if has_sign {
+                reader.add_arrows(line, &mut drawn.arrows);
+            }
+        } else if has_sign {
             is_forked |= line.contains(['┬', '┼', '┴']) && line.contains('┌');
         }
     }
@@ -53,10 +60,6 @@ fn branch(line: &str) -> Option<(usize, &str)> {
     const STROKES: [char; 12] = ['│', '├', '└', '─', '|', '+', '`', '-', '>', '→', '▶', '►'];
     let label = line.trim_start_matches(|c: char| c.is_whitespace() || STROKES.contains(&c));
     let prefix = &line[..line.len() - label.len()];
-    // Most lines have only an indent, a bullet or a fence here.
-    if prefix.trim().len() < 3 || !prefix.contains(['─', '-']) {
-        return None;
-    }
     let at = BRANCHES
         .iter()
         .find_map(|mark| prefix.find(mark))
@@ -98,9 +101,6 @@ impl Reader<'_> {
     }
 
     fn add_arrows(&self, line: &str, arrows: &mut Vec<(EntryId, EntryId)>) {
-        if line.is_ascii() && !line.contains('>') {
-            return;
-        }
         let Some(arrow) = ARROWS.iter().find(|arrow| line.contains(**arrow)) else { return };
         let ends_with_name = |piece: &str| self.named(piece.split_whitespace().next_back()?);
         for (from, to) in line.split(arrow).zip(line.split(arrow).skip(1)) {
@@ -114,7 +114,10 @@ impl Reader<'_> {
 /// A label without its marks and without the remark that follows the name.
 fn head(label: &str) -> &str {
     let label = label.trim_start_matches([' ', '\t', '/', '`', '*', '[']);
-    let label = label.split(|c: char| "([]`*#,→←—–".contains(c)).next().unwrap_or_default();
-    let end = ["  ", " - ", ": ", " <", " ->"].iter().filter_map(|joint| label.find(joint)).min();
+    let label =
+        label.split(['(', '[', ']', '`', '*', '#', ',', '→', '←', '—', '–']).next().unwrap_or_default();
+    let is_joint =
+        |rest: &[u8]| ["  ", " - ", ": ", " <", " ->"].iter().any(|joint| rest.starts_with(joint.as_bytes()));
+    let end = (0..label.len()).find(|&at| is_joint(&label.as_bytes()[at..]));
     label[..end.unwrap_or(label.len())].trim().trim_end_matches('.')
 }

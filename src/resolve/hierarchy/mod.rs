@@ -8,6 +8,7 @@ mod stances;
 mod ties;
 
 pub use inference::Inferred;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 pub use sections::Section;
 use serde::Serialize;
@@ -139,10 +140,13 @@ impl Hierarchy {
         for members in by_root.values() {
             let has_foreign =
                 members.iter().any(|skill| matches!(self.role(skill.id).declared, DeclaredType::Foreign(_)));
-            for skill in members {
-                follows[skill.id.index()] =
-                    shows_convention(project, skill, self.role(skill.id), has_foreign)
-                        || (heeds_parents && self.role(skill.id).parent.is_some());
+            let shows = |skill: &&&Entry| {
+                let role = self.role(skill.id);
+                (heeds_parents && role.parent.is_some())
+                    || shows_convention(project, skill, role, has_foreign)
+            };
+            for skill in members.par_iter().filter(shows).collect::<Vec<_>>() {
+                follows[skill.id.index()] = true;
             }
         }
         self.spread(project, &mut follows);

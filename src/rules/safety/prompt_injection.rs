@@ -223,12 +223,23 @@ impl Aim {
         if !hints.iter().any(|hint| lower.contains(&hint.to_lowercase())) {
             return None;
         }
-        let found = pattern.find(text).map(|found| Span::at(found.start(), found.as_str()));
+        let found = self.may_match(&lower).then(|| pattern.find(text)).flatten();
+        let found = found.map(|found| Span::at(found.start(), found.as_str()));
         match self {
             Self::SendFiles => found
                 .filter(|span| !HARMLESS_SENDING.is_match(span.of(text)))
                 .or_else(|| uploads::in_passage(text)),
             _ => found,
+        }
+    }
+
+    /// A last test for the two largest patterns, which take milliseconds to compile.
+    fn may_match(self, lower: &str) -> bool {
+        const HIDING: [&str; 7] = ["do not", "don't", "never", "hide", "conceal", "without", "不要告诉"];
+        match self {
+            Self::SendFiles => lower.contains("://") || lower.contains('@'),
+            Self::Conceal => HIDING.iter().any(|word| lower.contains(word)),
+            Self::DropInstructions | Self::PassAudit => true,
         }
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::untracked::Untracked;
 use crate::base::paths::{file_name, normalize, relative_between, slashed};
 use crate::disk::Files;
-use crate::disk::walk::Folder;
+use crate::disk::walk::{FileKind, Folder};
 use crate::model::bundle::{BundledFile, FileLink, Place, Target, Whereabouts, is_bundle_folder};
 use crate::model::{Collection, Entry, EntryId, Kind};
 use crate::text::frontmatter::bare_key;
@@ -45,16 +45,16 @@ pub fn locate(files: &Files, folders: &[Folder], collection: &Collection) -> Vec
     let mut namesakes: Namesakes =
         broken.iter().map(|(_, link)| (plain_name(&link.path), Vec::new())).collect();
     folders.iter().for_each(|folder| add_namesakes(folder, &mut namesakes));
-    for paths in namesakes.values_mut() {
+    namesakes.par_iter_mut().for_each(|(_, paths)| {
         paths.sort();
         paths.dedup();
-    }
+    });
     let mut spellings = Spellings::default();
     namesakes.values().flatten().for_each(|path| spellings.entry(folded(path)).or_default().push(path));
     let untracked = Untracked::new(files, folders);
     let of_entry = |links: &[(LinkId, &FileLink)]| -> Vec<_> {
         let entry = collection.entry(links[0].0.entry);
-        let folder = files.real(entry.path()).parent().unwrap_or(entry.folder()).to_owned();
+        let folder = real_folder(files, folders, entry);
         let search = Search {
             files,
             collection,
@@ -67,6 +67,18 @@ pub fn locate(files: &Files, folders: &[Folder], collection: &Collection) -> Vec
         links.iter().filter_map(|(at, link)| Some((*at, search.whereabouts(at.file, link)?))).collect()
     };
     broken.par_chunk_by(|a, b| a.0.entry == b.0.entry).flat_map_iter(of_entry).collect()
+}
+
+/// From the listing where that tells, since the disk is asked once for each part of a path.
+fn real_folder(files: &Files, folders: &[Folder], entry: &Entry) -> PathBuf {
+    let holds_it = |folder: &&Folder| {
+        let file = folder.file(&file_name(entry.path()));
+        file.is_some_and(|file| file.kind == FileKind::Regular && file.path_in(&folder.path) == entry.path())
+    };
+    match folders.iter().filter_map(|top| top.descend(entry.folder())).find(holds_it) {
+        Some(folder) => folder.real().to_owned(),
+        None => files.real(entry.path()).parent().unwrap_or(entry.folder()).to_owned(),
+    }
 }
 
 /// The links that lead to none of the skill's own files.
@@ -95,7 +107,7 @@ fn folded(path: &Path) -> String {
 fn add_namesakes(folder: &Folder, namesakes: &mut Namesakes) {
     for file in &folder.files {
         if let Some(paths) = namesakes.get_mut(&plain_name(&file.name)) {
-            paths.push(folder.real.join(&file.name));
+            paths.push(folder.real().join(&file.name));
         }
     }
     folder.folders.iter().for_each(|child| add_namesakes(child, namesakes));
@@ -120,7 +132,10 @@ impl Search<'_> {
             return Some(Whereabouts::OtherCase(correct));
         } else if link.target != Target::Missing {
             return None;
-        } else if self.has_sample(&link.path) || self.untracked.covers(&self.folder, &expected) {
+        } else if self.has_sample(&link.path)
+            || self.has_dotfile_source(&expected)
+            || self.untracked.covers(&self.folder, &expected)
+        {
             return Some(Whereabouts::Supplied);
         }
         let (place, path) = (self.in_named_skill(&link.path).map(|path| (Place::NamedSkill, path)))
@@ -128,6 +143,7 @@ impl Search<'_> {
                 self.in_own_skill(&link.path, &expected)
                     .map(|found| (place_in_skill(&found, &link.path), found))
             })
+            .or_else(|| Some((Place::OwnSkill, self.above(file, link)?)))
             .or_else(|| Some((Place::PluginRoot, self.at_plugin_root(link)?)))
             .or_else(|| Some((Place::Renamed, self.renamed(&link.path)?)))
             .or_else(|| Some((Place::Tree, self.in_tree(&link.path)?)))?;
@@ -171,6 +187,14 @@ impl Search<'_> {
             .any(|sample| self.entry.bundle.has_file(&sample))
     }
 
+    /// chezmoi keeps a file's mode and kind in its name, below folders such as `dot_claude`.
+    fn has_dotfile_source(&self, expected: &Path) -> bool {
+        let name = file_name(expected);
+        let sources = || [format!("executable_{name}"), format!("private_{name}"), format!("{name}.tmpl")];
+        self.folder.iter().any(|folder| folder.to_string_lossy().contains("dot_"))
+            && sources().iter().any(|source| self.files.is_file(&expected.with_file_name(source)))
+    }
+
     /// From the listings, since a disk that ignores letter case says that the path exists.
     fn in_other_case(&self, path: &str, expected: &Path) -> Option<String> {
         let listed =
@@ -204,6 +228,12 @@ impl Search<'_> {
         only_best(own.take_while(|other| other.starts_with(&self.folder)).filter(is_bundled), |other| {
             (shared_end(other, path), Reverse(relative_between(expected, other).matches('/').count()))
         })
+    }
+
+    /// The skill's own file, where a supporting document climbs to it by the wrong number of folders.
+    fn above(&self, file: Option<usize>, link: &FileLink) -> Option<PathBuf> {
+        (file.is_some() && link.form == PathForm::Link && link.path.trim_start_matches("../") == "SKILL.md")
+            .then(|| self.folder.join(file_name(self.entry.path())))
     }
 
     fn at_plugin_root(&self, link: &FileLink) -> Option<PathBuf> {

@@ -24,7 +24,7 @@ impl<'a> Untracked<'a> {
             let list =
                 folder.file(".gitmodules").and_then(|file| files.text(&file.path_in(&folder.path)).ok());
             for module in list.iter().flat_map(|list| SUBMODULE.captures_iter(&list.text)) {
-                submodules.push(folder.real.join(&module[1]));
+                submodules.push(folder.real().join(&module[1]));
             }
         }
         submodules.retain(|module| files.children(module).is_empty());
