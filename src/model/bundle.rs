@@ -64,7 +64,7 @@ impl BundledFile {
     /// A template, a sample or a record of the past, whose references are not the skill's.
     pub fn is_template(&self) -> bool {
         let path = self.path.to_lowercase();
-        ["template", "example", "sample", "assets/", "fixture", "changelog"]
+        ["template", "example", "sample", "assets/", "fixture", "changelog", "skeleton"]
             .iter()
             .any(|word| path.contains(word))
             || path.rsplit('/').skip(1).any(|folder| is_archive(folder) || folder == "history")

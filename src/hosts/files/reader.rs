@@ -90,7 +90,13 @@ impl<'a> Reader<'a> {
             json::salvage(text)
         })?;
         if !root.is_object() && self.declared.defects.is_empty() {
-            self.reject_file(root.span, "is not a JSON object", "Write its settings between `{` and `}`");
+            let fix = match self.kind {
+                HostFileKind::Hooks => {
+                    r#"Write it as `{"hooks": {"EVENT": […]}}`, or remove the file if it has no hooks"#
+                }
+                _ => "Write its settings between `{` and `}`",
+            };
+            self.reject_file(root.span, "is not a JSON object", fix);
         }
         Some(root).filter(Node::is_object)
     }

@@ -25,7 +25,8 @@ const LESSON_MENTIONS: usize = 6;
 const LESSON_BYTES_A_MENTION: usize = 4000;
 /// Nobody writes this many files for one skill: its `docs` are copied.
 const MANUAL_FILES: usize = 1000;
-static LESSON_SUBJECTS: Words = Words::new("skill skills command commands subagent subagents plugin plugins");
+static LESSON_SUBJECTS: Words =
+    Words::new("skill skills command commands subagent subagents plugin plugins hook");
 
 /// Whose file it is.
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! Why a name that was meant as a skill may still need none here.
 
+use super::document::Document;
 use super::names::NameJudge;
 use super::{Doubt, Reason};
 use crate::model::inactive::{self, is_archive};
@@ -13,8 +14,8 @@ const MOST_NAMESAKES: usize = 64;
 const MOST_FOLDERS: usize = 400;
 
 static INSTALLS: Pattern = Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .+");
-/// Widely installed, from the collections of Anthropic, OpenAI, Vercel, Microsoft, Figma and `obra/superpowers`. A tree's
-/// users may well have them.
+/// Widely installed, from the collections of Anthropic, OpenAI, Vercel, Microsoft, Figma, `obra/superpowers` and
+/// `garrytan/gstack`. A tree's users may well have them.
 static PUBLISHED: Words = Words::new(
     "algorithmic-art brand-guidelines canvas-design doc-coauthoring docx frontend-design internal-comms mcp-builder \
      pdf pptx skill-creator theme-factory web-artifacts-builder webapp-testing xlsx \
@@ -25,7 +26,8 @@ static PUBLISHED: Words = Words::new(
      vercel-react-best-practices web-design-guidelines pdf-reading file-reading skill-installer create-plan \
      brainstorming dispatching-parallel-agents executing-plans finishing-a-development-branch receiving-code-review \
      requesting-code-review subagent-driven-development systematic-debugging test-driven-development \
-     using-git-worktrees verification-before-completion writing-plans writing-skills",
+     using-git-worktrees verification-before-completion writing-plans writing-skills \
+     autoplan browse office-hours plan-ceo-review plan-design-review plan-devex-review plan-eng-review",
 );
 
 impl NameJudge<'_> {
@@ -100,7 +102,7 @@ impl NameJudge<'_> {
 
     /// A doubt about the name itself, and not about one use of it. `reason` is that of its most telling use.
     pub fn lasting_doubt(&self, reason: Reason) -> Option<Doubt> {
-        if self.is_shipped_apart() || self.is_for_an_installer() {
+        if self.is_shipped_apart() || self.is_for_an_installer() || self.is_bundled_command() {
             return Some(Doubt::ShippedApart);
         }
         let is_prose = matches!(self.form, Form::Phrase | Form::Listed | Form::Code | Form::Word);
@@ -118,7 +120,11 @@ impl NameJudge<'_> {
                 && bare.contains('-')
         };
         if !self.is_realm_complete()
-            && (PUBLISHED.contains(bare) || names.borrowed.contains(bare) || is_bundled() || is_some_hosts())
+            && (PUBLISHED.contains(bare)
+                || names.borrowed.contains(bare)
+                || is_bundled()
+                || is_some_hosts()
+                || self.is_in_imported_list())
         {
             return Some(Doubt::Elsewhere);
         }
@@ -130,7 +136,9 @@ impl NameJudge<'_> {
                 && reason != Reason::AmongSkills
                 && self.attached().says_beside(Meaning::OtherThing)
         };
-        if self.is_field() || self.has_plugin() || self.is_in_frontmatter() {
+        if self.has_address() {
+            Some(Doubt::Elsewhere)
+        } else if self.is_field() || self.has_plugin() || self.is_in_frontmatter() {
             None
         } else if self.attached().says(Meaning::Elsewhere)
             || is_other_thing()
@@ -153,6 +161,33 @@ impl NameJudge<'_> {
             (before.ends_with('`') && after.starts_with(" --"))
                 || (before.ends_with('\n') && after.starts_with(' ') && is_in_shell())
         })
+    }
+
+    /// A skill may carry commands to copy into a project, where they call each other.
+    fn is_bundled_command(&self) -> bool {
+        let files = self.document.writer.entry().map_or(&[][..], |entry| &entry.bundle.files);
+        let ending = format!("commands/{}.md", self.name);
+        self.document.writer.file().is_some()
+            && files.iter().take(MOST_FOLDERS).any(|file| file.path.ends_with(&ending))
+    }
+
+    /// Whether the document links to a skill of that name on the web.
+    fn has_address(&self) -> bool {
+        let text = self.parsed.text();
+        text.match_indices(&format!("/{}/SKILL.md", self.name)).take(MOST_NAMESAKES).any(|(at, _)| {
+            self.parsed.source.before(at).rsplit(' ').next().is_some_and(|word| word.contains("https://"))
+        })
+    }
+
+    /// A list of related skills that names none here came with the skill from another collection.
+    fn is_in_imported_list(&self) -> bool {
+        let Document { mentions, resolutions, .. } = self.document;
+        let declared =
+            || mentions.iter().zip(resolutions).filter(|(mention, _)| mention.form == Form::Declared);
+        self.form == Form::Declared
+            && self.parsed.frontmatter.loose("relatedskills").is_some()
+            && declared().nth(2).is_some()
+            && declared().take(MOST_NAMESAKES).all(|(_, resolution)| *resolution == Resolution::Missing)
     }
 
     fn names_own_folder(&self) -> bool {

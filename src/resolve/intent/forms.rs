@@ -220,7 +220,11 @@ impl<'a> NameJudge<'a> {
                     || self.is_among_skills()
                     || self.nearest().is_some()
             };
-            return (self.has_plugin() && is_pointed_to())
+            // `mise run dock:check` is a task of that program's.
+            let is_argument = self.before().ends_with(' ')
+                && self.parsed.outline.is_in_code_span(self.span.start())
+                && ![Meaning::Skill, Meaning::Agent].into_iter().any(|cue| self.attached().says(cue));
+            return (self.has_plugin() && is_pointed_to() && !is_argument)
                 .then(|| if is_sure() { Reason::InPlugin } else { Reason::BareName });
         }
         let is_among_skills = self.is_among_skills();

@@ -55,12 +55,21 @@ impl<'a> NameJudge<'a> {
             is_compound(bare) || self.name.split_once(':').is_none_or(|(plugin, _)| found.starts_with(plugin))
         };
         let near_miss = self.project.names.near_miss(bare);
-        [Some(bare), namespaced.as_deref(), near_miss, self.reissue(), self.renamed(), self.longer_name()]
-            .into_iter()
-            .flatten()
-            .find(|name| self.is_another_entry(name))
-            .map(|name| self.qualified(name))
-            .filter(is_moved)
+        let prefixed = self.name.split_once(':').map(|(plugin, _)| format!("{plugin}-{bare}"));
+        [
+            Some(bare),
+            namespaced.as_deref(),
+            prefixed.as_deref(),
+            near_miss,
+            self.reissue(),
+            self.renamed(),
+            self.longer_name(),
+        ]
+        .into_iter()
+        .flatten()
+        .find(|name| self.is_another_entry(name))
+        .map(|name| self.qualified(name))
+        .filter(is_moved)
     }
 
     /// `/pack:list`, for `/pack-list` or `/pack list`.

@@ -40,6 +40,8 @@ const SKILL_LISTS: [ToolList; 2] = [
     ToolList { key: "disallowed-tools", is_grant: false },
 ];
 
+const MOST_COMPARED: usize = 100;
+
 fn check(case: &Case) -> Vec<Fault> {
     let entry = case.entry;
     let mut faults = Vec::new();
@@ -53,11 +55,12 @@ fn check(case: &Case) -> Vec<Fault> {
         if list.is_grant && names.iter().all(|(name, _)| (tools.look_up)(name) != Tool::Known) {
             faults.extend(none_resolves(entry, host, tools, &names));
         } else {
-            faults.extend(
-                names.into_iter().filter_map(|(name, span)| {
-                    describe(entry, host, (tools.look_up)(name), list, name, span)
-                }),
-            );
+            // A list for several hosts has each one's spelling.
+            let is_listed = |tool| names.iter().take(MOST_COMPARED).any(|(name, _)| *name == tool);
+            faults.extend(names.iter().filter_map(|&(name, span)| match (tools.look_up)(name) {
+                Tool::SlipFor(tool) if is_listed(tool) => None,
+                tool => describe(entry, host, tool, list, name, span),
+            }));
         }
     }
     faults

@@ -75,6 +75,11 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
             Some(("a full-width colon follows the key", "Write a plain colon and a space"))
         } else if quote.is_some_and(|quote| value.len() == 1 || !value.ends_with(quote)) && is_key(line) {
             Some(("the value's quotes do not pair up", "Put one pair of quotes round the whole value"))
+        } else if quote == Some('"') && reason.contains("escape") && value.contains('\\') {
+            Some((
+                "a backslash in double quotes starts an unknown escape",
+                "Remove the backslash, or double it",
+            ))
         } else if line == at.of(entry.text())
             && is_key(line)
             && !line.starts_with(' ')

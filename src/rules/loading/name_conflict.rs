@@ -114,7 +114,13 @@ fn conflict(project: &Project, name: &str, group: &[(&Entry, &Placement)]) -> Op
     let is_shim = |(entry, _): &(&Entry, _)| {
         entry.is_skill() && entry.text().len() <= LONGEST_WRAPPER && entry.text().contains(&path_to_it)
     };
-    let is_mirror = (are_same || (group.len() == 2 && group.iter().any(is_shim)))
+    // So does one whose skill is its form for a host that has no commands.
+    let is_port = |(entry, _): &(&Entry, _)| {
+        entry.is_skill()
+            && project.layout.root(first_place.root).plugin.is_some()
+            && entry.placements.iter().any(|place| project.host_of(place) != host)
+    };
+    let is_mirror = (are_same || (group.len() == 2 && group.iter().any(|one| is_shim(one) || is_port(one))))
         && group.iter().any(|(entry, _)| entry.kind != first.kind);
     let severity = if spans_hosts || is_mirror { Low } else { verdict.severity };
     let path =

@@ -80,7 +80,11 @@ fn check(case: &Case) -> Option<Fault> {
 /// A host that knows only its `name`, if another entry calls it by its folder.
 fn host_that_misses_a_call(case: &Case) -> Option<Host> {
     let Case { project, entry, .. } = case;
-    let is_call = |form| matches!(form, Form::Declared | Form::Call | Form::Slash | Form::Phrase);
+    // Where the host is only supposed, a declared field shows another: one that reads the field.
+    let is_call = |form| {
+        matches!(form, Form::Call | Form::Slash | Form::Phrase)
+            || (form == Form::Declared && !case.readings.are_supposed)
+    };
     let calls_folder = |caller: &Entry| {
         let mut named = caller.mentions.iter().filter(|mention| *mention.name == entry.folder_name);
         named.any(|mention| is_call(mention.form) && mention.stands_out(&caller.parsed))

@@ -1,4 +1,5 @@
 use crate::base::paths::file_name;
+use crate::model::host_file::HostFile;
 use crate::model::inactive::is_archive;
 use crate::model::layout::StrayKind;
 use crate::rules::prelude::*;
@@ -32,6 +33,7 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
                 .entries
                 .iter()
                 .any(|entry| entry.bundle.links.iter().any(|link| link.path.ends_with(&prefix)))
+            || project.host_files.iter().filter_map(HostFile::source).any(|file| file.text.contains(&prefix))
         {
             return None;
         }

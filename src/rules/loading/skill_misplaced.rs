@@ -9,12 +9,12 @@ use crate::text::frontmatter::State;
 pub static RULE: Rule = Rule {
     id: "skill-misplaced",
     family: Family::Loading,
-    severity: "High; Medium if the folder is another host's, which loads it",
+    severity: "High; Medium if the folder is another host's, which loads it; Low for a loose file that is a copy, or is read by its path",
     summary: "The skill is where its host does not look",
     advice: "Move each skill to its own folder directly in the root",
     explanation: "Claude Code loads skills one level deep, and Codex six levels deep outside hidden \
         folders. No host lists a Markdown file that has no folder of its own. A sub-skill that \
-        the skill above it points to is not reported, nor is a template.",
+        the skill above it points to is not reported, nor is a template, or a command's form for another host.",
     example: Example::new(
         Sample::Files(&[(
             ".claude/skills/garden/demo/SKILL.md",
@@ -27,6 +27,9 @@ pub static RULE: Rule = Rule {
     ),
     check: Check::Once(SKILLS_AND_AGENTS, check),
 };
+
+/// How many entries are searched for the path of one loose file.
+const MOST_READERS: usize = 200;
 
 fn check(case: &Case) -> Option<Fault> {
     let Case { project, entry, .. } = case;
@@ -44,7 +47,32 @@ fn check(case: &Case) -> Option<Fault> {
     if root.is_borrowed && !matches!(placement.state, LoadState::TooDeep) {
         return None;
     }
-    let home = root.path.join(if entry.folder_name == "SKILL" { &entry.name } else { &entry.folder_name });
+    let name = if entry.folder_name == "SKILL" { &entry.name } else { &entry.folder_name };
+    let home = root.path.join(name);
+    let is_beside = |other: &&Entry| {
+        other.placements.iter().any(|place| {
+            place.state.is_reached() && project.layout.root(place.root).skills_folder() == root.path
+        })
+    };
+    let mut namesakes = project.names.all(name).iter().map(|&id| project.entry(id)).filter(is_beside);
+    // It is another host's form of a command or agent that this host has.
+    let loads_elsewhere = entry.placements.iter().any(|place| place.state.is_reached());
+    if entry.is_skill() && loads_elsewhere && namesakes.clone().any(|other| !other.is_skill()) {
+        return None;
+    }
+    if placement.state == LoadState::Loose
+        && namesakes.any(|other| other.is_skill() && other.folder() == home)
+    {
+        let fix = format!(
+            "Remove it, or merge it into {}, which loads",
+            code(project.display(&home.join("SKILL.md")))
+        );
+        return Some(Fault::fact(Low, Location::file(entry.path()), cause, fix));
+    }
+    if placement.state == LoadState::Loose && is_read_by_path(project, entry) {
+        let fix = "Leave it if it is only read by its path; else give it a folder, and change those paths";
+        return Some(Fault::fact(Low, Location::file(entry.path()), cause, fix));
+    }
     let fix = match (&placement.state, &root.plugin) {
         _ if !entry.is_skill() => format!("Move it directly into {}", code(project.display(&root.path))),
         (LoadState::Loose, _) => format!("Move it to {}", code(project.display(&home.join("SKILL.md")))),
@@ -52,6 +80,17 @@ fn check(case: &Case) -> Option<Fault> {
         _ => format!("Move its folder to {}", code(project.display(&home))),
     };
     Some(Fault::fact(if root.is_borrowed { Medium } else { High }, Location::file(entry.path()), cause, fix))
+}
+
+fn is_read_by_path(project: &Project, loose: &Entry) -> bool {
+    let path = format!("{}/{}", file_name(loose.folder()), file_name(loose.path()));
+    let realm = project.root_of(loose).realm;
+    let others =
+        project.entries.iter().filter(|other| other.id != loose.id && project.root_of(other).realm == realm);
+    others
+        .filter(|other| other.placement().state != LoadState::Loose)
+        .take(MOST_READERS)
+        .any(|other| other.text().contains(&path))
 }
 
 /// Whether a skill above this one names it, so that it is read on demand.

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use crate::base::paths::file_name;
 use crate::rules::prelude::*;
 use crate::text::FileText;
 use crate::text::lead_in::introductions;
@@ -92,16 +93,20 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
         return false;
     }
     let Some(parsed) = text.parsed else {
-        return !is_comment && !is_in_docstring(text.source, span) && !is_test_or_record(&text.source.path);
+        return !is_comment
+            && !before.contains("e.g.")
+            && !is_in_docstring(text.source, span)
+            && !is_test_or_record(&text.source.path);
     };
     let is_illustration = || {
         // A section called "Output" says where results go; a line that introduces a fence shows them.
         let lead_in = introductions(parsed, span.start()).next().filter(|line| line.contains(':'));
         let is_dialogue =
             ["User:", "Human:", "Assistant:"].iter().any(|speaker| before.trim_start().starts_with(speaker));
-        let is_fenced = parsed.outline.fence_at(span.start()).is_some();
+        let fence = parsed.outline.fence_at(span.start());
         is_example(parsed, span.start())
-            || if is_fenced {
+            || fence.is_some_and(|fence| fence.is_markdown(parsed.text()))
+            || if fence.is_some() {
                 is_comment || is_dialogue || lead_in.is_some_and(|line| ILLUSTRATING.any_in(line))
             } else {
                 is_offered(text.source, span)
@@ -151,8 +156,8 @@ fn fix(source: &Source, home: Span) -> String {
         "Look the home folder up at run time, as `$HOME` or `Path.home()` do".to_owned()
     } else if !expands_tilde(source.before(home.start())) {
         "Fill the home folder in when the file is installed; `~` is not expanded here".to_owned()
-    } else if leads_into_checkout(source.after(home.end())) {
-        "Write the path from the skill's own folder".to_owned()
+    } else if leads_into_checkout(source, home) {
+        "Write the path from the skill's or plugin's own folder".to_owned()
     } else if let Some(folder) = project_folder(source, home) {
         relative_fix(folder.of(&source.text))
     } else {
@@ -160,10 +165,15 @@ fn fix(source: &Source, home: Span) -> String {
     }
 }
 
-/// Into a folder of skills that is not a host's, which is only where the author keeps them.
-fn leads_into_checkout(below_home: &str) -> bool {
-    let path = below_home.split([' ', '`']).next().unwrap_or_default();
-    !path.starts_with("/.") && path.contains("/skills/")
+/// Into a plugin or a folder of skills that is not a host's, which is only where the author keeps them.
+fn leads_into_checkout(source: &Source, home: Span) -> bool {
+    let path = source.after(home.end()).split([' ', '`']).next().unwrap_or_default();
+    let parts =
+        source.path.ancestors().find(|folder| folder.ends_with("skills") || folder.ends_with("commands"));
+    let plugin = parts.and_then(Path::parent).map(file_name).filter(|name| !name.starts_with('.'));
+    !path.starts_with("/.")
+        && (path.contains("/skills/")
+            || plugin.is_some_and(|plugin| path.split('/').skip(2).any(|part| part == plugin)))
 }
 
 /// A shell expands `~` only at the start of a word or a variable's value: not after `#!`, `ExecStart=`, `<string>` or a colon.

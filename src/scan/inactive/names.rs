@@ -35,7 +35,7 @@ pub fn purpose(name: &str, parent: &str) -> Option<Reason> {
     if name == "worktrees" && parent.starts_with('.') {
         return Some(Reason::Worktree);
     }
-    if name == "cache" && parent == "plugins" {
+    if matches!((parent, &*name), ("plugins", "cache" | "marketplaces") | (".codex", "vendor_imports")) {
         return Some(Reason::Cache);
     }
     if is_dated(&name) {
@@ -54,8 +54,9 @@ pub fn purpose(name: &str, parent: &str) -> Option<Reason> {
     purposes?.pop()
 }
 
-/// `v-20260413-02` or `2026-04-13`: a copy that is known only by its day.
+/// `v-20260413-02`, `2026-04-13` or `sow.backup-20260413`: a copy that is known by its day.
 pub fn is_dated(name: &str) -> bool {
+    let name = name.split_once(".backup").or_else(|| name.split_once(".bak")).map_or(name, |(_, day)| day);
     let rest: String = name.trim_start_matches('v').chars().filter(|c| !"-_.t".contains(*c)).collect();
     rest.len() >= "20260413".len() && rest.starts_with("20") && rest.bytes().all(|byte| byte.is_ascii_digit())
 }

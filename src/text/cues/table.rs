@@ -100,7 +100,7 @@ pub(super) static CUES: &[Cue] = cues! {
 
     Output [Before] "(writ(e|es|ing|ten)|sav(e|es|ed)|stor(e|es|ed)|append|output|export)s? …(to|into|as|at)", "Write the notes to `‹references/notes.md›`.", "Write the notes with `‹scripts/note.py›`.";
     Output [Before] "(saved|stored|created|generated)( in)?", "They are stored in `‹assets/a.csv›`.", "The rules are in `‹assets/a.csv›`.";
-    Output [Before] "(writ|creat|generat|produc)(e|es|ing)( a new)?", "This creates the `‹mooring-notes›` skill.", "Create reports with `‹scripts/a.py›`.";
+    Output [Before] "(writ|creat|generat|produc|sav)(e|es|ing)( a new)?", "This creates the `‹mooring-notes›` skill.", "Create reports with `‹scripts/a.py›`.";
     Output [Before] "delete|remove|rm( -[a-z]+)?", "Delete `a/x.json` and `‹scripts/lock.json›`.", "Delete old berths with `‹scripts/prune.py›`.";
     Output [Before] "[^ ]+ >>?|-o|--out(put)?=?", "`sort a > ‹assets/b.txt›`", "> `‹assets/b.txt›`";
     Output [Before] "(cp|mv)( -[a-z]+)? [^ -][^ ]*", "`cp a.sh ‹scripts/b.sh›`", "`cp -r ‹scripts/a.sh› b.sh`";
@@ -122,7 +122,7 @@ pub(super) static CUES: &[Cue] = cues! {
     Retired [Before, After, Label] "已(归档|合并|废弃|删除)|吸收|取代", "`‹heap-turning›`（已归档）", "`‹heap-turning›` 处理已归档的记录。";
 
     Planned [Before, After, Label] "planned|future?|upcoming", "The `‹pest-log›` skill is planned.", "Run `/‹pest-log›` on the planned beds.";
-    Planned [After, Label] "coming soon|not yet|to be (created|added|written)|tbd|待建", "- `/‹pest-log›`: aphids (coming soon)", "Run `/‹pest-log›` to be safe.";
+    Planned [After, Label] "coming soon|not yet|to be (created|added|written)|tbd|待创?建", "- `/‹pest-log›`: aphids (coming soon)", "Run `/‹pest-log›` to be safe.";
     Planned [Before] "new|nouveau", "Add a new `‹pest-log›` skill.", "For new beds run `/‹pest-log›`.";
 
     Example [Ahead] "e\\.g\\.?,?|for (example|instance),?|例如|比如", "For example, run `/‹deploy-site›`.", "For example invoices, see [these](‹samples.md›).";

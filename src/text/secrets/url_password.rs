@@ -46,6 +46,7 @@ fn is_made_up(password: &str, host: &str) -> bool {
     NAMES.iter().any(says)
         || DEFAULTS.contains(lower.trim_end_matches(|c: char| c.is_ascii_digit() || c == '!'))
         || stand_in::has_typed_part(password)
+        || lower.ends_with("xxx")
         || (is_nowhere(host) && stand_in::is_words(password))
 }
 

@@ -74,6 +74,7 @@ impl<'a> PathJudge<'a> {
             || is_from_above
             || is_in_hook
             || self.is_from_variable(link)
+            || self.is_from_setting(link)
             || self.is_markup_sample(link)
             || is_made_up_path(&link.path)
         {
@@ -200,7 +201,8 @@ impl<'a> PathJudge<'a> {
                 _ => self.is_main() && is_presented() && !self.is_shared(first),
             }
         };
-        // Nobody is misled where the text only speaks of the plugin's file, or says that it is the plugin's.
+        // Nobody is misled where the text only speaks of the plugin's file, says that it is the plugin's, or does as
+        // the plugin's other skills do.
         let is_plugins = self.found_in(link) == Some(Place::PluginRoot) && {
             let (before, after) = self.parsed.source.sentence(link.span);
             !is_presented()
@@ -208,6 +210,7 @@ impl<'a> PathJudge<'a> {
                 || before.contains("plugin")
                 || after.contains("plugin")
                 || self.anchors_folder(first)
+                || self.is_shared(first)
         };
         let is_setting = !is_prose && self.parsed.source.before(link.span.start()).contains("\": ");
         Some(if is_sure && !is_plugins && !is_setting { Reason::BundlePath } else { Reason::BarePath })
@@ -259,7 +262,7 @@ impl<'a> PathJudge<'a> {
             Some(Doubt::Flattened)
         } else if !self.is_main() && reason == Reason::Link && self.is_a_projects_page(link) {
             Some(Doubt::Copied)
-        } else if is_misplaced {
+        } else if is_misplaced && !self.is_found_among_examples(link) {
             None
         } else if link.form == PathForm::InPlugin && self.is_sample_of_a_plugin(link) {
             Some(Doubt::Example)
@@ -286,6 +289,13 @@ impl<'a> PathJudge<'a> {
     fn is_sample_of_a_plugin(&self, link: &FileLink) -> bool {
         self.parsed.source.before(link.span.start()).contains("\": ")
             || (self.teaches_skills() && !self.writer.links().iter().take(MOST_LINKS).any(is_sound_in_plugin))
+    }
+
+    /// A guide keeps its reader's script among its examples, which is no sign that the path is wrong.
+    fn is_found_among_examples(&self, link: &FileLink) -> bool {
+        link.form == PathForm::InPlugin
+            && matches!(link.whereabouts.as_deref(), Some(Whereabouts::Found { path, .. })
+                if path.parent().is_some_and(|folder| folder.ends_with("examples")))
     }
 
     fn teaches_skills(&self) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{MOST_LINKS, PathJudge};
 use crate::base::paths::file_name;
 use crate::model::Entry;
-use crate::model::bundle::{FileLink, Place, Target, Whereabouts};
+use crate::model::bundle::{FileLink, Place, Target, Whereabouts, is_bundle_folder};
 use crate::resolve::graph::Edge;
 use crate::text::outline::list_item;
 use crate::text::paths::PathForm;
@@ -138,10 +138,23 @@ impl PathJudge<'_> {
         };
         let setting = source.slice(at.saturating_sub(REACH), at).rsplit_once(&format!("{name}="));
         let value = setting.and_then(|(_, rest)| rest.lines().next());
-        let is_own = |value: &str| value.contains(&self.entry.folder_name) || value.contains("SKILL_DIR");
+        let is_own = |value: &str| {
+            (value.contains(&self.entry.folder_name) || value.contains("SKILL_DIR"))
+                && !value.contains(&format!("/{}", link.path))
+        };
         value.is_some_and(|value| !is_own(value))
             || !name.contains(char::is_uppercase)
             || (name.contains(char::is_lowercase) && self.is_in_program(link))
+    }
+
+    /// Whether `{baseDir}` is the skill's own blank, for a setting that it names bare and that leads to none of its folders.
+    pub(super) fn is_from_setting(&self, link: &FileLink) -> bool {
+        let written = link.span.of(self.parsed.text());
+        let name = written.strip_prefix('{').and_then(|rest| rest.split_once('}')).map(|(name, _)| name);
+        let first = link.path.split('/').next().unwrap_or_default();
+        !is_bundle_folder(first)
+            && !self.entry.bundle.has_folder(first)
+            && name.is_some_and(|name| self.parsed.text().contains(&format!("`{name}`")))
     }
 
     /// Whether another skill has the file, and the line names that skill, or this one is named after it.
