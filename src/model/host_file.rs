@@ -71,6 +71,8 @@ pub struct Declared {
     pub hooks: Vec<Hook>,
     pub servers: Vec<McpServer>,
     pub components: Vec<Component>,
+    /// The plugins that it switches on, without their marketplaces.
+    pub plugins: Vec<String>,
     pub defects: Vec<Defect>,
 }
 
@@ -86,6 +88,8 @@ pub struct Hook {
 #[derive(Debug)]
 pub struct McpServer {
     pub name: String,
+    /// Its author marked it `disabled`, whatever the host makes of that.
+    pub is_marked_off: bool,
     pub action: Action,
     pub location: Location,
 }

@@ -30,6 +30,8 @@ pub struct Names {
     pub documents: FxHashSet<String>,
     /// The skills that the read-me says to install from another repository.
     pub borrowed: FxHashSet<String>,
+    /// The plugins that a tree's settings switch on, and that it does not hold.
+    pub borrowed_plugins: FxHashSet<String>,
     inactive: FxHashMap<String, EntryId>,
 }
 

@@ -234,7 +234,10 @@ fn no_fix_is_sure_of_a_file_or_name_that_is_another() {
         "Run `/api-survey`.",
         &[(".claude/skills/aws-survey/SKILL.md", &skill("aws-survey", "", "Go."))],
     );
-    assert_eq!(findings(&name), ["medium invoked: Remove the reference, or create the skill"]);
+    assert_eq!(
+        findings(&name),
+        ["medium invoked: Name the skill that is meant, or create this one; else remove it"]
+    );
 }
 
 #[test]
@@ -256,7 +259,7 @@ fn no_fix_leads_out_of_a_plugin() {
 #[test]
 fn instruction_files_are_read_for_calls() {
     let found = findings(&tree("Tie up.", &[("CLAUDE.md", "Run `/moor`, then run `/hull-survey`.\n")]));
-    assert_eq!(found, ["medium invoked: Remove the reference, or create the skill"]);
+    assert_eq!(found, ["medium invoked: Name the skill that is meant, or create this one; else remove it"]);
 }
 
 #[test]

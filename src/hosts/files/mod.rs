@@ -23,6 +23,7 @@ use crate::model::bundle::is_markdown;
 use crate::model::host_file::{HostFile, HostFileKind, Owner};
 use crate::model::layout::{Layout, Plugin, RealmId, Scope};
 use crate::model::{Collection, Entry, Host, Hosts, Kind};
+use crate::text::yaml::Node;
 
 /// A file that some host looks for in a project or an extension.
 pub struct KnownFile {
@@ -175,6 +176,10 @@ impl<'a> Setting<'a> {
                 _ => {
                     root.member("hooks").into_iter().for_each(|events| reader.events(events));
                     root.member("statusLine").into_iter().for_each(|line| reader.status_line(line));
+                    let switches = root.member("enabledPlugins").into_iter().flat_map(Node::fields);
+                    let enabled = switches.filter(|switch| switch.node.text() == Some("true"));
+                    reader.declared.plugins =
+                        enabled.filter_map(|switch| Some(switch.key.split_once('@')?.0.to_owned())).collect();
                     if let Some(folder) = places.plugin.filter(|_| kind == HostFileKind::Manifest) {
                         reader.plain_components(root, folder);
                     }

@@ -61,7 +61,8 @@ impl Reader<'_> {
         if let Some(action) = action {
             let mut location = self.locate(node.member("command").map_or(*key_span, |command| command.span));
             location.excerpt = None;
-            self.declared.servers.push(McpServer { name: name.clone(), action, location });
+            let is_marked_off = node.member("disabled").and_then(Node::text) == Some("true");
+            self.declared.servers.push(McpServer { name: name.clone(), is_marked_off, action, location });
         }
     }
 }

@@ -48,7 +48,7 @@ impl NameJudge<'_> {
             true => !self.has_plugin() && !self.is_realm_complete(),
             false => {
                 matches!(self.form, Form::Code | Form::Listed | Form::Phrase)
-                    && project.names.has_plugin(&name)
+                    && (project.names.has_plugin(&name) || self.is_a_plugins_folder())
             }
         };
         is_built_in
@@ -59,6 +59,11 @@ impl NameJudge<'_> {
                 && self.document.writer.file().is_some()
             || project.layout.may_hide(self.name)
             || project.options.known_skills.iter().any(|known| slug(known) == name)
+    }
+
+    fn is_a_plugins_folder(&self) -> bool {
+        let mut packages = self.project.layout.packages.iter().take(MOST_FOLDERS);
+        packages.any(|package| package.plugin.folder.ends_with(self.name))
     }
 
     /// A plugin's workflow is called with the plugin's name in front.
@@ -122,6 +127,7 @@ impl NameJudge<'_> {
         if !self.is_realm_complete()
             && (PUBLISHED.contains(bare)
                 || names.borrowed.contains(bare)
+                || self.is_of_borrowed_plugin()
                 || is_bundled()
                 || is_some_hosts()
                 || self.is_in_imported_list())
@@ -177,6 +183,12 @@ impl NameJudge<'_> {
         text.match_indices(&format!("/{}/SKILL.md", self.name)).take(MOST_NAMESAKES).any(|(at, _)| {
             self.parsed.source.before(at).rsplit(' ').next().is_some_and(|word| word.contains("https://"))
         })
+    }
+
+    /// A plugin's skills are often named after it: `chart` has `chart-reader`.
+    fn is_of_borrowed_plugin(&self) -> bool {
+        let mut openings = self.name.match_indices('-').map(|(at, _)| &self.name[..at]).chain([self.name]);
+        openings.any(|plugin| self.project.names.borrowed_plugins.contains(plugin))
     }
 
     /// A list of related skills that names none here came with the skill from another collection.

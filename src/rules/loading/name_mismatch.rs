@@ -47,7 +47,7 @@ fn check(case: &Case) -> Option<Fault> {
     let mut verdict = super::judge_listed(case, &[Flaw::NameMismatch])?;
     if let Some(host) = host_that_misses_a_call(case).filter(|_| verdict.severity < Medium) {
         let effect = "knows it only by `name`, and another entry calls it by its folder";
-        verdict = Verdict { severity: Medium, host, effect, is_supposed: case.readings.are_supposed };
+        verdict = Verdict { severity: Medium, host, effect, is_supposed: false };
     }
     let folder = &entry.folder_name;
     let message = if normalized(uncurl(name)) == normalized(folder) {
@@ -77,14 +77,11 @@ fn check(case: &Case) -> Option<Fault> {
     Some(Fault::fact(severity, entry.locate(field.node.span), message, fix).fixed_by(edit))
 }
 
-/// A host that knows only its `name`, if another entry calls it by its folder.
+/// A host of its own that knows only its `name`, if another entry calls it by its folder. In a folder of no one host,
+/// such a call shows that the author's host knows the folder.
 fn host_that_misses_a_call(case: &Case) -> Option<Host> {
     let Case { project, entry, .. } = case;
-    // Where the host is only supposed, a declared field shows another: one that reads the field.
-    let is_call = |form| {
-        matches!(form, Form::Call | Form::Slash | Form::Phrase)
-            || (form == Form::Declared && !case.readings.are_supposed)
-    };
+    let is_call = |form| matches!(form, Form::Declared | Form::Call | Form::Slash | Form::Phrase);
     let calls_folder = |caller: &Entry| {
         let mut named = caller.mentions.iter().filter(|mention| *mention.name == entry.folder_name);
         named.any(|mention| is_call(mention.form) && mention.stands_out(&caller.parsed))
@@ -96,6 +93,9 @@ fn host_that_misses_a_call(case: &Case) -> Option<Host> {
     if is_packed || namesakes.any(|other| other.kind == Kind::Command) {
         return None;
     }
-    let host = case.hosts.or_major().find(|host| host.facts().identity == Identity::Name)?;
+    let host = case
+        .hosts
+        .or_major()
+        .find(|host| !case.hosts.is_empty() && host.facts().identity == Identity::Name)?;
     project.graph.to(entry.id).iter().any(|edge| calls_folder(project.entry(edge.from))).then_some(host)
 }

@@ -26,9 +26,11 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
     super::of_strays(project, |stray, location| {
         let StrayKind::NoSkillFile { instructions } = &stray.kind else { return None };
         let prefix = format!("{}/{instructions}", file_name(&stray.path));
-        let below_root =
-            stray.path.strip_prefix(&project.layout.root(stray.root).path).unwrap_or(&stray.path);
-        if below_root.iter().filter_map(|folder| folder.to_str()).any(is_archive)
+        let root = project.layout.root(stray.root);
+        let below_root = stray.path.strip_prefix(&root.path).unwrap_or(&stray.path);
+        // A plugin that is its own root of skills keeps its other parts there too.
+        if root.plugin.as_ref().is_some_and(|plugin| plugin.folder == root.path)
+            || below_root.iter().filter_map(|folder| folder.to_str()).any(is_archive)
             || project
                 .entries
                 .iter()

@@ -1,15 +1,15 @@
 use std::path::Path;
 
-use crate::base::paths::file_name;
+use crate::base::paths::{file_name, relative_between};
 use crate::measure::loading::misplacement;
-use crate::model::LoadState;
+use crate::model::{LoadState, Placement};
 use crate::rules::prelude::*;
 use crate::text::frontmatter::State;
 
 pub static RULE: Rule = Rule {
     id: "skill-misplaced",
     family: Family::Loading,
-    severity: "High; Medium if the folder is another host's, which loads it; Low for a loose file that is a copy, or is read by its path",
+    severity: "High; Medium if the folder is another host's, which loads it; Low if it is read by its path, or is a loose copy",
     summary: "The skill is where its host does not look",
     advice: "Move each skill to its own folder directly in the root",
     explanation: "Claude Code loads skills one level deep, and Codex six levels deep outside hidden \
@@ -28,8 +28,8 @@ pub static RULE: Rule = Rule {
     check: Check::Once(SKILLS_AND_AGENTS, check),
 };
 
-/// How many entries are searched for the path of one loose file.
-const MOST_READERS: usize = 200;
+/// How many entries are searched for the path of one skill.
+const MOST_READERS: usize = 400;
 
 fn check(case: &Case) -> Option<Fault> {
     let Case { project, entry, .. } = case;
@@ -69,8 +69,9 @@ fn check(case: &Case) -> Option<Fault> {
         );
         return Some(Fault::fact(Low, Location::file(entry.path()), cause, fix));
     }
-    if placement.state == LoadState::Loose && is_read_by_path(project, entry) {
-        let fix = "Leave it if it is only read by its path; else give it a folder, and change those paths";
+    if entry.is_skill() && placement.state != LoadState::Nested && is_read_by_path(project, entry, placement)
+    {
+        let fix = "Leave it if it is only read by its path; else move it, and change those paths";
         return Some(Fault::fact(Low, Location::file(entry.path()), cause, fix));
     }
     let fix = match (&placement.state, &root.plugin) {
@@ -82,15 +83,13 @@ fn check(case: &Case) -> Option<Fault> {
     Some(Fault::fact(if root.is_borrowed { Medium } else { High }, Location::file(entry.path()), cause, fix))
 }
 
-fn is_read_by_path(project: &Project, loose: &Entry) -> bool {
-    let path = format!("{}/{}", file_name(loose.folder()), file_name(loose.path()));
-    let realm = project.root_of(loose).realm;
-    let others =
-        project.entries.iter().filter(|other| other.id != loose.id && project.root_of(other).realm == realm);
-    others
-        .filter(|other| other.placement().state != LoadState::Loose)
-        .take(MOST_READERS)
-        .any(|other| other.text().contains(&path))
+fn is_read_by_path(project: &Project, skill: &Entry, placement: &Placement) -> bool {
+    let root = project.layout.root(placement.root);
+    let path = format!("{}/{}", file_name(&root.path), relative_between(&root.path, skill.path()));
+    // An index that is itself out of reach sends nobody there.
+    let is_reader =
+        |other: &&Entry| other.placement().state.is_reached() && project.root_of(other).realm == root.realm;
+    project.entries.iter().take(MOST_READERS).filter(is_reader).any(|other| other.text().contains(&path))
 }
 
 /// Whether a skill above this one names it, so that it is read on demand.

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "component-missing",
     family: Family::Plugins,
-    severity: "High",
+    severity: "High; Low for a server that is marked disabled",
     summary: "A manifest names something that is not there",
     advice: "Correct each path, or remove it from the manifest",
     explanation: "A marketplace's plugin cannot be installed without its source folder, and a listed skill, \
@@ -34,7 +34,8 @@ fn check(_: &Project, file: &HostFile) -> Vec<Fault> {
                 super::absent(&script.written, instead.as_deref())
             );
             let fix = super::change_or(instead.as_deref(), "Restore the script, or remove the server");
-            faults.push(Fault::fact(High, server.location.clone(), message, fix).about(&script.written));
+            let severity = if server.is_marked_off { Low } else { High };
+            faults.push(Fault::fact(severity, server.location.clone(), message, fix).about(&script.written));
         }
     }
     faults

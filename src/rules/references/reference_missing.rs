@@ -152,7 +152,7 @@ impl<'a> Wording<'a> {
                 Some(other) => {
                     format!("Change it to {} if that is the {noun}; else remove it", self.spell(other))
                 }
-                None => format!("Remove the reference, or create the {noun}"),
+                None => format!("Name the {noun} that is meant, or create this one; else remove it"),
             },
             (None, false) => {
                 format!("If the reader needs that {noun}, create it or list it under `known-skills`")

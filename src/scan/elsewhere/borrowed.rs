@@ -1,4 +1,4 @@
-//! The skills that a tree's read-me tells its users to install from someone else.
+//! What a tree's read-me or settings take from someone else.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,6 +10,11 @@ use crate::text::words::Pattern;
 /// `owner/repo@name`, or `owner/repo --skill name`.
 static INSTALL: Pattern =
     Pattern::new(r"(?<source>[A-Za-z0-9_.-]+/[A-Za-z0-9_.-]+)(?:@| +--skill[ =])(?<name>[a-z0-9-]+)");
+
+pub fn plugins(collection: &Collection) -> FxHashSet<String> {
+    let enabled = collection.host_files.iter().flat_map(|file| &file.declared.plugins);
+    enabled.filter(|plugin| !collection.names.has_plugin(plugin)).cloned().collect()
+}
 
 pub fn names(files: &Files, folders: &[Folder], collection: &Collection) -> FxHashSet<String> {
     let read_mes = folders.iter().filter_map(|top| Some(top.file("README.md")?.path_in(&top.path)));

@@ -15,6 +15,7 @@ pub fn search(files: &Files, folders: &[Folder], collection: &mut Collection) {
     collection.names.unloaded = names::unloaded(files, folders, collection);
     collection.names.documents = names::documents(folders);
     collection.names.borrowed = borrowed::names(files, folders, collection);
+    collection.names.borrowed_plugins = borrowed::plugins(collection);
     for (at, whereabouts) in paths::locate(files, folders, collection) {
         let bundle = &mut collection.entries[at.entry.index()].bundle;
         let links = at.file.map_or(&mut bundle.links, |file| &mut bundle.files[file].links);

@@ -244,7 +244,8 @@ impl Search<'_> {
         .then_some(path)
     }
 
-    /// The skill's file whose name has gained or lost words at one end, differs by a slip, or is made of the same words.
+    /// The skill's file whose name has gained or lost words at one end, has another ending, differs by a slip, or is
+    /// made of the same words.
     fn renamed(&self, path: &str) -> Option<PathBuf> {
         let name = path.rsplit('/').next()?.to_lowercase();
         let (stem, extension) = name.rsplit_once('.')?;
@@ -264,7 +265,10 @@ impl Search<'_> {
             stems().filter(is_kin).min_by_key(|(file, _)| file.is_reachable).map(|(file, _)| &*file.path);
         let unreached = files().filter(|file| !file.is_reachable).map(|file| file.path.as_str());
         let by_words = || reworded(stem, stems()).map(|file| &*file.path);
-        Some(self.folder.join(kin.or_else(|| nearest(path, unreached)).or_else(by_words)?))
+        let has_stem =
+            |file: &&BundledFile| file.name().rsplit_once('.').is_some_and(|(other, _)| other == stem);
+        let by_stem = || files().find(has_stem).map(|file| &*file.path).filter(|_| !is_generic(path));
+        Some(self.folder.join(kin.or_else(by_stem).or_else(|| nearest(path, unreached)).or_else(by_words)?))
     }
 
     /// Outside the skill, a file must share its folder's name too, or have a name of several words.
