@@ -1,34 +1,16 @@
 //! Why a name that was meant as a skill may still need none here.
 
-use super::document::Document;
 use super::names::NameJudge;
 use super::{Doubt, Reason};
+use crate::model::Kind;
 use crate::model::inactive::{self, is_archive};
 use crate::model::names::{Resolution, Unloaded};
-use crate::model::{Host, Kind};
 use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
-use crate::text::words::{Pattern, Words, slug};
+use crate::text::words::slug;
 
 const MOST_NAMESAKES: usize = 64;
 const MOST_FOLDERS: usize = 400;
-
-static INSTALLS: Pattern = Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .+");
-/// Widely installed, from the collections of Anthropic, OpenAI, Vercel, Microsoft, Figma, `obra/superpowers` and
-/// `garrytan/gstack`. A tree's users may well have them.
-static PUBLISHED: Words = Words::new(
-    "algorithmic-art brand-guidelines canvas-design doc-coauthoring docx frontend-design internal-comms mcp-builder \
-     pdf pptx skill-creator theme-factory web-artifacts-builder webapp-testing xlsx \
-     agent-development command-development hook-development mcp-integration plugin-settings plugin-structure \
-     plugin-validator skill-development skill-reviewer feature-dev hookify find-skills \
-     ralph-loop review-pr artifact-design keybindings-help \
-     playwright-cli agent-browser microsoft-docs figma-use figma-generate-design figma-generate-library \
-     vercel-react-best-practices web-design-guidelines pdf-reading file-reading skill-installer create-plan \
-     brainstorming dispatching-parallel-agents executing-plans finishing-a-development-branch receiving-code-review \
-     requesting-code-review subagent-driven-development systematic-debugging test-driven-development \
-     using-git-worktrees verification-before-completion writing-plans writing-skills \
-     autoplan browse office-hours plan-ceo-review plan-design-review plan-devex-review plan-eng-review",
-);
 
 impl NameJudge<'_> {
     /// Whether the host, the user's config or the repository supplies it, though no root holds it.
@@ -116,57 +98,15 @@ impl NameJudge<'_> {
         if is_prose && is_document() && !names.unloaded.contains_key(self.name) {
             return Some(Doubt::Document);
         }
-        let bare = self.name.strip_prefix("plugin-dev:").unwrap_or(self.name);
-        let mut hosts = self.document.writer.hosts(self.project).or_major();
-        let mut is_bundled = || hosts.any(|host| host.facts().bundled_skills.contains(bare));
-        let is_some_hosts = || {
-            self.form == Form::Slash
-                && Host::running().any(|host| host.facts().built_in_commands.contains(bare))
-                && bare.contains('-')
-        };
-        if !self.is_realm_complete()
-            && (PUBLISHED.contains(bare)
-                || names.borrowed.contains(bare)
-                || self.is_of_borrowed_plugin()
-                || is_bundled()
-                || is_some_hosts()
-                || self.is_in_imported_list())
-        {
+        if self.is_someone_elses(reason) {
             return Some(Doubt::Elsewhere);
         }
-        let is_installed_here =
-            || INSTALLS.find_iter(self.parsed.text()).any(|line| line.as_str().contains(self.name));
-        // A place among skills that exist outweighs one word.
-        let is_other_thing = || {
-            self.form == Form::Code
-                && reason != Reason::AmongSkills
-                && self.attached().says_beside(Meaning::OtherThing)
-        };
-        if self.has_address() {
-            Some(Doubt::Elsewhere)
-        } else if self.is_field() || self.has_plugin() || self.is_in_frontmatter() {
-            None
-        } else if self.attached().says(Meaning::Elsewhere)
-            || is_other_thing()
-            || (self.form == Form::Path
-                && self.document.writer.is_in_a_project(self.project, self.span.of(self.parsed.text())))
-            || (!self.is_realm_complete() && (is_installed_here() || self.is_run_as_program()))
-        {
-            Some(Doubt::Elsewhere)
-        } else {
-            self.attached().says_beside(Meaning::Planned).then_some(Doubt::Planned)
-        }
+        (self.heeds_wording() && self.attached().says_beside(Meaning::Planned)).then_some(Doubt::Planned)
     }
 
-    /// Whether the document runs it in a shell or gives it a flag, so that it comes with a program.
-    fn is_run_as_program(&self) -> bool {
-        let (text, outline) = (self.parsed.text(), &self.parsed.outline);
-        text.match_indices(self.name).take(MOST_NAMESAKES).any(|(at, name)| {
-            let (before, after) = (&text[..at], &text[at + name.len()..]);
-            let is_in_shell = || outline.fence_at(at).is_some_and(|fence| fence.is_shell(text));
-            (before.ends_with('`') && after.starts_with(" --"))
-                || (before.ends_with('\n') && after.starts_with(' ') && is_in_shell())
-        })
+    /// A field, or a name in a plugin that is here, means what it says.
+    pub(super) fn heeds_wording(&self) -> bool {
+        !self.is_field() && !self.has_plugin() && !self.is_in_frontmatter()
     }
 
     /// A skill may carry commands to copy into a project, where they call each other.
@@ -175,31 +115,6 @@ impl NameJudge<'_> {
         let ending = format!("commands/{}.md", self.name);
         self.document.writer.file().is_some()
             && files.iter().take(MOST_FOLDERS).any(|file| file.path.ends_with(&ending))
-    }
-
-    /// Whether the document links to a skill of that name on the web.
-    fn has_address(&self) -> bool {
-        let text = self.parsed.text();
-        text.match_indices(&format!("/{}/SKILL.md", self.name)).take(MOST_NAMESAKES).any(|(at, _)| {
-            self.parsed.source.before(at).rsplit(' ').next().is_some_and(|word| word.contains("https://"))
-        })
-    }
-
-    /// A plugin's skills are often named after it: `chart` has `chart-reader`.
-    fn is_of_borrowed_plugin(&self) -> bool {
-        let mut openings = self.name.match_indices('-').map(|(at, _)| &self.name[..at]).chain([self.name]);
-        openings.any(|plugin| self.project.names.borrowed_plugins.contains(plugin))
-    }
-
-    /// A list of related skills that names none here came with the skill from another collection.
-    fn is_in_imported_list(&self) -> bool {
-        let Document { mentions, resolutions, .. } = self.document;
-        let declared =
-            || mentions.iter().zip(resolutions).filter(|(mention, _)| mention.form == Form::Declared);
-        self.form == Form::Declared
-            && self.parsed.frontmatter.loose("relatedskills").is_some()
-            && declared().nth(2).is_some()
-            && declared().take(MOST_NAMESAKES).all(|(_, resolution)| *resolution == Resolution::Missing)
     }
 
     fn names_own_folder(&self) -> bool {

@@ -5,6 +5,7 @@
 mod company;
 mod document;
 mod excuses;
+mod foreign;
 mod forms;
 mod likeness;
 mod names;

@@ -2,6 +2,7 @@ use std::path::Path;
 
 use crate::base::paths::{file_name, relative_between};
 use crate::measure::loading::misplacement;
+use crate::model::layout::Root;
 use crate::model::{LoadState, Placement};
 use crate::rules::prelude::*;
 use crate::text::frontmatter::State;
@@ -49,28 +50,21 @@ fn check(case: &Case) -> Option<Fault> {
     }
     let name = if entry.folder_name == "SKILL" { &entry.name } else { &entry.folder_name };
     let home = root.path.join(name);
-    let is_beside = |other: &&Entry| {
-        other.placements.iter().any(|place| {
-            place.state.is_reached() && project.layout.root(place.root).skills_folder() == root.path
-        })
-    };
-    let mut namesakes = project.names.all(name).iter().map(|&id| project.entry(id)).filter(is_beside);
     // It is another host's form of a command or agent that this host has.
     let loads_elsewhere = entry.placements.iter().any(|place| place.state.is_reached());
-    if entry.is_skill() && loads_elsewhere && namesakes.clone().any(|other| !other.is_skill()) {
+    if entry.is_skill()
+        && loads_elsewhere
+        && loaded_namesakes(project, root, name).any(|other| !other.is_skill())
+    {
         return None;
     }
-    if placement.state == LoadState::Loose
-        && namesakes.any(|other| other.is_skill() && other.folder() == home)
-    {
-        let fix = format!(
-            "Remove it, or merge it into {}, which loads",
-            code(project.display(&home.join("SKILL.md")))
-        );
+    let is_at_home = |other: &Entry| other.is_skill() && other.folder() == home;
+    if placement.state == LoadState::Loose && loaded_namesakes(project, root, name).any(is_at_home) {
+        let twin = code(project.display(&home.join("SKILL.md")));
+        let fix = format!("Remove it, or merge it into {twin}, which loads");
         return Some(Fault::fact(Low, Location::file(entry.path()), cause, fix));
     }
-    if entry.is_skill() && placement.state != LoadState::Nested && is_read_by_path(project, entry, placement)
-    {
+    if entry.is_skill() && placement.state != LoadState::Nested && is_read_by_path(project, root, entry) {
         let fix = "Leave it if it is only read by its path; else move it, and change those paths";
         return Some(Fault::fact(Low, Location::file(entry.path()), cause, fix));
     }
@@ -83,8 +77,16 @@ fn check(case: &Case) -> Option<Fault> {
     Some(Fault::fact(if root.is_borrowed { Medium } else { High }, Location::file(entry.path()), cause, fix))
 }
 
-fn is_read_by_path(project: &Project, skill: &Entry, placement: &Placement) -> bool {
-    let root = project.layout.root(placement.root);
+/// The entries of that name that load from this root of skills, or from the commands or agents beside it.
+fn loaded_namesakes<'a>(project: &'a Project, root: &Root, name: &str) -> impl Iterator<Item = &'a Entry> {
+    let is_beside = |place: &Placement| {
+        place.state.is_reached() && project.layout.root(place.root).skills_folder() == root.path
+    };
+    let namesakes = project.names.all(name).iter().map(|&id| project.entry(id));
+    namesakes.filter(move |other| other.placements.iter().any(is_beside))
+}
+
+fn is_read_by_path(project: &Project, root: &Root, skill: &Entry) -> bool {
     let path = format!("{}/{}", file_name(&root.path), relative_between(&root.path, skill.path()));
     // An index that is itself out of reach sends nobody there.
     let is_reader =
