@@ -275,3 +275,6 @@ impl Hosts {
 pub fn is_defined_key(hosts: Hosts, key: &str) -> bool {
     hosts.or_major().chain([Host::Spec]).any(|host| host.facts().skills.field(key).is_some())
 }
+
+/// The folders of hosts that are not audited, without their dots.
+pub static UNKNOWN_HOSTS: Words = Words::new("pi openclaw windsurf kiro cline roo qwen trae antigravity");

@@ -25,6 +25,7 @@ pub fn is_made_up_name(name: &str) -> bool {
     let is_empty_word = |word: &String| is_stand_in(word) || (words.len() > 1 && ADJECTIVES.contains(word));
     !name.contains(char::is_alphabetic)
         || is_anyones(&words)
+        || name.split_once(':').is_some_and(|(_, bare)| is_anyones(&self::words(bare)) && bare.contains('-'))
         || words.iter().all(is_empty_word)
         || name.strip_prefix("my").is_some_and(is_stand_in)
 }

@@ -70,18 +70,19 @@ fn refuses_name(name: &str) -> Option<&'static str> {
 }
 
 fn ignored_in_plugin(agent: &Reading) -> Vec<Problem> {
-    let may_edit = || {
-        let tools = agent.field("tools").map(|tools| tools.node.span.of(agent.entry.text()));
-        tools.is_none_or(|tools| ["Write", "Edit"].iter().any(|tool| tools.contains(tool)))
-    };
+    // An author who lists the tools has said what the agent may do.
+    let has_every_tool = || agent.field("tools").is_none() && agent.field("disallowedTools").is_none();
     let ignored = |key| {
         let field = agent.field(key)?;
         // Losing a looser mode only brings prompts back.
         let is_relied_on =
-            (field.node.text() == Some("plan") && may_edit()) || !field.node.fields().is_empty();
+            (field.node.text() == Some("plan") && has_every_tool()) || !field.node.fields().is_empty();
         let reaction = Reaction::loads(if is_relied_on { Medium } else { Low }, "ignores it there");
         let cause = format!("{} is set in a plugin's agent", code(key));
-        let fix = "Set it up in the plugin itself, or keep the agent in `.claude/agents`";
+        let fix = match key {
+            "permissionMode" => "Remove it, and limit the agent with `tools`",
+            _ => "Set it up in the plugin itself, or keep the agent in `.claude/agents`",
+        };
         Some(Problem::in_field(Flaw::IgnoredField, reaction, field, cause, fix))
     };
     ["permissionMode", "hooks", "mcpServers"].into_iter().filter_map(ignored).collect()

@@ -3,6 +3,8 @@
 use super::Reason;
 use super::document::Document;
 use super::names::NameJudge;
+use crate::base::paths::file_name;
+use crate::hosts::UNKNOWN_HOSTS;
 use crate::model::Host;
 use crate::model::names::Resolution;
 use crate::text::cues::Meaning;
@@ -50,7 +52,16 @@ impl NameJudge<'_> {
             || self.is_of_borrowed_plugin()
             || hosts.any(|host| host.facts().bundled_skills.contains(bare))
             || is_some_hosts()
+            || self.may_be_unknown_hosts()
             || self.is_in_imported_list()
+    }
+
+    /// Nothing here lists the commands of a host that is not audited.
+    fn may_be_unknown_hosts(&self) -> bool {
+        let folder = self.document.writer.entry().and_then(|entry| self.project.root_of(entry).path.parent());
+        self.form == Form::Slash
+            && folder.is_some_and(|folder| UNKNOWN_HOSTS.contains(file_name(folder).trim_start_matches('.')))
+            && self.nearest().is_none()
     }
 
     fn is_said_to_be_foreign(&self, reason: Reason) -> bool {

@@ -68,6 +68,10 @@ impl<'a> NameJudge<'a> {
         if !is_word || !name.contains(char::is_lowercase) || SYSTEM_FOLDERS.contains(name) {
             return None;
         }
+        // `/dock:` is how all of that plugin's commands start.
+        if self.after().starts_with(':') && self.project.names.has_plugin(name) {
+            return None;
+        }
         if self.has_plugin() {
             return Some(Reason::InPlugin);
         }

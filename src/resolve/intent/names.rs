@@ -85,13 +85,14 @@ impl<'a> NameJudge<'a> {
     /// Prose credits and compares other people's skills, and a tree does not show which of those exist.
     fn is_only_spoken_of(&self, reason: Reason) -> bool {
         let is_entry = || self.column().is_some() || self.before().contains(['|', '→']) || self.is_related();
-        reason == Reason::CalledASkill
+        let is_unlike_any = || !self.has_family() && self.nearest().or_else(|| self.reworded()).is_none();
+        let is_another_hosts = || matches!(self.resolution(), Resolution::Elsewhere(_));
+        matches!(reason, Reason::CalledASkill | Reason::OutOfReach)
             && !self.is_realm_complete()
             && !self.is_fenced()
             && !self.attached().is_invoked()
             && !is_entry()
-            && !self.has_family()
-            && self.nearest().or_else(|| self.reworded()).is_none()
+            && if reason == Reason::OutOfReach { is_another_hosts() } else { is_unlike_any() }
     }
 
     /// Supporting documents quote other people's commands freely, so only an order counts there.

@@ -72,7 +72,8 @@ fn misplaced(file: &HostFile, PathFlaw { written, cause }: &PathFlaw, place: &Lo
         PathCause::AuthorsHome if file.owner.is_private => return None,
         PathCause::AuthorsHome => (
             "is in one person's home folder",
-            "Keep the script here, and write its path from the plugin's or the project's root".to_owned(),
+            "Write its path from the plugin's or the project's root, or take it from an environment variable"
+                .to_owned(),
         ),
         PathCause::Unanchored { instead } => {
             ("is looked for in the user's project, where commands start", format!("Write {}", code(instead)))

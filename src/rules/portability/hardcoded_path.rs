@@ -3,12 +3,12 @@ use std::path::Path;
 
 use crate::base::paths::file_name;
 use crate::rules::prelude::*;
-use crate::text::FileText;
 use crate::text::lead_in::introductions;
 use crate::text::paths::{extension, is_pattern};
 use crate::text::source::Source;
 use crate::text::summary::is_example;
 use crate::text::words::{Cues, Needles, Words};
+use crate::text::{FileText, Parsed};
 
 pub static RULE: Rule = Rule {
     id: "hardcoded-path",
@@ -112,7 +112,18 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
                 is_offered(text.source, span)
             }
     };
-    text.is_main && !parsed.outline.is_in_comment(span.start()) && !is_illustration()
+    text.is_main
+        && !parsed.outline.is_in_comment(span.start())
+        && !is_in_remark(parsed, span)
+        && !is_illustration()
+}
+
+/// In a field that says where the skill came from, which no step reads.
+fn is_in_remark(parsed: &Parsed, span: Span) -> bool {
+    static REMARKS: Words = Words::new("source sources origin upstream provenance author changelog");
+    let field = || parsed.frontmatter.fields.iter().rfind(|field| field.key_span.start() < span.start());
+    parsed.is_in_frontmatter(span.start())
+        && field().is_some_and(|field| REMARKS.contains_any_case(&field.key))
 }
 
 /// Python's open a line, after a definition or at the top of the file.

@@ -133,7 +133,7 @@ impl Search<'_> {
         } else if link.target != Target::Missing {
             return None;
         } else if self.has_sample(&link.path)
-            || self.has_dotfile_source(&expected)
+            || self.has_source(&expected)
             || self.untracked.covers(&self.folder, &expected)
         {
             return Some(Whereabouts::Supplied);
@@ -175,21 +175,19 @@ impl Search<'_> {
         self.collection.root_of(self.entry).plugin.as_ref().map(|plugin| self.files.real(&plugin.folder))
     }
 
-    /// `house.example.yaml` shows that `house.yaml` is the user's to make, and `a.ts` is imported as `a.js`.
+    /// `house.example.yaml` shows that `house.yaml` is the user's to make.
     fn has_sample(&self, path: &str) -> bool {
         let Some((stem, extension)) = path.rsplit_once('.') else { return false };
         let samples = |mark| [format!("{stem}.{mark}.{extension}"), format!("{path}.{mark}")];
-        let source = (extension == "js").then(|| format!("{stem}.ts"));
-        SAMPLE_MARKS
-            .into_iter()
-            .flat_map(samples)
-            .chain(source)
-            .any(|sample| self.entry.bundle.has_file(&sample))
+        SAMPLE_MARKS.into_iter().flat_map(samples).any(|sample| self.entry.bundle.has_file(&sample))
     }
 
-    /// chezmoi keeps a file's mode and kind in its name, below folders such as `dot_claude`.
-    fn has_dotfile_source(&self, expected: &Path) -> bool {
+    /// `a.ts` is imported as `a.js`, and below folders such as `dot_claude` chezmoi keeps a file's mode in its name.
+    fn has_source(&self, expected: &Path) -> bool {
         let name = file_name(expected);
+        if name.ends_with(".js") && self.files.is_file(&expected.with_extension("ts")) {
+            return true;
+        }
         let sources = || [format!("executable_{name}"), format!("private_{name}"), format!("{name}.tmpl")];
         self.folder.iter().any(|folder| folder.to_string_lossy().contains("dot_"))
             && sources().iter().any(|source| self.files.is_file(&expected.with_file_name(source)))

@@ -118,6 +118,7 @@ pub(super) static CUES: &[Cue] = cues! {
     Retired [Before] "old|former|legacy|original", "Unlike the old `/‹planner›` command.", "For old beds run `/‹planner›`.";
     Retired [Before, After] "deprecated|retired|removed|deleted|renamed|merged|archived", "`/‹old-check›` was removed.", "Once the PR is merged run `/‹seed-report›`.";
     Retired [Label] "deprecated|retired|absorbed|merged|archived|superseded|replaces", "It absorbed these skills:\n- `‹heap-turning›`", "It absorbed water.\n\nRun `/‹heap-turning›`.";
+    Retired [Label] "^(old|former|previous)( (name|command|skill)s?)?$", "| Old command |\n|---|\n| `/‹old-check›` |", "| Old beds |\n|---|\n| `/‹old-check›` |";
     Retired [Label] "^(changelog|(version )?history)$", "## Changelog\n- `/‹sow›` is faster", "## Changelog\nRun `/‹sow›`.";
     Retired [Before, After, Label] "已(归档|合并|废弃|删除)|吸收|取代", "`‹heap-turning›`（已归档）", "`‹heap-turning›` 处理已归档的记录。";
 
@@ -125,7 +126,7 @@ pub(super) static CUES: &[Cue] = cues! {
     Planned [After, Label] "coming soon|not yet|to be (created|added|written)|tbd|待创?建", "- `/‹pest-log›`: aphids (coming soon)", "Run `/‹pest-log›` to be safe.";
     Planned [Before] "new|nouveau", "Add a new `‹pest-log›` skill.", "For new beds run `/‹pest-log›`.";
 
-    Example [Ahead] "e\\.g\\.?,?|for (example|instance),?|例如|比如", "For example, run `/‹deploy-site›`.", "For example invoices, see [these](‹samples.md›).";
+    Example [Ahead] "e\\.g\\.?,?|for (example|instance),?|例如|比如|例", "For example, run `/‹deploy-site›`.", "For example invoices, see [these](‹samples.md›).";
     Example [Before] "\\(e\\.g\\.[^)]+", "A path (e.g. one like so, or else `‹a/b.md›`).", "A tool (e.g. a hoe) is in `‹a/b.md›`.";
     Example [Before] "^(- )?(\\*\\*)?examples?", "- **Example** `‹scripts/turn.py›`", "Run the example `‹scripts/turn.py›`.";
     Example [Before] "such as|like", "A command such as `/‹deploy-site›`.", "If you like, run `/‹deploy-site›`.";
