@@ -21,7 +21,7 @@ static PUBLISHED: Words = Words::new(
      pdf pptx skill-creator theme-factory web-artifacts-builder webapp-testing xlsx \
      agent-development command-development hook-development mcp-integration plugin-settings plugin-structure \
      plugin-validator skill-development skill-reviewer feature-dev hookify find-skills \
-     ralph-loop review-pr artifact-design keybindings-help \
+     ralph-loop review-pr pr-review-toolkit claude-md-management artifact-design keybindings-help \
      playwright-cli agent-browser microsoft-docs figma-use figma-generate-design figma-generate-library \
      vercel-react-best-practices web-design-guidelines pdf-reading file-reading skill-installer create-plan \
      brainstorming dispatching-parallel-agents executing-plans finishing-a-development-branch receiving-code-review \

@@ -76,10 +76,15 @@ impl<'a> NameJudge<'a> {
         let is_shown = !is_backed && self.is_in_illustration();
         let is_any = is_shown || (reason == Reason::CalledASkill && attached.is_indefinite());
         let doubt = Doubt::in_words(attached, is_backed)
+            .or(self.is_struck_out().then_some(Doubt::Retired))
             .or(is_any.then_some(Doubt::Example))
             .or_else(|| is_lesson().then_some(Doubt::Lesson))
             .or_else(|| self.is_only_spoken_of(reason).then_some(Doubt::SpokenOf));
         Intent::new(reason, doubt)
+    }
+
+    fn is_struck_out(&self) -> bool {
+        self.before().matches("~~").count() % 2 == 1 && self.after().contains("~~")
     }
 
     /// Prose credits and compares other people's skills, and a tree does not show which of those exist.

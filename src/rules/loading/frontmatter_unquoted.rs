@@ -21,6 +21,7 @@ pub static RULE: Rule = Rule {
     check: Check::Once(ANY_ENTRY, check),
 };
 
+const YAML_SYMBOLS: &str = "-?:,[]{}#&*!|>'\"%@`";
 const PROSE_FIELDS: [&str; 6] =
     ["description", "when_to_use", "argument-hint", "compatibility", "title", "summary"];
 
@@ -32,7 +33,7 @@ fn check(case: &Case) -> Option<Fault> {
     let verdict = judge(case)?;
     let key = key_of(entry, first);
     let cause = match first.of(text).chars().next() {
-        Some(symbol) if symbol.is_ascii_punctuation() => format!("starts with {}", code(symbol)),
+        Some(symbol) if YAML_SYMBOLS.contains(symbol) => format!("starts with {}", code(symbol)),
         _ => "holds a colon".to_owned(),
     };
     let message = format!("{} {cause} and is not quoted; {}", code(key), verdict.consequence());

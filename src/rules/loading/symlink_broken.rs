@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule {
     summary: "A link in a root leads nowhere",
     advice: "Restore what each link points to, or delete the link",
     explanation: "A dangling or looping link is a skill that silently does not load. So is a link that Git \
-        checked out as a text file. A link back up the tree is not followed, and not reported.",
+        checked out as a text file. A link back up the tree is not followed, and not reported. Nor, in a tree, \
+        is one into a folder that Git ignores.",
     example: Example::new(
         Sample::Prose("`skills/demo` links to a folder that was deleted."),
         Sample::Prose("`skills/demo` links to a folder that holds `SKILL.md`."),

@@ -36,7 +36,12 @@ type Namesakes = FxHashMap<String, Vec<PathBuf>>;
 /// The same, by their whole path in lower case.
 type Spellings<'a> = FxHashMap<String, Vec<&'a PathBuf>>;
 
-pub fn locate(files: &Files, folders: &[Folder], collection: &Collection) -> Vec<(LinkId, Whereabouts)> {
+pub fn locate(
+    files: &Files,
+    folders: &[Folder],
+    untracked: &Untracked,
+    collection: &Collection,
+) -> Vec<(LinkId, Whereabouts)> {
     let broken: Vec<_> =
         collection.audited().filter(|entry| !entry.is_skimmed).flat_map(unlisted_links).collect();
     if broken.is_empty() {
@@ -51,7 +56,6 @@ pub fn locate(files: &Files, folders: &[Folder], collection: &Collection) -> Vec
     });
     let mut spellings = Spellings::default();
     namesakes.values().flatten().for_each(|path| spellings.entry(folded(path)).or_default().push(path));
-    let untracked = Untracked::new(files, folders);
     let of_entry = |links: &[(LinkId, &FileLink)]| -> Vec<_> {
         let entry = collection.entry(links[0].0.entry);
         let folder = real_folder(files, folders, entry);
@@ -60,7 +64,7 @@ pub fn locate(files: &Files, folders: &[Folder], collection: &Collection) -> Vec
             collection,
             namesakes: &namesakes,
             spellings: &spellings,
-            untracked: &untracked,
+            untracked,
             entry,
             folder,
         };
@@ -147,6 +151,10 @@ impl Search<'_> {
             .or_else(|| Some((Place::PluginRoot, self.at_plugin_root(link)?)))
             .or_else(|| Some((Place::Renamed, self.renamed(&link.path)?)))
             .or_else(|| Some((Place::Tree, self.in_tree(&link.path)?)))?;
+        // A copied page may link to its own source, which it is not.
+        if file.is_some_and(|file| path == self.folder.join(&self.entry.bundle.files[file].path)) {
+            return None;
+        }
         // A path out of a plugin breaks once the plugin is installed.
         let is_reachable = self.plugin_folder().is_none_or(|plugin| path.starts_with(plugin));
         let is_in_copy = place == Place::Tree && path.iter().any(|folder| *folder == *self.entry.folder_name);

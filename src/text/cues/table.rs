@@ -74,7 +74,7 @@ pub(super) static CUES: &[Cue] = cues! {
 
     Supposes [Before] "if|whether|when|unless", "Check whether `/‹sow›` is installed.", "If so, `/‹sow›` is available.";
     Present [After] "(not )?(installed|available|present)|exists|does(n't| not) exist", "If `/‹sow›` is available, go.", "`/‹sow›` shows which are available.";
-    Optional [Ahead, After, Label] "(skip )?(if|when|where) (it is |it's |not )?(installed|available|present|enabled),?", "Run `/‹soil-map›` if installed.", "Run `/‹soil-map›` to see if lime is available.";
+    Optional [Ahead, After, Label] "(skip )?(if|when|where) (it is |it's |not |(that|this) (skill|command) is )?(installed|available|present|enabled),?", "Run `/‹soil-map›` if installed.", "Run `/‹soil-map›` to see if lime is available.";
     Optional [Ahead, After] "if (it |one )?exists,?", "Read `‹references/local.md›` if it exists.", "If no chart exists, run `/‹chart-room›`.";
     Optional [Ahead, After] "if (you have|the user has)( it)?,?", "If you have the `‹soil-map›` skill, ask it.", "If you have time, run `/‹soil-map›`.";
     Optional [After] "(an? )?(soft|optional) dependency|optional\\)|not (always )?installed", "`‹crew-roll›` is a soft dependency.", "`‹crew-roll›` lists each soft dependency.";
