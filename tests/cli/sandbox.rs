@@ -115,11 +115,15 @@ impl Sandbox {
     }
 
     pub fn copy(&self, source: &Path, relative: &str) {
+        // Reports show file times, so these are fixed: noon UTC on 2026-12-29.
+        let copied_at = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_798_545_600);
         for entry in
             walkdir::WalkDir::new(source).into_iter().flatten().filter(|entry| entry.file_type().is_file())
         {
             let below = entry.path().strip_prefix(source).unwrap().to_str().unwrap();
-            self.write(&format!("{relative}/{below}"), fs::read(entry.path()).unwrap());
+            let copy = format!("{relative}/{below}");
+            self.write(&copy, fs::read(entry.path()).unwrap());
+            fs::File::options().write(true).open(self.path(&copy)).unwrap().set_modified(copied_at).unwrap();
         }
     }
 
