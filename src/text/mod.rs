@@ -65,6 +65,12 @@ impl Parsed {
         self.frontmatter.state == State::Missing && self.text().contains('\0')
     }
 
+    /// The top-level field whose value holds the offset.
+    pub fn field_at(&self, offset: usize) -> Option<&yaml::Field> {
+        let fields = self.is_in_frontmatter(offset).then_some(&self.frontmatter.fields)?;
+        fields.iter().rfind(|field| field.key_span.start() < offset)
+    }
+
     pub fn is_in_frontmatter(&self, offset: usize) -> bool {
         offset < self.frontmatter.body_start
     }

@@ -90,12 +90,9 @@ fn host_that_misses_a_call(case: &Case) -> Option<Host> {
     let mut folders = entry.folder().iter().rev().skip(1).take(3);
     let is_packed = folders.any(|pack| entry.name == format!("{}-{}", pack.display(), entry.folder_name));
     let mut namesakes = project.names.all(&entry.folder_name).iter().map(|&id| project.entry(id));
-    if is_packed || namesakes.any(|other| other.kind == Kind::Command) {
+    if case.hosts.is_empty() || is_packed || namesakes.any(|other| other.kind == Kind::Command) {
         return None;
     }
-    let host = case
-        .hosts
-        .or_major()
-        .find(|host| !case.hosts.is_empty() && host.facts().identity == Identity::Name)?;
+    let host = case.hosts.or_major().find(|host| host.facts().identity == Identity::Name)?;
     project.graph.to(entry.id).iter().any(|edge| calls_folder(project.entry(edge.from))).then_some(host)
 }

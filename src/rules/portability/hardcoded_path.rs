@@ -121,9 +121,7 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
 /// In a field that says where the skill came from, which no step reads.
 fn is_in_remark(parsed: &Parsed, span: Span) -> bool {
     static REMARKS: Words = Words::new("source sources origin upstream provenance author changelog");
-    let field = || parsed.frontmatter.fields.iter().rfind(|field| field.key_span.start() < span.start());
-    parsed.is_in_frontmatter(span.start())
-        && field().is_some_and(|field| REMARKS.contains_any_case(&field.key))
+    parsed.field_at(span.start()).is_some_and(|field| REMARKS.contains_any_case(&field.key))
 }
 
 /// Python's open a line, after a definition or at the top of the file.

@@ -50,9 +50,7 @@ impl<'a> PathJudge<'a> {
         // `hook-script-missing` reports those.
         let hooks = self.parsed.frontmatter.get("hooks").filter(|_| self.is_main());
         let is_in_hook = hooks.is_some_and(|hooks| {
-            let mut keys = self.parsed.frontmatter.fields.iter().map(|field| field.key_span);
-            keys.rfind(|key| key.start() < link.span.start()) == Some(hooks.key_span)
-                && self.parsed.is_in_frontmatter(link.span.start())
+            self.parsed.field_at(link.span.start()).is_some_and(|field| field.key_span == hooks.key_span)
         });
         // `<skill-root>/sow/run.sh` starts from the folder that holds the skills.
         let is_from_above = link.form == PathForm::InSkill
