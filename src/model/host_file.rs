@@ -79,6 +79,8 @@ pub struct Declared {
 #[derive(Debug)]
 pub struct Hook {
     pub event: String,
+    /// Its event is nothing like one of the host's, so the file is some other program's to run.
+    pub is_foreign: bool,
     pub matcher: Option<String>,
     pub action: Action,
     /// Of the command, prompt or address.
@@ -277,11 +279,22 @@ impl HostFile {
         self.is_audited && (is_manifest || !hooks.is_empty() || !servers.is_empty() || !defects.is_empty())
     }
 
-    /// The commands of its hooks and servers, each with its place.
+    pub fn hooks_that_run(&self) -> impl Iterator<Item = &Hook> {
+        self.declared.hooks.iter().filter(|hook| !hook.is_foreign)
+    }
+
+    /// The commands that the host runs for its hooks and servers, each with its place.
     pub fn commands(&self) -> impl Iterator<Item = (&CommandLine, &Location)> {
-        let hooks = self.declared.hooks.iter().map(|hook| (&hook.action, &hook.location));
+        let hooks = self.hooks_that_run().map(|hook| (&hook.action, &hook.location));
         let servers = self.declared.servers.iter().map(|server| (&server.action, &server.location));
         hooks.chain(servers).filter_map(|(action, location)| Some((action.command()?, location)))
+    }
+
+    /// The scripts of all its hooks and servers, whoever runs them.
+    pub fn scripts(&self) -> impl Iterator<Item = &PathBuf> {
+        let hooks = self.declared.hooks.iter().map(|hook| &hook.action);
+        let actions = hooks.chain(self.declared.servers.iter().map(|server| &server.action));
+        actions.filter_map(Action::command).flat_map(|command| &command.scripts).map(|script| &script.path)
     }
 }
 

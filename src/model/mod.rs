@@ -17,6 +17,7 @@ use host_file::{HostFile, StrandedPath};
 use layout::{Layout, Realm, Root, Stray};
 use names::Names;
 use options::Options;
+use rustc_hash::FxHashSet;
 use upkeep::Upkeep;
 
 #[derive(Debug)]
@@ -30,7 +31,17 @@ pub struct Collection {
     /// In the order of the entries.
     pub stranded_paths: Vec<StrandedPath>,
     pub names: Names,
+    pub read_me: ReadMe,
     pub upkeep: Upkeep,
+}
+
+/// What the `README.md` at the top of a tree says.
+#[derive(Debug, Default)]
+pub struct ReadMe {
+    /// The hosts that it names. Empty if it names none, or is for any.
+    pub hosts: Hosts,
+    /// The names that it gives beside a source outside the tree.
+    pub borrowed: FxHashSet<String>,
 }
 
 impl Collection {
@@ -45,6 +56,7 @@ impl Collection {
             host_files,
             stranded_paths,
             names,
+            read_me: ReadMe::default(),
             upkeep: Upkeep::default(),
         }
     }

@@ -28,8 +28,6 @@ pub struct Names {
     pub unloaded: FxHashMap<String, Unloaded>,
     /// The Markdown files with names of several words, such as rules and sub-skills, without their extension.
     pub documents: FxHashSet<String>,
-    /// The skills that the read-me says to install from another repository.
-    pub borrowed: FxHashSet<String>,
     /// The plugins that a tree's settings switch on, and that it does not hold.
     pub borrowed_plugins: FxHashSet<String>,
     inactive: FxHashMap<String, EntryId>,

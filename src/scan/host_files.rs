@@ -212,8 +212,7 @@ impl Search<'_> {
     fn scripts(&mut self, in_frontmatter: &[HostFile]) {
         let mut scripts: Vec<(PathBuf, Owner)> = Vec::new();
         for file in self.found.values().chain(in_frontmatter).filter(|file| file.is_audited) {
-            let paths = file.commands().flat_map(|(command, _)| &command.scripts).map(|script| &script.path);
-            scripts.extend(paths.map(|path| (path.clone(), file.owner.clone())));
+            scripts.extend(file.scripts().map(|path| (path.clone(), file.owner.clone())));
         }
         for entry in self.collection.audited() {
             let root = self.collection.root_of(entry);

@@ -185,6 +185,13 @@ fn a_fix_offers_a_name_of_the_same_words() {
 }
 
 #[test]
+fn a_link_to_a_skill_as_one_file_is_led_into_its_folder() {
+    let file = (".claude/skills/hull-survey/SKILL.md", &*skill("hull-survey", "", "Go."));
+    let found = findings(&tree("Read [it](hull-survey.md).", &[file]));
+    assert_eq!(found, ["high link: Change the path to `../hull-survey/SKILL.md`"]);
+}
+
+#[test]
 fn a_document_that_another_skill_reads_is_not_unlinked() {
     let files = [
         (".claude/skills/tides/SKILL.md", &*skill("tides", "", "Look.")),

@@ -238,6 +238,7 @@ fn read_marketplace(
     });
     // Installing from the marketplace above never reads this one, which is mostly a leftover.
     if layout.package_folders.contains(folder) {
+        file.declared.components.clear();
         for defect in &mut file.declared.defects {
             defect.severity = Severity::Low;
             defect.fix.push_str("; or delete this file, since a marketplace above lists the plugin");

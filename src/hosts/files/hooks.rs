@@ -32,15 +32,8 @@ const HANDLERS: [(&str, &str); 5] = [
 
 impl Reader<'_> {
     pub fn hooks_file(&mut self, root: &Node) {
-        // A plugin for both hosts may give this name to Cursor's file, whose events start in lower case.
-        let events = root.member("hooks").map_or(&[][..], Node::fields);
-        let is_for_cursor =
-            self.places.plugin.is_some_and(|plugin| self.files.is_folder(&plugin.join(".cursor-plugin")));
-        if is_for_cursor
-            && events.iter().all(|event| event.key.starts_with(char::is_lowercase))
-            && !events.is_empty()
-        {
-            self.host = Some(Host::Cursor);
+        if let Some(host) = self.other_reader(root) {
+            self.host = Some(host);
         }
         match root.member("hooks") {
             Some(events) => self.events(events),
@@ -52,6 +45,22 @@ impl Reader<'_> {
                 self.defect(Topic::Hook, span, "hooks", message, "Put the events inside `{\"hooks\": {…}}`");
                 stray.into_iter().for_each(|_| self.events(root));
             }
+        }
+    }
+
+    /// Cursor and Copilot use this file's name too. Their events start in lower case, and Copilot's has a version.
+    fn other_reader(&self, root: &Node) -> Option<Host> {
+        let events = root.member("hooks").map_or(&[][..], Node::fields);
+        if events.is_empty() || !events.iter().all(|event| event.key.starts_with(char::is_lowercase)) {
+            None
+        } else if self
+            .places
+            .plugin
+            .is_some_and(|plugin| self.files.is_folder(&plugin.join(".cursor-plugin")))
+        {
+            Some(Host::Cursor)
+        } else {
+            root.member("version").filter(|version| version.string().is_none()).map(|_| Host::Copilot)
         }
     }
 
@@ -89,16 +98,7 @@ impl Reader<'_> {
         if !event.node.is_collection() || key.starts_with(['_', '$', '/']) {
             return;
         }
-        // `PreX` is no slip for `PostX`.
-        let letters = key.replace(['-', '_'], "");
-        let alike = EVENTS
-            .iter()
-            .filter(|known| known.starts_with("Pre") == letters.to_lowercase().starts_with("pre"));
-        let meant = EVENTS
-            .iter()
-            .find(|known| known.eq_ignore_ascii_case(&letters))
-            .or_else(|| nearest(&letters, alike));
-        let (severity, fix) = match meant {
+        let (severity, fix) = match event_meant(key) {
             Some(meant) => (Severity::High, format!("Rename it to {}", code(meant))),
             None => (Severity::Low, "Use an event of Claude Code's, or remove it".to_owned()),
         };
@@ -145,7 +145,13 @@ impl Reader<'_> {
             return;
         };
         let (action, location) = (Action::Command(self.command(line, None)), self.locate(span));
-        self.declared.hooks.push(Hook { event: "statusLine".to_owned(), matcher: None, action, location });
+        self.declared.hooks.push(Hook {
+            event: "statusLine".to_owned(),
+            is_foreign: false,
+            matcher: None,
+            action,
+            location,
+        });
     }
 
     fn handler(&mut self, event: &Field, matcher: Option<&str>, handler: &Node) {
@@ -162,7 +168,14 @@ impl Reader<'_> {
         };
         if let Some((action, span)) = action {
             let (matcher, location) = (matcher.map(str::to_owned), self.locate(span));
-            self.declared.hooks.push(Hook { event: event.key.clone(), matcher, action, location });
+            let is_foreign = self.host == Some(Host::Claude) && event_meant(&event.key).is_none();
+            self.declared.hooks.push(Hook {
+                event: event.key.clone(),
+                is_foreign,
+                matcher,
+                action,
+                location,
+            });
         }
         match (kind, needed, lacking, faulty_option(handler)) {
             (None, ..) => self.misshapen(
@@ -200,6 +213,14 @@ impl Reader<'_> {
         let value = format!("{} {cause}", event.key);
         self.defect(Topic::Hook, span, &value, message, fix).stops_plugin = stops_plugin;
     }
+}
+
+fn event_meant(key: &str) -> Option<&'static str> {
+    let letters = key.replace(['-', '_'], "");
+    // `PreX` is no slip for `PostX`.
+    let alike =
+        EVENTS.iter().filter(|known| known.starts_with("Pre") == letters.to_lowercase().starts_with("pre"));
+    EVENTS.iter().find(|known| known.eq_ignore_ascii_case(&letters)).or_else(|| nearest(&letters, alike))
 }
 
 /// An optional field of a handler with a value that the host refuses: its place, the cause and the fix.

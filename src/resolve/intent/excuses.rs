@@ -2,9 +2,10 @@
 
 use super::names::NameJudge;
 use super::{Doubt, Reason};
-use crate::model::Kind;
+use crate::hosts::is_defined_key;
 use crate::model::inactive::{self, is_archive};
 use crate::model::names::{Resolution, Unloaded};
+use crate::model::{Hosts, Kind};
 use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
 use crate::text::words::slug;
@@ -22,6 +23,7 @@ impl NameJudge<'_> {
             Form::Declared => false,
             _ => {
                 self.name.starts_with("mcp__")
+                    || (self.form == Form::Code && is_defined_key(Hosts::default(), self.name))
                     || hosts.any(|host| host.facts().built_in_commands.contains(&name))
             }
         };
@@ -143,7 +145,10 @@ impl NameJudge<'_> {
         let names = &self.project.names;
         let inactive = names.inactive(self.name).and_then(|id| self.project.entry(id).inactive.as_ref());
         let is_stock = match (inactive, names.unloaded.get(self.name)) {
-            (Some(why), _) => matches!(why.reason, inactive::Reason::Templates | inactive::Reason::NameOnly),
+            (Some(why), _) => matches!(
+                why.reason,
+                inactive::Reason::Templates | inactive::Reason::Samples | inactive::Reason::NameOnly
+            ),
             (None, Some(Unloaded::At(path, Kind::Command))) => {
                 self.nearest().is_none() && !path.iter().filter_map(|part| part.to_str()).any(is_archive)
             }

@@ -48,7 +48,7 @@ impl NameJudge<'_> {
                 && Host::running().any(|host| host.facts().built_in_commands.contains(bare))
         };
         PUBLISHED.contains(bare)
-            || self.project.names.borrowed.contains(bare)
+            || self.project.read_me.borrowed.contains(bare)
             || self.is_of_borrowed_plugin()
             || hosts.any(|host| host.facts().bundled_skills.contains(bare))
             || is_some_hosts()
@@ -58,9 +58,10 @@ impl NameJudge<'_> {
 
     /// Nothing here lists the commands of a host that is not audited.
     fn may_be_unknown_hosts(&self) -> bool {
-        let folder = self.document.writer.entry().and_then(|entry| self.project.root_of(entry).path.parent());
+        let root = self.document.writer.entry().map(|entry| &self.project.root_of(entry).path);
+        let mut folders = root.into_iter().flat_map(|root| root.ancestors().take(2));
         self.form == Form::Slash
-            && folder.is_some_and(|folder| UNKNOWN_HOSTS.contains(file_name(folder).trim_start_matches('.')))
+            && folders.any(|folder| UNKNOWN_HOSTS.contains(file_name(folder).trim_start_matches('.')))
             && self.nearest().is_none()
     }
 

@@ -77,7 +77,8 @@ impl<'a> NameJudge<'a> {
         }
         let attached = self.attached();
         // Where words have no blanks between them, a slash parts alternatives.
-        if self.before().trim_end_matches('/').ends_with(char::is_alphabetic) && !attached.is_invoked() {
+        let is_glued = self.before().trim_end_matches('/').ends_with(char::is_alphabetic);
+        if is_glued && !(attached.is_invoked() && (is_compound(name) || self.nearest().is_some())) {
             return None;
         }
         // One word after a slash is a route or a folder far more often than a compound is.

@@ -20,11 +20,14 @@ pub static RULE: Rule = Rule {
 fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
     let (location, cause, fix) = match &entry.frontmatter().state {
-        State::Unclosed => (
-            entry.top(),
-            "The frontmatter is never closed".to_owned(),
-            "Add a line of `---` after the last field",
-        ),
+        State::Unclosed => {
+            let mut fields = entry.text().lines().skip(1).take_while(|line| !line.is_empty());
+            let fix = match fields.any(|line| line.ends_with("---")) {
+                true => "Move the closing `---` to a line of its own",
+                false => "Add a line of `---` after the last field",
+            };
+            (entry.top(), "The frontmatter is never closed".to_owned(), fix)
+        }
         State::BadFence(span) => (
             entry.locate(*span),
             format!(
@@ -88,6 +91,11 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
             Some((
                 "the value holds a colon, and is neither quoted nor a block",
                 "Write `|` after the key, and indent the whole text on the lines below it",
+            ))
+        } else if line.starts_with("<example>") || line.starts_with("- <example>") {
+            Some((
+                "the description's examples stand outside it",
+                "Write `|` after `description:`, and indent the whole text, examples too, on the lines below it",
             ))
         } else if line.starts_with(|c: char| !c.is_whitespace() && c != '#')
             && !is_key(line)

@@ -8,7 +8,8 @@ use crate::text::frontmatter::{State, quoted};
 pub static RULE: Rule = Rule {
     id: "frontmatter-unquoted",
     family: Family::Loading,
-    severity: "High where the host does not repair that form; Low where it does; Medium in a folder of no one host",
+    severity: "High where the host does not repair that form; Low where it does; Medium in a folder of no one host, \
+        unless its read-me names only hosts that repair it",
     summary: "A value needs quotes to be valid YAML",
     advice: "Put the value in quotes",
     explanation: "A plain value that holds `: `, or starts with a bracket or a YAML symbol, is invalid. \
@@ -58,17 +59,22 @@ fn check(case: &Case) -> Option<Fault> {
     Some(Fault::fact(verdict.severity, entry.locate(first), message, fix).fixed_by(edits))
 }
 
-/// A folder of no one host may go to any, so there the strictest host speaks.
+/// A folder of no one host may go to any, so there the strictest host speaks: softly, if the read-me names only others.
 fn judge(case: &Case) -> Option<Verdict> {
     let (verdict, _) = case.readings.worst(&[Flaw::UnquotedValue, Flaw::RepairedYaml])?;
-    if !case.readings.are_supposed || verdict.severity > Low {
+    if !case.readings.are_supposed || (verdict.severity > Low && !verdict.is_supposed) {
         return Some(verdict);
     }
-    Host::running().find_map(|host| {
+    let refusal = |host| {
         let reading = case.project.reading(case.entry, case.entry.placement(), host);
         let refusal = reading.refusal().filter(|problem| problem.flaw == Flaw::UnquotedValue)?;
         Some(Verdict { severity: Medium, host, effect: refusal.reaction.effect, is_supposed: true })
-    })
+    };
+    let mut harms =
+        (verdict.severity > Low).then_some(verdict).into_iter().chain(Host::running().filter_map(refusal));
+    let (first, named) = (harms.next()?, case.project.read_me.hosts);
+    let is_meant = |harm: &Verdict| named.is_empty() || named.contains(harm.host);
+    Some([first].into_iter().chain(harms).find(is_meant).unwrap_or(Verdict { severity: Low, ..first }))
 }
 
 fn key_of(entry: &Entry, value: Span) -> &str {

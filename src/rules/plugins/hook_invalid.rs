@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
 
 fn check(_: &Project, file: &HostFile) -> Vec<Fault> {
     let mut faults = super::defects(file, Topic::Hook);
-    for hook in &file.declared.hooks {
+    for hook in file.hooks_that_run() {
         let flaws = hook.action.command().into_iter().flat_map(|command| &command.flaws);
         faults.extend(flaws.filter_map(|flaw| unexpanded(flaw, &hook.location)));
     }

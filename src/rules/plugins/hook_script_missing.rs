@@ -22,7 +22,7 @@ const SETTINGS: &str =
 
 fn check(_: &Project, file: &HostFile) -> Vec<Fault> {
     let mut faults = Vec::new();
-    for hook in &file.declared.hooks {
+    for hook in file.hooks_that_run() {
         for script in hook.action.command().into_iter().flat_map(|command| &command.scripts) {
             let ScriptState::Missing { instead } = &script.state else { continue };
             let message = format!(

@@ -4,6 +4,7 @@ use std::path::Path;
 use crate::base::paths::file_name;
 use crate::rules::prelude::*;
 use crate::text::lead_in::introductions;
+use crate::text::outline::Fence;
 use crate::text::paths::{extension, is_pattern};
 use crate::text::source::Source;
 use crate::text::summary::is_example;
@@ -50,8 +51,11 @@ fn check(text: &FileText) -> Vec<Fault> {
     (HOMES.find_in(&text.source.text).filter_map(|(start, needle)| home(text.source, start, needle)))
         .for_each(|(span, account)| places.entry(account).or_default().push(span));
     let fault = |(account, places): (&str, Vec<Span>)| {
-        let relied_on: Vec<Span> =
-            places.iter().take(100).copied().filter(|span| is_relied_on(text, *span)).collect();
+        // A home folder alone is as often a mount, or a word to search for.
+        let is_used = |span: &Span| {
+            path_below(text.source, *span).contains(char::is_alphanumeric) && is_relied_on(text, *span)
+        };
+        let relied_on: Vec<Span> = places.iter().take(100).copied().filter(is_used).collect();
         // An account that is mostly shown in examples is the author's example throughout.
         let used = relied_on
             .first()
@@ -77,15 +81,9 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
     let is_comment = ["#", "//", "* ", "/*", "-- "].iter().any(|mark| before.trim_start().starts_with(mark))
         || before.contains(" # ")
         || before.contains(" // ");
-    let mut below = text
-        .source
-        .after(span.end())
-        .split([' ', '`', '"', '\''])
-        .next()
-        .unwrap_or_default()
-        .split(['/', '\\']);
-    if below.any(|folder| ["some-", "my-", "your-", "..."].iter().any(|opening| folder.starts_with(opening)))
-    {
+    let is_made_up =
+        |folder: &str| ["some-", "my-", "your-", "..."].iter().any(|opening| folder.starts_with(opening));
+    if path_below(text.source, span).split(['/', '\\']).any(is_made_up) {
         return false;
     }
     // Another machine's home folder is the same for everyone who signs in there.
@@ -105,7 +103,9 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
             ["User:", "Human:", "Assistant:"].iter().any(|speaker| before.trim_start().starts_with(speaker));
         let fence = parsed.outline.fence_at(span.start());
         is_example(parsed, span.start())
-            || fence.is_some_and(|fence| fence.is_markdown(parsed.text()))
+            || fence.is_some_and(|fence| {
+                fence.is_markdown(parsed.text()) || is_sample_record(parsed, fence, before)
+            })
             || if fence.is_some() {
                 is_comment || is_dialogue || lead_in.is_some_and(|line| ILLUSTRATING.any_in(line))
             } else {
@@ -116,6 +116,17 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
         && !parsed.outline.is_in_comment(span.start())
         && !is_in_remark(parsed, span)
         && !is_illustration()
+}
+
+fn path_below(source: &Source, folder: Span) -> &str {
+    source.after(folder.end()).split([' ', '`', '"', '\'']).next().unwrap_or_default()
+}
+
+/// `plan: /Users/ana/a.md` in a fence shows a record, and tells nobody to open the file.
+fn is_sample_record(parsed: &Parsed, fence: &Fence, before: &str) -> bool {
+    let is_data = fence.is_text(parsed.text()) || matches!(fence.language.of(parsed.text()), "yaml" | "yml");
+    let key = before.trim_start_matches([' ', '-']).trim_end_matches(['"', ' ']).strip_suffix(':');
+    is_data && key.is_some_and(|key| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'))
 }
 
 /// In a field that says where the skill came from, which no step reads.
@@ -149,7 +160,7 @@ fn is_test_or_record(path: &Path) -> bool {
     static NAMES: Words = Words::new(
         "test tests spec fixtures testdata evals examples example sample log jsonl txt bak backup backups dockerfile",
     );
-    static RESULTS: Words = Words::new("result results report reports output outputs");
+    static RESULTS: Words = Words::new("result results report reports output outputs sessions");
     let is_data = path.extension().is_some_and(|extension| extension == "json" || extension == "csv");
     let last_parts = path.iter().rev().take(2).filter_map(|part| part.to_str());
     let mut words = last_parts.flat_map(|part| part.split(['.', '_', '-']));
@@ -192,7 +203,10 @@ fn expands_tilde(before: &str) -> bool {
 }
 
 fn relative_fix(folder: &str) -> String {
-    format!("Replace {} with `[project]`, or write the path from the project's folder", code(folder))
+    format!(
+        "Replace {} with `.` if the skill runs in that project; else take it from an argument",
+        code(folder)
+    )
 }
 
 /// Under the convention a skill serves any project, so `~/` does not make one project's folder portable.

@@ -1,8 +1,8 @@
 //! Looks for what the hosts will not find, so that nothing is called missing that is only somewhere else.
 
-mod borrowed;
 mod names;
 mod paths;
+mod read_me;
 mod untracked;
 
 use untracked::Untracked;
@@ -20,8 +20,8 @@ use crate::text::words::slug;
 pub fn search(files: &Files, folders: &[Folder], collection: &mut Collection) {
     collection.names.unloaded = names::unloaded(files, folders, collection);
     collection.names.documents = names::documents(folders);
-    collection.names.borrowed = borrowed::names(files, folders, collection);
-    collection.names.borrowed_plugins = borrowed::plugins(collection);
+    collection.read_me = read_me::read(files, folders, collection);
+    collection.names.borrowed_plugins = names::borrowed_plugins(collection);
     let untracked = Untracked::new(files, folders);
     if !collection.options.is_installed() {
         excuse_links(&untracked, collection);

@@ -56,6 +56,11 @@ pub fn unloaded(files: &Files, folders: &[Folder], collection: &Collection) -> F
     search.found
 }
 
+pub fn borrowed_plugins(collection: &Collection) -> FxHashSet<String> {
+    let enabled = collection.host_files.iter().flat_map(|file| &file.declared.plugins);
+    enabled.filter(|plugin| !collection.names.has_plugin(plugin)).cloned().collect()
+}
+
 /// A manual's page outlives the skill that it describes, so manuals are left out.
 pub fn documents(folders: &[Folder]) -> FxHashSet<String> {
     let mut names = FxHashSet::default();

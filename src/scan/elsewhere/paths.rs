@@ -149,6 +149,7 @@ impl Search<'_> {
             })
             .or_else(|| Some((Place::OwnSkill, self.above(file, link)?)))
             .or_else(|| Some((Place::PluginRoot, self.at_plugin_root(link)?)))
+            .or_else(|| Some((Place::NamedSkill, self.as_skill(link)?)))
             .or_else(|| Some((Place::Renamed, self.renamed(&link.path)?)))
             .or_else(|| Some((Place::Tree, self.in_tree(&link.path)?)))?;
         // A copied page may link to its own source, which it is not.
@@ -222,6 +223,15 @@ impl Search<'_> {
             Some(named(name, Kind::Agent)?.path().to_owned())
         };
         in_skill.or_else(as_agent).map(|path| self.files.real(&path))
+    }
+
+    /// `sow-seeds.md` was the skill's file before it got a folder.
+    fn as_skill(&self, link: &FileLink) -> Option<PathBuf> {
+        let name =
+            link.path.trim_start_matches("../").strip_suffix(".md").filter(|name| name.contains('-'))?;
+        let id = self.collection.resolve(self.entry, name, &[Kind::Skill]).target()?;
+        (link.form == PathForm::Link && id != self.entry.id)
+            .then(|| self.files.real(self.collection.entry(id).path()))
     }
 
     /// The skill's one file of that name, or the one that is nearest to where it was expected.

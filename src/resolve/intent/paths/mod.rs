@@ -142,7 +142,7 @@ impl<'a> PathJudge<'a> {
         if path.ends_with("/SKILL.md")
             || self.parsed.is_in_frontmatter(link.span.start())
             || (self.is_in_program(link)
-                && !(self.is_main() && (bundle.has_folder(folder) || is_presented())))
+                && !(self.is_main() && (self.has_files_like(link) || is_presented())))
             || (!self.is_main() && !(is_prose && (is_markdown(path) || attached.is_invoked())))
             || self.has_left_folder(link)
         {
@@ -202,6 +202,13 @@ impl<'a> PathJudge<'a> {
         };
         let is_setting = !is_prose && self.parsed.source.before(link.span.start()).contains("\": ");
         Some(if is_sure && !is_plugins && !is_setting { Reason::BundlePath } else { Reason::BarePath })
+    }
+
+    /// Whether the skill has that folder, with files of that type in it.
+    fn has_files_like(&self, link: &FileLink) -> bool {
+        let mut files = self.entry.bundle.files.iter().take(MOST_LINKS);
+        let folder = link.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        files.any(|file| file.path.starts_with(folder) && extension(&file.path) == extension(&link.path))
     }
 
     /// In a sample document or a comment, or shown as the source of a link.

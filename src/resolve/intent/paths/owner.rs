@@ -21,7 +21,8 @@ const SHARERS: usize = 3;
 
 /// A skill that is given by its name, and not as "this skill".
 static NAMED_SKILL: Pattern = Pattern::new(r"(?:[`*]|[a-z]-[a-z]+) skill(?-u:\b)|スキルの|技能的");
-static OWNER: Pattern = Pattern::new(r"([A-Za-z0-9-]+)`?['’]s(?: own)? `?$");
+/// "Harbour's `a/b.md`", or "`sea-charts` a/b.md".
+static OWNER: Pattern = Pattern::new(r"([A-Za-z0-9-]+)`?['’]s(?: own)? `?$|`([a-z0-9]+-[a-z0-9-]+)` `?$");
 static NEW_BLOCK: Pattern = Pattern::new(r"\n[ \t]*(?:[-*|#\n]|[0-9]+\.)|\. ");
 static CHANGE_OF_FOLDER: Pattern = Pattern::new(r"(?:^|[ \n`(;])cd +([^ \n`;]+)");
 
@@ -68,7 +69,8 @@ impl PathJudge<'_> {
             || absent.any(|name| {
                 name.file == self.writer.file() && name.places.iter().any(|place| is_beside(place.start()))
             })
-            || OWNER.captures(before).is_some_and(|owner| &owner[1] != "skill" && owner[1] != self.entry.name)
+            || (OWNER.captures(before).and_then(|found| found.get(1).or(found.get(2))))
+                .is_some_and(|owner| !["skill", &self.entry.name].contains(&owner.as_str()))
     }
 
     /// Whether the document gives the same file in full somewhere else.

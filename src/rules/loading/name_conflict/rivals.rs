@@ -1,0 +1,101 @@
+//! Whether the files that share a name get in each other's way.
+
+use crate::model::Placement;
+use crate::model::layout::{Root, Scope};
+use crate::rules::prelude::*;
+use crate::text::words::slug;
+
+const LONGEST_WRAPPER: usize = 3000;
+
+/// Two or more files of one name, the winner first.
+pub struct Rivals<'a> {
+    pub project: &'a Project,
+    pub name: &'a str,
+    pub all: &'a [(&'a Entry, &'a Placement)],
+}
+
+pub enum Harm {
+    None,
+    /// The author will get what they meant, whichever loads.
+    Slight,
+    /// A command that calls the skill of its name hides that skill.
+    HiddenByWrapper,
+    Real,
+}
+
+impl Rivals<'_> {
+    pub fn harm(&self) -> Harm {
+        let Some(((first, _), others)) = self.all.split_first() else { return Harm::None };
+        if others.iter().all(|(other, _)| self.wraps(other, first)) {
+            Harm::None
+        } else if self.are_variants() {
+            if first.kind == Kind::Agent { Harm::None } else { Harm::Slight }
+        } else if matches!(others, [(skill, _)] if self.wraps(first, skill)) {
+            Harm::HiddenByWrapper
+        } else if self.span_hosts() {
+            if self.are_same() { Harm::None } else { Harm::Slight }
+        } else if self.do_the_same() {
+            Harm::Slight
+        } else {
+            Harm::Real
+        }
+    }
+
+    pub fn are_same(&self) -> bool {
+        self.agree_in(Entry::text)
+    }
+
+    fn agree_in<T: PartialEq + ?Sized>(&self, part: impl Fn(&Entry) -> &T) -> bool {
+        self.all.windows(2).all(|pair| part(pair[0].0) == part(pair[1].0))
+    }
+
+    fn roots(&self) -> impl Iterator<Item = &Root> {
+        self.all.iter().map(|(_, place)| self.project.layout.root(place.root))
+    }
+
+    /// A folder that no host reads in place keeps a form for each host, or profile, in a subfolder.
+    fn are_variants(&self) -> bool {
+        let mut holders: Vec<_> = self
+            .all
+            .iter()
+            .map(|(_, place)| place.relative.rsplit_once('/').map(|(holder, _)| holder))
+            .collect();
+        holders.sort();
+        self.roots().all(|root| root.scope == Scope::Folder)
+            && self.project.options.host.is_none()
+            && holders.windows(2).all(|pair| pair[0] != pair[1])
+    }
+
+    /// A copy that is kept for another host is meant to repeat the name.
+    fn span_hosts(&self) -> bool {
+        self.all.windows(2).any(|pair| pair[0].1.root != pair[1].1.root)
+            && self.roots().any(|root| root.is_borrowed)
+    }
+
+    /// A command and a skill of one text, or a skill that only points to the command, or is its form for a host
+    /// that has no commands.
+    fn do_the_same(&self) -> bool {
+        let command = format!("commands/{}.md", self.name);
+        let host = self.all.first().and_then(|(_, place)| self.project.host_of(place));
+        let is_in_plugin = self.roots().next().is_some_and(|root| root.plugin.is_some());
+        let stands_in = |skill: &Entry| {
+            let is_shim = skill.text().len() <= LONGEST_WRAPPER && skill.text().contains(&command);
+            is_shim
+                || (is_in_plugin && skill.placements.iter().any(|place| self.project.host_of(place) != host))
+        };
+        let mut skills = self.all.iter().filter(|(entry, _)| entry.is_skill());
+        !self.agree_in(|entry| &entry.kind)
+            && (self.are_same() || (self.all.len() == 2 && skills.any(|(skill, _)| stands_in(skill))))
+    }
+
+    /// Whether a command only hands over to the skill of its name.
+    fn wraps(&self, command: &Entry, skill: &Entry) -> bool {
+        let body = command.parsed.body();
+        let names_skill =
+            |line: &str| slug(line).contains(self.name) && line.to_lowercase().contains("skill");
+        command.kind == Kind::Command
+            && skill.is_skill()
+            && body.len() <= LONGEST_WRAPPER
+            && body.lines().any(names_skill)
+    }
+}

@@ -1,0 +1,39 @@
+//! What a tree's read-me says that its layout cannot: the hosts that it is for, and the skills that it takes from others.
+
+use crate::disk::Files;
+use crate::disk::walk::Folder;
+use crate::model::{Collection, Host, ReadMe};
+use crate::text::words::{Cues, Needles, Pattern};
+
+/// Each names a source outside the tree.
+static SOURCES: Needles = Needles::new(&["https://", "skills add "]);
+/// An installer for any host, or a promise to suit them all.
+static ANY_HOST: Cues = Cues::new("skills add|agentskills.io");
+/// A word after `@` or `--skill`, or one with hyphens.
+static NAME: Pattern = Pattern::new(r"(?:@|--skill[ =])([a-z0-9-]+)|([a-z0-9]+(?:-[a-z0-9]+)+)");
+
+pub fn read(files: &Files, folders: &[Folder], collection: &Collection) -> ReadMe {
+    let paths = folders.iter().filter_map(|top| Some(top.file("README.md")?.path_in(&top.path)));
+    let texts: Vec<_> = paths.filter_map(|path| files.text(&path).ok()).map(|file| file.text).collect();
+    let text = texts.join("\n\n").replace('\r', "").to_lowercase();
+    let is_for_any = ANY_HOST.any_in(&text);
+    let is_named = |host: &Host| {
+        let title = host.title().to_lowercase();
+        !is_for_any && title.split(' ').next().is_some_and(|name| text.contains(name))
+    };
+    let blocks = text.split("\n\n").filter(|block| SOURCES.find_in(block).next().is_some());
+    ReadMe {
+        hosts: Host::running().filter(is_named).collect(),
+        borrowed: blocks.flat_map(|block| borrowed(block, collection)).map(str::to_owned).collect(),
+    }
+}
+
+/// The names in a paragraph, list or table. One that names a skill of the tree is about the tree itself.
+fn borrowed<'a>(block: &'a str, collection: &Collection) -> Vec<&'a str> {
+    let names: Vec<_> = NAME
+        .captures_iter(block)
+        .filter_map(|found| found.get(1).or(found.get(2)))
+        .map(|name| name.as_str())
+        .collect();
+    if names.iter().all(|name| collection.names.all(name).is_empty()) { names } else { Vec::new() }
+}
