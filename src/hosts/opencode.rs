@@ -31,8 +31,12 @@ pub static FACTS: Facts =
         recognise: |files, folder, _, layout| {
             let holds_settings =
                 ["opencode.json", "opencode.jsonc"].iter().any(|name| folder.file(name).is_some());
+            // Other hosts use the plural names too, so those count only where nothing is Claude Code's.
+            let holds = |names: &[&str]| names.iter().any(|name| folder.folder(name).is_some());
+            let is_shared =
+                holds(&[".claude", ".claude-plugin", ".opencode"]) || folder.file("CLAUDE.md").is_some();
             let is_config = holds_settings
-                && ["skill", "agent", "command"].iter().any(|name| folder.folder(name).is_some());
+                && (holds(&["skill", "agent", "command"]) || (holds(&["agents", "commands"]) && !is_shared));
             if places::add_from_tree(Host::Opencode, files, folder, layout).is_none() && is_config {
                 places::add_published_home(Host::Opencode, folder, layout);
             }

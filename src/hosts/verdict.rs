@@ -30,6 +30,8 @@ pub struct Readings<'a> {
     pub all: Vec<Reading<'a>>,
     /// Whether the entry has no one host, so that the major ones stand in.
     pub are_supposed: bool,
+    /// The hosts that the tree's read-me leaves out, where it names others.
+    unmeant: Hosts,
 }
 
 impl<'a> Readings<'a> {
@@ -46,7 +48,7 @@ impl<'a> Readings<'a> {
         if all.is_empty() {
             Self::in_place(collection, entry, entry.placement())
         } else {
-            Self { all, are_supposed: false }
+            Self { all, are_supposed: false, unmeant: Hosts::default() }
         }
     }
 
@@ -54,7 +56,7 @@ impl<'a> Readings<'a> {
     pub fn in_place(collection: &Collection, entry: &'a Entry, placement: &Placement) -> Self {
         let hosts = Hosts::from_iter(collection.host_of(placement));
         let all = hosts.or_major().map(|host| collection.reading(entry, placement, host)).collect();
-        Self { all, are_supposed: hosts.is_empty() }
+        Self { all, are_supposed: hosts.is_empty(), unmeant: collection.read_me.unmeant_hosts }
     }
 
     /// How the hosts would take a flaw that a rule has found for itself.
@@ -90,17 +92,26 @@ impl<'a> Readings<'a> {
         })
     }
 
+    /// How much a host's objection weighs, if the others have none.
+    pub fn ceiling_for(&self, host: Host) -> Severity {
+        if self.unmeant.contains(host) { Severity::Low } else { Severity::Medium }
+    }
+
     /// The worst reaction. With no one host, it is High only if no major host would work.
     fn weigh<'s, T>(
         &'s self,
         react: impl Fn(&'s Reading<'a>) -> Option<(Reaction, T)>,
     ) -> Option<(Verdict, T)> {
-        let reactions = self.all.iter().filter_map(|reading| Some((reading.host, react(reading)?)));
+        let reactions: Vec<_> =
+            self.all.iter().filter_map(|reading| Some((reading.host, react(reading)?))).collect();
+        let worst = reactions.iter().map(|(_, (reaction, _))| reaction.severity).max()?;
+        let agreeing = reactions.iter().filter(|(_, (reaction, _))| reaction.severity == worst).count();
+        let is_supposed = self.are_supposed && agreeing < self.all.len();
+        let weight = |host, own: Severity| if is_supposed { own.min(self.ceiling_for(host)) } else { own };
         let (host, (Reaction { severity, effect, .. }, found)) =
-            reactions.min_by_key(|(_, (reaction, _))| Reverse(reaction.severity))?;
-        let agrees = |reading| react(reading).is_some_and(|(reaction, _)| reaction.severity == severity);
-        let is_supposed = self.are_supposed && !self.all.iter().all(agrees);
-        let severity = if is_supposed { severity.min(Severity::Medium) } else { severity };
-        Some((Verdict { severity, host, effect, is_supposed }, found))
+            (reactions.into_iter()).min_by_key(|(host, (reaction, _))| {
+                Reverse((weight(*host, reaction.severity), reaction.severity))
+            })?;
+        Some((Verdict { severity: weight(host, severity), host, effect, is_supposed }, found))
     }
 }

@@ -7,7 +7,9 @@ use crate::base::span::Span;
 use crate::text::Parsed;
 use crate::text::mentions::Form;
 use crate::text::paths::PathForm;
-use crate::text::words::Words;
+use crate::text::words::{Pattern, Words};
+
+static DATE: Pattern = Pattern::new(r"20[0-9][0-9]-[01][0-9]");
 
 #[derive(Debug, Default)]
 pub struct Bundle {
@@ -64,9 +66,10 @@ impl BundledFile {
     /// A template, a sample or a record of the past, whose references are not the skill's.
     pub fn is_template(&self) -> bool {
         let path = self.path.to_lowercase();
-        ["template", "example", "sample", "assets/", "fixture", "changelog", "skeleton"]
+        ["template", "tmpl", "example", "sample", "assets/", "fixture", "changelog", "skeleton"]
             .iter()
             .any(|word| path.contains(word))
+            || (path.contains("20") && DATE.is_match(&path))
             || path.rsplit('/').skip(1).any(|folder| is_archive(folder) || folder == "history")
     }
 

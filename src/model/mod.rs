@@ -38,8 +38,8 @@ pub struct Collection {
 /// What the `README.md` at the top of a tree says.
 #[derive(Debug, Default)]
 pub struct ReadMe {
-    /// The hosts that it names. Empty if it names none, or is for any.
-    pub hosts: Hosts,
+    /// The hosts that it leaves out. Empty if it names none, or is for any.
+    pub unmeant_hosts: Hosts,
     /// The names that it gives beside a source outside the tree.
     pub borrowed: FxHashSet<String>,
 }

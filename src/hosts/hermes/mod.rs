@@ -71,6 +71,7 @@ const FIELDS: &[FieldRule] = &[
     field("dependencies", Shape::Any),
 ];
 
+/// With the optional skills that these name.
 static BUNDLED_SKILLS: Words = Words::new(
     "airtable apple-notes apple-reminders architecture-diagram arxiv ascii-art ascii-video \
      audiocraft-audio-generation baoyu-infographic blogwatcher claude-code claude-design codebase-inspection \
@@ -81,7 +82,8 @@ static BUNDLED_SKILLS: Words = Words::new(
      node-inspect-debugger notion obsidian ocr-and-documents opencode openhue p5js plan polymarket \
      popular-web-designs powerpoint pretext python-debugpy research-paper-writing segment-anything-model \
      serving-llms-vllm simplify-code sketch songsee songwriting-and-ai-music spike teams-meeting-pipeline \
-     touchdesigner-mcp weights-and-biases xurl youtube-content yuanbao",
+     touchdesigner-mcp weights-and-biases xurl youtube-content yuanbao \
+     concept-diagrams duckduckgo-search huggingface-tokenizers mcporter stable-diffusion-image-generation whisper",
 );
 
 /// Commands and their aliases.

@@ -158,7 +158,13 @@ impl<'a> NameJudge<'a> {
             return is_named.then_some(Reason::CalledASkill);
         }
         let ends_phrase = || SKILL_ENDS_PHRASE.is_match(self.parsed.source.sentence(self.span).1);
-        if name.contains(char::is_uppercase) || is_adjective(name) || !(follows_noun || ends_phrase()) {
+        // In "the `sow` skill auto-starts", the skill has been named already.
+        let is_verb = before.ends_with("` skill ");
+        if name.contains(char::is_uppercase)
+            || is_adjective(name)
+            || is_verb
+            || !(follows_noun || ends_phrase())
+        {
             return None;
         }
         let attached = self.attached();

@@ -134,8 +134,16 @@ fn repeated_key(case: &Case) -> Option<Fault> {
         .map(|first| format!(", first at line {}", case.entry.parsed.source.line(first.key_span.start())));
     let message =
         format!("{} is given twice{}; {}", code(key), line.unwrap_or_default(), verdict.consequence());
+    let source = &case.entry.parsed.source;
+    let is_same = first.is_some_and(|first| {
+        first
+            .node
+            .text()
+            .is_some_and(|value| source.after(span.end()).trim_matches([':', ' ', '"', '\'']) == value)
+    });
+    let is_harmless = is_same && case.readings.all.iter().all(|reading| reading.refusal().is_none());
     Some(Fault::fact(
-        verdict.severity,
+        if is_harmless { Low } else { verdict.severity },
         case.entry.locate(*span),
         message,
         format!("Keep one {}, with all of the value that you mean", code(key)),

@@ -59,22 +59,18 @@ fn check(case: &Case) -> Option<Fault> {
     Some(Fault::fact(verdict.severity, entry.locate(first), message, fix).fixed_by(edits))
 }
 
-/// A folder of no one host may go to any, so there the strictest host speaks: softly, if the read-me names only others.
+/// A folder of no one host may go to any, so there the strictest host speaks.
 fn judge(case: &Case) -> Option<Verdict> {
     let (verdict, _) = case.readings.worst(&[Flaw::UnquotedValue, Flaw::RepairedYaml])?;
-    if !case.readings.are_supposed || (verdict.severity > Low && !verdict.is_supposed) {
+    if !case.readings.are_supposed || verdict.severity > Low {
         return Some(verdict);
     }
     let refusal = |host| {
         let reading = case.project.reading(case.entry, case.entry.placement(), host);
-        let refusal = reading.refusal().filter(|problem| problem.flaw == Flaw::UnquotedValue)?;
-        Some(Verdict { severity: Medium, host, effect: refusal.reaction.effect, is_supposed: true })
+        let effect = reading.refusal().filter(|problem| problem.flaw == Flaw::UnquotedValue)?.reaction.effect;
+        Some(Verdict { severity: case.readings.ceiling_for(host), host, effect, is_supposed: true })
     };
-    let mut harms =
-        (verdict.severity > Low).then_some(verdict).into_iter().chain(Host::running().filter_map(refusal));
-    let (first, named) = (harms.next()?, case.project.read_me.hosts);
-    let is_meant = |harm: &Verdict| named.is_empty() || named.contains(harm.host);
-    Some([first].into_iter().chain(harms).find(is_meant).unwrap_or(Verdict { severity: Low, ..first }))
+    Host::running().filter_map(refusal).min_by_key(|verdict| std::cmp::Reverse(verdict.severity))
 }
 
 fn key_of(entry: &Entry, value: Span) -> &str {

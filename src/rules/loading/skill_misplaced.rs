@@ -97,9 +97,9 @@ fn is_read_by_path(project: &Project, root: &Root, skill: &Entry) -> bool {
 /// Whether a skill above this one names it, so that it is read on demand.
 pub fn is_pointed_to(project: &Project, skill: &Entry) -> bool {
     let is_above = |other: &Entry| {
-        // With no frontmatter, a `SKILL.md` above others is their index.
+        // With no frontmatter, a `SKILL.md` above others is their index, unless it says to read them.
         other.id != skill.id
-            && other.frontmatter().state != State::Missing
+            && (other.frontmatter().state != State::Missing || other.text().contains("*/SKILL.md"))
             && skill.folder().starts_with(other.folder())
     };
     let by_edge = project.graph.to(skill.id).iter().any(|edge| is_above(project.entry(edge.from)));

@@ -2,7 +2,8 @@
 
 use crate::disk::Files;
 use crate::disk::walk::Folder;
-use crate::model::{Collection, Host, ReadMe};
+use crate::hosts::UNKNOWN_HOSTS;
+use crate::model::{Collection, Host, Hosts, ReadMe};
 use crate::text::words::{Cues, Needles, Pattern};
 
 /// Each names a source outside the tree.
@@ -16,16 +17,20 @@ pub fn read(files: &Files, folders: &[Folder], collection: &Collection) -> ReadM
     let paths = folders.iter().filter_map(|top| Some(top.file("README.md")?.path_in(&top.path)));
     let texts: Vec<_> = paths.filter_map(|path| files.text(&path).ok()).map(|file| file.text).collect();
     let text = texts.join("\n\n").replace('\r', "").to_lowercase();
-    let is_for_any = ANY_HOST.any_in(&text);
-    let is_named = |host: &Host| {
-        let title = host.title().to_lowercase();
-        !is_for_any && title.split(' ').next().is_some_and(|name| text.contains(name))
-    };
     let blocks = text.split("\n\n").filter(|block| SOURCES.find_in(block).next().is_some());
     ReadMe {
-        hosts: Host::running().filter(is_named).collect(),
+        unmeant_hosts: unmeant_hosts(&text),
         borrowed: blocks.flat_map(|block| borrowed(block, collection)).map(str::to_owned).collect(),
     }
+}
+
+fn unmeant_hosts(text: &str) -> Hosts {
+    let is_named =
+        |host: &Host| host.title().to_lowercase().split(' ').next().is_some_and(|name| text.contains(name));
+    let names_one = Host::running().any(|host| is_named(&host))
+        || text.split(|c: char| !c.is_ascii_alphabetic()).any(|word| UNKNOWN_HOSTS.contains(word));
+    let is_for_some = names_one && !ANY_HOST.any_in(text);
+    Host::running().filter(|host| is_for_some && !is_named(host)).collect()
 }
 
 /// The names in a paragraph, list or table. One that names a skill of the tree is about the tree itself.
