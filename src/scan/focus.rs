@@ -24,7 +24,8 @@ impl Focus {
         let names: BTreeSet<String> = chosen.flatten().collect();
         let spellings = |name: &String| name.split('-').map(regex::escape).collect::<Vec<_>>().join("[-_ ]");
         let pattern = names.iter().map(spellings).collect::<Vec<_>>().join("|");
-        let regex = RegexBuilder::new(&pattern).case_insensitive(true).build().ok()?;
+        let regex =
+            RegexBuilder::new(&pattern).case_insensitive(true).unicode(!pattern.is_ascii()).build().ok()?;
         asked.is_subset(&names).then_some(Self { names: regex })
     }
 

@@ -66,7 +66,7 @@ pub struct Document<'a> {
     /// One for each mention.
     pub(super) resolutions: Vec<Resolution>,
     /// Its sections and lines of related skills, in order.
-    related: Vec<Span>,
+    related: OnceCell<Vec<Span>>,
     teaches_skills: OnceCell<bool>,
 }
 
@@ -165,8 +165,8 @@ impl<'a> Document<'a> {
     ) -> Self {
         let resolutions =
             mentions.iter().map(|mention| writer.resolve(project, &mention.name, mention.form)).collect();
-        let related = related_spans(parsed);
-        Self { project, writer, parsed, mentions, resolutions, related, teaches_skills: OnceCell::new() }
+        let (related, teaches_skills) = Default::default();
+        Self { project, writer, parsed, mentions, resolutions, related, teaches_skills }
     }
 
     /// Each mention that is about an entry, and not the everyday word that the entry is named after.
@@ -236,7 +236,8 @@ impl<'a> Document<'a> {
     }
 
     pub fn related_section_at(&self, span: Span) -> Option<Span> {
-        covering(&self.related, span.start(), |section| *section).copied()
+        covering(self.related.get_or_init(|| related_spans(self.parsed)), span.start(), |section| *section)
+            .copied()
     }
 
     pub(super) fn teaches_skills(&self) -> bool {

@@ -87,7 +87,8 @@ fn real_folder(files: &Files, folders: &[Folder], entry: &Entry) -> PathBuf {
 
 /// The links that lead to none of the skill's own files.
 fn unlisted_links(entry: &Entry) -> impl Iterator<Item = (LinkId, &FileLink)> {
-    let supporting = entry.bundle.files.iter().enumerate().filter(|(_, file)| file.is_reachable);
+    let supporting =
+        entry.bundle.files.iter().enumerate().filter(|(_, file)| file.is_reachable && file.parsed.is_some());
     let documents =
         supporting.map(|(index, file)| (Some(index), &file.links)).chain([(None, &entry.bundle.links)]);
     documents.flat_map(move |(file, links)| {
