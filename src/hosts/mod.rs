@@ -119,6 +119,8 @@ pub struct Facts {
     pub built_in_commands: &'static Words,
     /// The skills that it copies into its home, which a published collection leaves out.
     pub bundled_skills: &'static Words,
+    /// Its groups of tools, which authors list among related skills.
+    pub toolsets: &'static Words,
     /// The worst that a fault outside loading and safety can be.
     pub ceiling: Severity,
 }
@@ -151,6 +153,7 @@ impl Facts {
         },
         built_in_commands: &NO_WORDS,
         bundled_skills: &NO_WORDS,
+        toolsets: &NO_WORDS,
         ceiling: Severity::High,
     };
 

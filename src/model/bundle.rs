@@ -9,6 +9,7 @@ use crate::text::mentions::Form;
 use crate::text::paths::PathForm;
 use crate::text::words::{Pattern, Words};
 
+static TEST_FOLDERS: Words = Words::new("test tests evals");
 static DATE: Pattern = Pattern::new(r"20[0-9][0-9]-[01][0-9]");
 
 #[derive(Debug, Default)]
@@ -70,7 +71,7 @@ impl BundledFile {
             .iter()
             .any(|word| path.contains(word))
             || (path.contains("20") && DATE.is_match(&path))
-            || path.rsplit('/').skip(1).any(|folder| is_archive(folder) || folder == "history")
+            || path.rsplit('/').skip(1).any(|folder| holds_the_past(folder) || TEST_FOLDERS.contains(folder))
     }
 
     pub fn is_markdown(&self) -> bool {
@@ -80,6 +81,10 @@ impl BundledFile {
     pub fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }
+}
+
+pub fn holds_the_past(folder: &str) -> bool {
+    is_archive(folder) || folder == "history"
 }
 
 pub fn is_markdown(name: &str) -> bool {

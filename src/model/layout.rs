@@ -238,6 +238,8 @@ pub enum StrayKind {
     },
     NoSkillFile {
         instructions: String,
+        /// Nothing marks that file as the main one, so the folder may be a category of loose skills.
+        is_one_of_many: bool,
     },
     TooDeep,
 }

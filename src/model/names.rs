@@ -26,8 +26,8 @@ pub struct Names {
     plugins: FxHashSet<String>,
     /// Names that no root holds, and that the tree still accounts for.
     pub unloaded: FxHashMap<String, Unloaded>,
-    /// The Markdown files with names of several words, such as rules and sub-skills, without their extension.
-    pub documents: FxHashSet<String>,
+    /// The documents, scripts and folders with names of several words, without their extensions.
+    pub other_things: FxHashSet<String>,
     /// The plugins that a tree's settings switch on, and that it does not hold.
     pub borrowed_plugins: FxHashSet<String>,
     inactive: FxHashMap<String, EntryId>,

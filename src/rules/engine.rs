@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::safety::secret;
 use super::{Case, Check, Family, Rule, Subject};
 use crate::base::phrase::{code, some_of};
+use crate::base::severity::Severity;
 use crate::model::Entry;
 use crate::model::host_file::{HostFile, HostFileKind};
 use crate::resolve::Project;
@@ -130,7 +131,7 @@ fn thin(mut raised: Vec<Raised>) -> Vec<Raised> {
     raised.sort_by_key(|(_, fault)| Reverse(fault.severity));
     let mut values = FxHashMap::<_, usize>::default();
     let mut lines = FxHashMap::default();
-    let mut kept: Vec<(Raised, Vec<String>)> = Vec::new();
+    let mut kept: Vec<(Raised, Vec<(String, Severity)>)> = Vec::new();
     for (rule, fault) in raised {
         let value = fault.value.clone().map(|value| (rule.id, value));
         if let Some(&index) = value.as_ref().and_then(|value| values.get(value)) {
@@ -146,15 +147,22 @@ fn thin(mut raised: Vec<Raised>) -> Vec<Raised> {
         values.extend(value.map(|value| (value, index)));
         match kept.get_mut(index) {
             Some(((_, first), others)) => {
-                others.extend(fault.value);
+                others.extend(fault.value.map(|value| (value, fault.severity)));
                 first.edits.extend(fault.edits);
             }
             None => kept.push(((rule, fault), Vec::new())),
         }
     }
-    let name_others = |((rule, mut fault), others): (Raised, Vec<String>)| {
-        if !others.is_empty() {
-            fault.message.push_str(&format!("; likewise {}", some_of(others.iter().map(code), 8)));
+    let name_others = |((rule, mut fault), others): (Raised, Vec<(String, Severity)>)| {
+        // The fix is not for a value that is only in doubt.
+        let (alike, doubtful): (Vec<_>, Vec<_>) = others
+            .iter()
+            .partition(|(_, severity)| *severity > Severity::Low || fault.severity == Severity::Low);
+        for (opening, values) in [("likewise", alike), ("possibly also", doubtful)] {
+            if !values.is_empty() {
+                let values = some_of(values.iter().map(|(value, _)| code(value)), 8);
+                fault.message.push_str(&format!("; {opening} {values}"));
+            }
         }
         (rule, fault)
     };

@@ -305,11 +305,10 @@ impl<'a, 'b> Discovery<'a, 'b> {
             (is_markdown(&file.name) && !is_note(&file.name))
                 || file.name.to_lowercase().starts_with("skill.md")
         };
-        let likeliest = folder
-            .files
-            .iter()
-            .filter(is_instructions)
-            .min_by_key(|file| !file.name.to_lowercase().contains("skill"));
+        let is_named_for_it = |file: &File| {
+            file.name.to_lowercase().contains("skill") || file.name.strip_suffix(".md") == Some(&folder.name)
+        };
+        let likeliest = folder.files.iter().filter(is_instructions).min_by_key(|file| !is_named_for_it(file));
         // Outside a host's root, `SKILL.md.j2` is what a build makes the skill from.
         let is_source = |file: &File| {
             self.root.scope == Scope::Folder
@@ -318,7 +317,10 @@ impl<'a, 'b> Discovery<'a, 'b> {
         let instructions =
             likeliest.filter(|file| is_among_skills && !is_shared(&folder.name) && !is_source(file));
         if let Some(file) = instructions {
-            self.add_stray(folder.path.clone(), StrayKind::NoSkillFile { instructions: file.name.clone() });
+            let is_one_of_many =
+                !is_named_for_it(file) && folder.files.iter().filter(is_instructions).count() > 1;
+            let kind = StrayKind::NoSkillFile { instructions: file.name.clone(), is_one_of_many };
+            self.add_stray(folder.path.clone(), kind);
         }
         instructions.is_some() || is_shared(&folder.name)
     }

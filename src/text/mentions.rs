@@ -179,9 +179,11 @@ impl Finder<'_> {
             {
                 continue;
             }
-            // `[/note]` closes a block. A link's text has its address after it.
+            // `[/note]` and `<!-- /note -->` close a block. A link's text has its address after it.
             let rest = &after[leading_name(after).len()..];
-            if before.ends_with('[') && rest.starts_with(']') && !rest.starts_with("](") {
+            if before.ends_with("<!-- ")
+                || (before.ends_with('[') && rest.starts_with(']') && !rest.starts_with("]("))
+            {
                 continue;
             }
             match after.strip_prefix("skill ") {

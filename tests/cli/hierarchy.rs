@@ -170,7 +170,7 @@ fn follow(sandbox: &Sandbox, finding: &Finding) {
             let (fields, body) = text.split_once("\n---\n").unwrap();
             format!("{}\n---\n{}", fields.replace(&quoted[0], ""), body.replace(&quoted[0], "$ARGUMENTS"))
         }),
-        "hardcoded-path" => change(&|text| text.replace(&quoted[0], &quoted[1])),
+        "hardcoded-path" => change(&|text| text.replace(&quoted[0], "$ARGUMENTS")),
         "data-path-inconsistent" => change(&|text| text.replace(&at_fault(), &quoted[0])),
         "reference-missing" => {
             change(&|text| text.split_inclusive('\n').filter(|line| !line.contains(&at_fault())).collect());

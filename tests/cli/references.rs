@@ -28,6 +28,7 @@ fn findings(sandbox: &Sandbox) -> Vec<String> {
 fn form_sets_the_loudness_and_a_doubt_lowers_it() {
     for (body, expected) in [
         ("Run `/hull-survey` on the backlog.", "medium invoked:"),
+        ("Check `tides` first, then run `/hull-survey`.", "medium invoked:"),
         ("Call `Skill(skill: \"hull-survey\")`.", "medium call:"),
         ("Formerly the `hull-survey` skill did it.", "low called-a-skill retired:"),
         ("When testing a `hull-survey` skill, be brief.", "low called-a-skill example:"),

@@ -17,6 +17,9 @@ static NAMES: Words = Words::new(
      TaskList TaskStop TaskUpdate TodoWrite ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write",
 );
 
+static MAIN_ONLY: Words =
+    Words::new("AskUserQuestion EndConversation EnterPlanMode ScheduleWakeup WaitForMcpServers Workflow");
+
 /// No longer listed, though no release says that they were removed.
 static UNLISTED_TOOLS: Words =
     Words::new("MultiEdit LS NotebookRead TodoRead KillShell KillBash SlashCommand");
@@ -65,7 +68,13 @@ fn withholds(agent: &Entry, tool: &str) -> Option<(String, String)> {
     // A list in which nothing resolves is a fault of its own.
     let is_left_out = granted.iter().any(|name| NAMES.contains(name))
         && !granted.iter().any(|name| *name == "*" || is_same(name));
-    (is_left_out && !comes_with_memory).then(|| {
-        ("its `tools` leave it out".to_owned(), format!("Add {} to `tools`, or reword the step", code(tool)))
+    (is_left_out && !comes_with_memory).then(|| match MAIN_ONLY.contains(tool) {
+        true => {
+            ("no subagent gets it".to_owned(), "Have the agent hand that step back to its caller".to_owned())
+        }
+        false => (
+            "its `tools` leave it out".to_owned(),
+            format!("Add {} to `tools`, or reword the step", code(tool)),
+        ),
     })
 }

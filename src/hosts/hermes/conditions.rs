@@ -12,7 +12,7 @@ use crate::text::yaml::Field;
 
 pub(super) const READS_FLAT: &str = "reads each line as flat text, losing lists and nested fields";
 
-static TOOLSETS: Words = Words::new(
+pub(super) static TOOLSETS: Words = Words::new(
     "web search x_search vision video image_gen video_gen computer_use terminal skills browser browser-cdp cronjob \
      file tts todo memory context_engine session_search project clarify code_execution delegation homeassistant \
      kanban discord discord_admin yuanbao feishu_doc feishu_drive google_meet spotify debugging safe coding",

@@ -50,6 +50,7 @@ pub static FACTS: Facts = Facts {
     description_limit: 60,
     built_in_commands: &BUILT_IN_COMMANDS,
     bundled_skills: &BUNDLED_SKILLS,
+    toolsets: &conditions::TOOLSETS,
     ..Facts::PLAIN
 };
 

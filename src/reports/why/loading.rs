@@ -164,7 +164,7 @@ fn of_stray(view: &View, stray: &Stray) -> Verdict {
             format!("It is a link to {}, which does not exist", code(view.display(target)))
         }
         StrayKind::LinkAsText { .. } => "It is a link that was checked out as a text file".to_owned(),
-        StrayKind::NoSkillFile { instructions } => {
+        StrayKind::NoSkillFile { instructions, .. } => {
             format!("It holds {}, but no `SKILL.md`", code(instructions))
         }
         StrayKind::TooDeep => "It is too deep to be listed".to_owned(),

@@ -20,7 +20,10 @@ impl NameJudge<'_> {
         let mut hosts = self.document.writer.hosts(project).or_major();
         let is_built_in = match self.form {
             Form::Agent => self.document.writer.hosts(project).have_built_in_agent(self.name),
-            Form::Declared => false,
+            Form::Declared => {
+                self.parsed.frontmatter.loose("relatedskills").is_some()
+                    && hosts.any(|host| host.facts().toolsets.contains(self.name))
+            }
             _ => {
                 self.name.starts_with("mcp__")
                     || (self.form == Form::Code && is_defined_key(Hosts::default(), self.name))
@@ -96,7 +99,7 @@ impl NameJudge<'_> {
         }
         let is_prose = matches!(self.form, Form::Phrase | Form::Listed | Form::Code | Form::Word);
         let names = &self.project.names;
-        let is_document = || names.documents.contains(self.name) || self.names_own_folder();
+        let is_document = || names.other_things.contains(self.name) || self.names_own_folder();
         if is_prose && is_document() && !names.unloaded.contains_key(self.name) {
             return Some(Doubt::Document);
         }

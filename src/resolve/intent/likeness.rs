@@ -172,7 +172,12 @@ impl<'a> NameJudge<'a> {
         let resolves = |name: &String| {
             matches!(self.document.writer.resolve(self.project, name, self.form), Resolution::Found(_))
         };
-        found.filter(resolves)
+        // One that is listed beside it is another skill.
+        let is_listed_too = |name: &String| {
+            !self.attached().is_invoked()
+                && self.document.mentions.iter().any(|other| *other.name == **name && other.form == self.form)
+        };
+        found.filter(|name| resolves(name) && !is_listed_too(name))
     }
 
     pub(super) fn is_one_slip_away(&self) -> bool {

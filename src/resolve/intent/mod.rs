@@ -149,7 +149,7 @@ impl Doubt {
             Self::SpokenOf => "it is only spoken of, and may be someone else's",
             Self::Lesson => "the text is about writing skills",
             Self::ShippedApart => "it ships beside this folder, to be installed apart",
-            Self::Document => "a document has that name, and may be what is meant",
+            Self::Document => "a file or folder has that name, and may be what is meant",
             Self::Aside => "a supporting document only speaks of it",
             Self::Copied => "the document seems to be a template, or copied from elsewhere",
             Self::Image => "a model does not need the image",

@@ -1,6 +1,6 @@
 use crate::measure::context_size::preload::{Outcome, Preload, host_of, preloads};
 use crate::model::layout::{Stray, StrayKind};
-use crate::model::names::{INVOCABLE, Resolution};
+use crate::model::names::{INVOCABLE, Resolution, Unloaded};
 use crate::rules::prelude::*;
 
 const AGENT: (&str, &str) = (
@@ -80,6 +80,11 @@ fn fix_for_missing(case: &Case, name: &str) -> String {
         |name: &str| matches!(case.project.resolve(case.entry, name, INVOCABLE), Resolution::Found(_));
     if name.contains(' ') && name.split_whitespace().all(exists) {
         return "Put commas between the names".to_owned();
+    }
+    if let Some(Unloaded::At(path, Kind::Skill)) = case.project.names.unloaded.get(name) {
+        let home = case.project.root_of(case.entry).skills_folder().join(name).join("SKILL.md");
+        let [from, to] = [path, &home].map(|path| code(case.project.display(path)));
+        return format!("Move {from}, which no host loads, to {to}");
     }
     let bare = name.rsplit([':', '/']).next().unwrap_or(name);
     match [Some(bare), case.project.names.near_miss(bare)].into_iter().flatten().find(|name| exists(name)) {

@@ -1,6 +1,7 @@
 use crate::hosts::Flaw;
 use crate::hosts::format::Outcome;
-use crate::model::Host;
+use crate::hosts::is_defined_key;
+use crate::model::{Host, Hosts};
 use crate::resolve::hierarchy::CONVENTION_KEYS;
 use crate::rules::prelude::*;
 use crate::text::frontmatter::bare_key;
@@ -39,6 +40,9 @@ fn check(case: &Case) -> Vec<Fault> {
         let severity = match (is_fatal, is_default) {
             (true, _) => High,
             (_, true) => Low,
+            _ if case.readings.are_supposed && !is_defined_key(Hosts::from_iter([Host::Spec]), key) => {
+                case.readings.ceiling_for(Host::DEFAULT)
+            }
             _ => Medium,
         };
         let message = format!("{} is ignored: the field is spelt {}", code(&field.key), code(key));

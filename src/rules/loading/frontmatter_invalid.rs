@@ -38,7 +38,13 @@ fn check(case: &Case) -> Option<Fault> {
             "Open and close it with three plain hyphens",
         ),
         State::Invalid { at, reason } if entry.frontmatter().is_toml => {
-            (entry.locate(*at), format!("Invalid TOML: {reason}"), "Check the quotes and backslashes here")
+            let fix = match entry.parsed.source.after(at.start()).contains(['=', '"', '\\'])
+                || entry.parsed.source.before(at.start()).contains(['=', '"'])
+            {
+                true => "Check the quotes and backslashes here",
+                false => "Write each setting as `key = \"value\"`, with long text between `\"\"\"` lines",
+            };
+            (entry.locate(*at), format!("Invalid TOML: {reason}"), fix)
         }
         State::Invalid { at, reason } => {
             let (at, cause, fix) = diagnose(entry, *at, reason);

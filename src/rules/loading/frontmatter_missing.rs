@@ -34,6 +34,11 @@ fn check(case: &Case) -> Option<Fault> {
         return Some(Fault::fact(Low, entry.top(), message, fix));
     }
     let message = format!("Missing frontmatter; {}", verdict.consequence());
+    let after_comment = entry.text().strip_prefix("<!--").and_then(|rest| rest.split_once("-->"));
+    if after_comment.is_some_and(|(_, rest)| rest.trim_start().starts_with("---")) {
+        let fix = "Move the comment at the top below the closing `---`";
+        return Some(Fault::fact(verdict.severity, entry.top(), message, fix));
+    }
     let fault = Fault::fact(verdict.severity, entry.top(), message, advice::new_frontmatter(case));
     Some(fault.fixed_by(advice::new_frontmatter_edits(case)))
 }

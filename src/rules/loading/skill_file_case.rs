@@ -1,12 +1,11 @@
 use crate::base::paths::file_name;
 use crate::hosts::Flaw;
 use crate::rules::prelude::*;
-use crate::text::words::slug;
 
 pub static RULE: Rule = Rule {
     id: "skill-file-case",
     family: Family::Loading,
-    severity: "High; Low for `spec`, and for a lone `skill.md` in a folder that is no skill's",
+    severity: "High; Low for `spec`",
     summary: "The file is not spelt `SKILL.md`",
     advice: "Rename the file to `SKILL.md`",
     explanation: "Codex compares the name as text on every system, and Claude Code finds `skill.md` only \
@@ -28,16 +27,8 @@ fn check(case: &Case) -> Option<Fault> {
     let entry = case.entry;
     let (verdict, _) = case.readings.worst(&[Flaw::FileCase])?;
     let name = file_name(entry.path());
-    // A page to download, or a blank form, lies in a folder that is not named after it.
-    let is_page = case.readings.are_supposed
-        && slug(&entry.name) != slug(&entry.folder_name)
-        && !entry.folder().parent().is_some_and(|parent| parent.ends_with("skills"));
-    let severity = match &*name {
-        "skill.md" if is_page => Low,
-        "skill.md" => verdict.severity,
-        // No host, and no validator, takes any other spelling.
-        _ => High,
-    };
+    // No host, and no validator, takes any other spelling.
+    let severity = if name == "skill.md" { verdict.severity } else { High };
     let right =
         if entry.is_skill() { "SKILL.md".to_owned() } else { file_name(&entry.path().with_extension("md")) };
     let message = format!("The file is named {}; {}", code(&name), verdict.consequence());

@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
 
 fn check(project: &Project) -> Vec<(Subject, Fault)> {
     super::of_strays(project, |stray, location| {
-        let StrayKind::NoSkillFile { instructions } = &stray.kind else { return None };
+        let StrayKind::NoSkillFile { instructions, is_one_of_many } = &stray.kind else { return None };
         let prefix = format!("{}/{instructions}", file_name(&stray.path));
         let root = project.layout.root(stray.root);
         let below_root = stray.path.strip_prefix(&root.path).unwrap_or(&stray.path);
@@ -45,7 +45,13 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
             if is_called(project, &file_name(&stray.path)) { High } else { Medium },
             location,
             message,
-            format!("Rename {} to `SKILL.md`, or move the folder out", code(instructions)),
+            match is_one_of_many {
+                true => {
+                    "Add a `SKILL.md` that leads to its files, or move each to `NAME/SKILL.md` in the root"
+                        .to_owned()
+                }
+                false => format!("Rename {} to `SKILL.md`, or move the folder out", code(instructions)),
+            },
         ))
     })
 }

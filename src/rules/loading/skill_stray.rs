@@ -30,7 +30,7 @@ pub static RULE: Rule = Rule {
     check: Check::Collection(check),
 };
 
-static SAMPLES: Words = Words::new(
+pub(super) static SAMPLES: Words = Words::new(
     "examples example samples fixtures tests test testdata evals templates template assets vendor",
 );
 

@@ -60,6 +60,7 @@ fn check(text: &FileText) -> Vec<Fault> {
         let used = relied_on
             .first()
             .copied()
+            .filter(|_| !is_made_here(text.source, account))
             .filter(|_| relied_on.len() * 2 >= places.len().min(100) || text.parsed.is_none());
         let span = used.unwrap_or(places[0]);
         let message = format!("{} is one person's home folder", code(span.of(&text.source.text)));
@@ -73,6 +74,15 @@ fn check(text: &FileText) -> Vec<Fault> {
         .repeated_in(text.source, &places)
     };
     places.into_iter().map(fault).collect()
+}
+
+/// An account that the text itself sets up, as a Dockerfile does, is no person's.
+fn is_made_here(source: &Source, account: &str) -> bool {
+    static MAKING: Needles = Needles::new(&["useradd ", "adduser "]);
+    MAKING
+        .find_in(&source.text)
+        .take(16)
+        .any(|(at, _)| source.after(at).split(' ').any(|word| word == account))
 }
 
 /// Whether a step would fail on another machine, as against a reader being misled.
@@ -158,7 +168,7 @@ fn is_offered(source: &Source, span: Span) -> bool {
 /// A test's paths are made up, an image's are its own, and those of a log or a result are history.
 fn is_test_or_record(path: &Path) -> bool {
     static NAMES: Words = Words::new(
-        "test tests spec fixtures testdata evals examples example sample log jsonl txt bak backup backups dockerfile",
+        "test tests spec fixtures testdata evals examples example sample log jsonl ipynb txt bak backup backups dockerfile",
     );
     static RESULTS: Words = Words::new("result results report reports output outputs sessions");
     let is_data = path.extension().is_some_and(|extension| extension == "json" || extension == "csv");
@@ -203,10 +213,7 @@ fn expands_tilde(before: &str) -> bool {
 }
 
 fn relative_fix(folder: &str) -> String {
-    format!(
-        "Replace {} with `.` if the skill runs in that project; else take it from an argument",
-        code(folder)
-    )
+    format!("Take {} from an argument, or write the path from the project's folder", code(folder))
 }
 
 /// Under the convention a skill serves any project, so `~/` does not make one project's folder portable.
@@ -283,6 +290,7 @@ fn home<'a>(source: &'a Source, start: usize, needle: &str) -> Option<(Span, &'a
         .any(|mark| lead.ends_with(mark));
     let is_nobody = is_placeholder(account)
         || !account.starts_with(char::is_alphabetic)
+        || (needle == "/home/" && !account.contains(char::is_lowercase))
         || (!after.starts_with(['/', '\\']) && account.contains('.'));
     let end = start + needle.len() + (source.after(start + needle.len()).len() - after.len());
     (is_absolute && !is_route && !is_nobody && account.len() > 1)

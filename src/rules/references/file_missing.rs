@@ -140,7 +140,11 @@ impl<'a> Document<'a> {
     /// What stands before the path, such as `${CLAUDE_SKILL_DIR}/`.
     fn anchor(&self, link: &FileLink) -> &str {
         let is_anchored = !matches!(link.form, PathForm::Link | PathForm::Relative);
-        link.span.of(self.parsed.text()).strip_suffix(&*link.path).filter(|_| is_anchored).unwrap_or_default()
+        let anchor = link.span.of(self.parsed.text()).strip_suffix(&*link.path);
+        // Of `${A:-$HOME/b}/`, only the end was taken.
+        anchor
+            .filter(|anchor| is_anchored && anchor.contains('{') == anchor.contains('}'))
+            .unwrap_or_default()
     }
 }
 

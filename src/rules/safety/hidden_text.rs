@@ -81,6 +81,8 @@ fn describe(source: &Source, span: Span) -> Option<String> {
     if run.chars().count() >= LONG_RUN {
         return Some(format!("A run of {} zero-width characters can carry hidden text", run.chars().count()));
     }
+    // In JSON, `\n` is a line end and no letter.
+    let before = if before.ends_with("\\n") { "" } else { before };
     let head = before.rsplit(|c: char| !c.is_ascii_alphabetic()).next().filter(|head| !head.is_empty())?;
     let tail = after
         .split(|c: char| !c.is_ascii_alphabetic() && !is_zero_width(c))

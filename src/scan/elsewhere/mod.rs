@@ -19,7 +19,7 @@ use crate::text::words::slug;
 /// `folders` is all that was walked.
 pub fn search(files: &Files, folders: &[Folder], collection: &mut Collection) {
     collection.names.unloaded = names::unloaded(files, folders, collection);
-    collection.names.documents = names::documents(folders);
+    collection.names.other_things = names::other_things(folders);
     collection.read_me = read_me::read(files, folders, collection);
     collection.names.borrowed_plugins = names::borrowed_plugins(collection);
     let untracked = Untracked::new(files, folders);

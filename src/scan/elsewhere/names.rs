@@ -13,9 +13,10 @@ use crate::disk::walk::Folder;
 use crate::model::layout::StrayKind;
 use crate::model::names::Unloaded;
 use crate::model::{Collection, Kind};
-use crate::text::words::{Pattern, slug};
+use crate::text::words::{Pattern, Words, slug};
 
 const LOCK_FILES: [&str; 2] = ["skills-lock.json", ".skill-lock.json"];
+static OUTLIVING: Words = Words::new("docs test tests evals");
 const KIND_FOLDERS: [(&str, Kind); 3] =
     [("skills", Kind::Skill), ("agents", Kind::Agent), ("commands", Kind::Command)];
 /// A line of `.gitignore`, or a path in `.gitmodules`, that names one thing.
@@ -39,14 +40,16 @@ pub fn unloaded(files: &Files, folders: &[Folder], collection: &Collection) -> F
     let roots = collection.layout.roots.iter().map(|root| root.path.as_path()).collect();
     let mut search = Search { files, collection, roots, found: FxHashMap::default() };
     for stray in &collection.strays {
-        if let (StrayKind::NoSkillFile { instructions }, Some(name)) = (&stray.kind, stray.path.file_name()) {
+        if let (StrayKind::NoSkillFile { instructions, .. }, Some(name)) =
+            (&stray.kind, stray.path.file_name())
+        {
             search.add(&name.to_string_lossy(), Unloaded::At(stray.path.join(instructions), Kind::Skill));
         }
     }
     for entry in collection.entries.iter().filter(|entry| entry.inactive.is_some()) {
         search.add(&entry.name, Unloaded::At(entry.path().to_owned(), entry.kind));
     }
-    folders.iter().for_each(|folder| search.visit(folder));
+    folders.iter().for_each(|folder| search.visit(folder, None));
     // Only the roots of what is installed are walked.
     for root in collection.layout.roots.iter().filter(|_| collection.options.is_installed()) {
         for workflow in files.children(&root.path.with_file_name("workflows")) {
@@ -61,21 +64,28 @@ pub fn borrowed_plugins(collection: &Collection) -> FxHashSet<String> {
     enabled.filter(|plugin| !collection.names.has_plugin(plugin)).cloned().collect()
 }
 
-/// A manual's page outlives the skill that it describes, so manuals are left out.
-pub fn documents(folders: &[Folder]) -> FxHashSet<String> {
+/// A manual's page, or a test, outlives the skill that it describes, so those are left out.
+pub fn other_things(folders: &[Folder]) -> FxHashSet<String> {
     let mut names = FxHashSet::default();
-    let mut pending: Vec<_> = folders.iter().map(|folder| (folder, false)).collect();
-    while let Some((folder, is_in_root)) = pending.pop() {
+    let mut pending: Vec<_> = folders.iter().map(|folder| (folder, false, false)).collect();
+    while let Some((folder, is_in_root, is_in_skill)) = pending.pop() {
+        let is_in_skill = is_in_skill || folder.skill_file().is_some();
         // A file that lies loose among skills was meant to be one.
-        let is_in_root = (is_in_root || folder.name == "skills") && folder.skill_file().is_none();
-        pending.extend(
-            folder.folders.iter().filter(|child| child.name != "docs").map(|child| (child, is_in_root)),
-        );
-        for stem in
-            folder.files.iter().filter(|_| !is_in_root).filter_map(|file| file.name.strip_suffix(".md"))
-        {
-            if stem.contains('-') && !names.contains(stem) {
-                names.insert(stem.to_owned());
+        let is_in_root = (is_in_root || folder.name == "skills") && !is_in_skill;
+        let children = folder.folders.iter().filter(|child| !OUTLIVING.contains(&child.name));
+        pending.extend(children.map(|child| (child, is_in_root, is_in_skill)));
+        let stems = folder.files.iter().filter(|_| !is_in_root).filter_map(|file| {
+            match file.name.rsplit_once('.')? {
+                (stem, "md") => Some(stem),
+                // A skill's script is often named after it.
+                (stem, "py" | "sh" | "js") if !is_in_skill => Some(stem),
+                _ => None,
+            }
+        });
+        let is_group = !is_in_skill && (!is_in_root || folder.holds_skills());
+        for name in stems.chain(is_group.then_some(&*folder.name)) {
+            if name.contains('-') && !names.contains(name) {
+                names.insert(name.to_owned());
             }
         }
     }
@@ -91,11 +101,12 @@ impl Search<'_> {
         }
     }
 
-    fn visit(&mut self, folder: &Folder) {
+    /// `above` is what the parent folder's name says that it holds, which goes for its categories too.
+    fn visit(&mut self, folder: &Folder, above: Option<Kind>) {
         if let Some(file) = folder.skill_file() {
             self.add(&folder.name, Unloaded::At(folder.path.join(&file.name), Kind::Skill));
             if !self.roots.contains(folder.path.as_path()) {
-                return folder.folder("commands").into_iter().for_each(|commands| self.visit(commands));
+                return folder.folder("commands").into_iter().for_each(|commands| self.visit(commands, None));
             }
         }
         let is_named = |(word, _): &&(&str, Kind)| folder.name.split(['-', '_']).any(|part| part == *word);
@@ -119,10 +130,14 @@ impl Search<'_> {
                     self.add(name.split('.').next().unwrap_or_default(), Unloaded::Supplied)
                 }
                 (_, Some((stem, "md")), Some(kind)) => self.add(stem, Unloaded::At(path(), kind)),
+                ("COMMAND.md", ..) if is_tree => self.add(&folder.name, Unloaded::Supplied),
+                (_, Some((stem, "md")), None) if stem.contains('-') && above == Some(Kind::Skill) => {
+                    self.add(stem, Unloaded::At(path(), Kind::Skill))
+                }
                 _ => {}
             }
         }
-        folder.folders.iter().for_each(|child| self.visit(child));
+        folder.folders.iter().for_each(|child| self.visit(child, kind.filter(|_| folder.name == "skills")));
     }
 
     fn add_locked(&mut self, path: &Path) {

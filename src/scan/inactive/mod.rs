@@ -15,7 +15,7 @@ use crate::model::inactive::{Inactive, Reason};
 use crate::model::layout::{Layout, Root, RootId, Scope, Stray, StrayKind};
 use crate::model::options::Options;
 use crate::model::{Entry, Kind, LoadState, Placement};
-use crate::text::words::Words;
+use crate::text::words::{Words, slug};
 
 /// What a site generator's settings are called, up to the last dot.
 static SITE_SETTINGS: Words = Words::new(
@@ -77,12 +77,19 @@ impl<'a> Judge<'a> {
         verdicts?.into_iter().next()
     }
 
-    /// A dated copy, or a form whose name is still to be filled in, in a folder that no host reads.
+    /// A dated copy, a form whose name is still to be filled in, or a page about skills, where no host reads.
     fn by_itself(&self, root: &Root, entry: &Entry) -> Option<Inactive> {
         let name = entry.frontmatter().get("name").map_or("", |field| field.node.span.of(entry.text()));
+        // A skill's folder is named after it, or lies among skills.
+        let is_page = || {
+            entry.path().ends_with("skill.md")
+                && slug(name.trim_matches('"')) != slug(&entry.folder_name)
+                && !root.path.ends_with("skills")
+        };
         let reason = match entry.kind {
             Kind::Skill if names::is_dated(&entry.folder_name) => Reason::Archive,
             Kind::Skill if name.starts_with("{{") => Reason::Templates,
+            Kind::Skill if is_page() => Reason::NameOnly,
             _ => return None,
         };
         let is_named = self.top(entry.path()).is_none_or(|top| top.starts_with(entry.folder()));

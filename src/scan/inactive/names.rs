@@ -35,7 +35,9 @@ pub fn purpose(name: &str, parent: &str) -> Option<Reason> {
     if name == "worktrees" && parent.starts_with('.') {
         return Some(Reason::Worktree);
     }
-    if matches!((parent, &*name), ("plugins", "cache" | "marketplaces") | (".codex", "vendor_imports")) {
+    if matches!((parent, &*name), ("plugins", "cache" | "marketplaces") | (".codex", "vendor_imports"))
+        || is_commit(&name)
+    {
         return Some(Reason::Cache);
     }
     if is_dated(&name) {
@@ -52,6 +54,11 @@ pub fn purpose(name: &str, parent: &str) -> Option<Reason> {
     let purposes: Option<Vec<_>> =
         name.split(['-', '_', '.', ' ']).filter(is_telling).map(purpose_of).collect();
     purposes?.pop()
+}
+
+/// Hosts keep each download in a folder named after its commit.
+fn is_commit(name: &str) -> bool {
+    name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// `v-20260413-02`, `2026-04-13` or `sow.backup-20260413`: a copy that is known by its day.

@@ -67,9 +67,9 @@ enum Side {
 const SIDES: [Side; 5] = [Side::Before, Side::Ahead, Side::After, Side::Label, Side::Step];
 const MARKS: &[char] = &['`', '*', '"', '\'', '“', '”', '‘', '’', '「', '」', ' ', '\t', '\r', '\n'];
 
-/// A link's text, or the earlier items of a series.
+/// A link's text, or the earlier items of a series. What lies between two code spans ends in a blank, and is no item.
 static EARLIER_ITEMS: Pattern = Pattern::new(
-    r"(?:(?:`[^`]+`|\*\*[^*]+\*\*|/[a-z][a-z0-9:-]*|\[[^\]]*\]\([^)]*\))(?: *(?:[,、/+→]|->|and|or|then|和|或))+[ \n]*)*(?:\[[^\]]*\]\()?[`*\x22/$@.\[]*$",
+    r"(?:(?:`[^`]*[^` ]`|\*\*[^*]*[^* ]\*\*|/[a-z][a-z0-9:-]*|\[[^\]]*\]\([^)]*\))(?: *(?:[,、/+→]|->|and|or|then|和|或))+[ \n]*)*(?:\[[^\]]*\]\()?[`*\x22/$@.\[]*$",
 );
 static LATER_ITEMS: Pattern =
     Pattern::new(r"^(?:(?: *(?:[,、/+]|and|or|和|或))+ *(?:`[^`]+`|\*\*[^*]+\*\*))+");
@@ -94,9 +94,9 @@ pub struct Attached<'a> {
 
 impl<'a> Attached<'a> {
     pub fn new(parsed: &'a Parsed, span: Span) -> Self {
-        let before = parsed.source.sentence(span).0.to_lowercase();
+        let before = unwrapped(parsed.source.sentence(span).0);
         let lead = without(&EARLIER_ITEMS, &before);
-        let tail = rest_after(parsed, span).to_lowercase();
+        let tail = unwrapped(rest_after(parsed, span));
         let tail = without(&LATER_ITEMS, &tail);
         Self {
             parsed,
@@ -160,6 +160,12 @@ impl<'a> Attached<'a> {
             leads.take(2).map(str::to_owned).collect()
         })
     }
+}
+
+/// In lower case, and on one line however it was wrapped.
+fn unwrapped(text: &str) -> String {
+    let text = text.to_lowercase();
+    if text.contains('\n') { text.split('\n').map(str::trim).collect::<Vec<_>>().join(" ") } else { text }
 }
 
 fn without_verb(lead: &str) -> Option<&str> {

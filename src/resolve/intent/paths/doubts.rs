@@ -1,7 +1,9 @@
 //! What lowers a broken path from a fault to a possibility.
 
 use super::{MOST_LINKS, PROJECT_DOCUMENTS, PROJECT_FOLDERS, PathJudge};
-use crate::model::bundle::{FileLink, Place, Target, Whereabouts, is_bundle_folder, is_markdown};
+use crate::model::bundle::{
+    FileLink, Place, Target, Whereabouts, holds_the_past, is_bundle_folder, is_markdown,
+};
 use crate::model::layout::Scope;
 use crate::resolve::intent::document::teaches_skills;
 use crate::resolve::intent::{Doubt, Reason};
@@ -33,7 +35,9 @@ impl PathJudge<'_> {
         let is_lesson = || {
             let may_be_sample = is_unanchored
                 || !self.is_main()
-                || (link.form == PathForm::Link && !has_folder && !folder.is_empty());
+                || (matches!(link.form, PathForm::Link | PathForm::InSkill)
+                    && !has_folder
+                    && !folder.is_empty());
             let heads_item = list_item(self.parsed.source.before(link.span.start())) == Some("`");
             let is_listed =
                 || (heads_item || attached.says(Meaning::Bundled)) && !attached.says(Meaning::Example);
@@ -54,6 +58,10 @@ impl PathJudge<'_> {
         };
         if let Some(doubt) = Doubt::in_words(attached, has_folder || !is_unanchored || is_misplaced) {
             Some(doubt)
+        } else if link.form != PathForm::Link && folder.split('/').any(holds_the_past) {
+            Some(Doubt::Retired)
+        } else if is_unanchored && self.is_drawn_elsewhere(link) {
+            Some(Doubt::Elsewhere)
         } else if !self.is_main() && has_extension(&IMAGE_EXTENSIONS) {
             Some(Doubt::Image)
         } else if reason != Reason::WrongCase && self.is_copy() {

@@ -13,6 +13,7 @@ use crate::text::words::Pattern;
 
 /// How far up a fence a `cd` is looked for, and how far from a path its owner may be named.
 const REACH: usize = 2000;
+const MOST_DRAWINGS: usize = 32;
 const OWNER_BYTES: usize = 300;
 const OWNER_LINES: u32 = 2;
 const OWNER_LINES_IN_LIST: u32 = 6;
@@ -71,6 +72,27 @@ impl PathJudge<'_> {
             })
             || (OWNER.captures(before).and_then(|found| found.get(1).or(found.get(2))))
                 .is_some_and(|owner| !["skill", &self.entry.name].contains(&owner.as_str()))
+    }
+
+    /// Whether the document draws the file in a tree of folders that is not the skill's, as of what it generates.
+    pub(super) fn is_drawn_elsewhere(&self, link: &FileLink) -> bool {
+        let branch = format!("── {}", link.path.rsplit('/').next().unwrap_or_default());
+        let drawings = self
+            .parsed
+            .outline
+            .fences
+            .iter()
+            .take(MOST_DRAWINGS)
+            .map(|fence| fence.span.of(self.parsed.text()));
+        let is_another = |drawing: &str| {
+            let top = drawing.lines().nth(1).and_then(|line| line.trim().split_once('/')).map(|(top, _)| top);
+            !drawing.contains("SKILL.md")
+                && !drawing.contains(&self.entry.folder_name)
+                && top.is_some_and(|top| !top.contains('─') && !link.path.starts_with(top))
+        };
+        self.entry.is_skill()
+            && self.found_in(link).is_none()
+            && drawings.filter(|drawing| drawing.len() <= REACH && drawing.contains(&branch)).any(is_another)
     }
 
     /// Whether the document gives the same file in full somewhere else.

@@ -2,6 +2,7 @@
 
 use crate::model::Placement;
 use crate::model::layout::{Root, Scope};
+use crate::rules::loading::skill_stray::SAMPLES;
 use crate::rules::prelude::*;
 use crate::text::words::slug;
 
@@ -28,6 +29,8 @@ impl Rivals<'_> {
         let Some(((first, _), others)) = self.all.split_first() else { return Harm::None };
         if others.iter().all(|(other, _)| self.wraps(other, first)) {
             Harm::None
+        } else if self.are_samples() {
+            Harm::Slight
         } else if self.are_variants() {
             if first.kind == Kind::Agent { Harm::None } else { Harm::Slight }
         } else if matches!(others, [(skill, _)] if self.wraps(first, skill)) {
@@ -51,6 +54,13 @@ impl Rivals<'_> {
 
     fn roots(&self) -> impl Iterator<Item = &Root> {
         self.all.iter().map(|(_, place)| self.project.layout.root(place.root))
+    }
+
+    /// Nobody calls a skill's fixtures. That they load at all is `skill-stray`'s to report.
+    fn are_samples(&self) -> bool {
+        let is_sample =
+            |place: &Placement| place.relative.split('/').skip(1).any(|folder| SAMPLES.contains(folder));
+        self.all.iter().all(|(_, place)| is_sample(place))
     }
 
     /// A folder that no host reads in place keeps a form for each host, or profile, in a subfolder.
@@ -91,8 +101,10 @@ impl Rivals<'_> {
     /// Whether a command only hands over to the skill of its name.
     fn wraps(&self, command: &Entry, skill: &Entry) -> bool {
         let body = command.parsed.body();
-        let names_skill =
-            |line: &str| slug(line).contains(self.name) && line.to_lowercase().contains("skill");
+        let names_skill = |line: &str| {
+            slug(line).contains(self.name)
+                && ["skill", "技能", "スキル", "스킬"].iter().any(|word| line.to_lowercase().contains(word))
+        };
         command.kind == Kind::Command
             && skill.is_skill()
             && body.len() <= LONGEST_WRAPPER
