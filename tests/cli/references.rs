@@ -28,6 +28,9 @@ fn findings(sandbox: &Sandbox) -> Vec<String> {
 fn form_sets_the_loudness_and_a_doubt_lowers_it() {
     for (body, expected) in [
         ("Run `/hull-survey` on the backlog.", "medium invoked:"),
+        ("Use $hull-survey, and then $moor.", "medium invoked:"),
+        ("Turn it on via `$enable-rtl`.", "low bare-name:"),
+        ("Spawn the `hull-surveyor` agent.", "low bare-name:"),
         ("Check `tides` first, then run `/hull-survey`.", "medium invoked:"),
         ("Call `Skill(skill: \"hull-survey\")`.", "medium call:"),
         ("Formerly the `hull-survey` skill did it.", "low called-a-skill retired:"),

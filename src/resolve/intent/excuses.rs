@@ -19,7 +19,7 @@ impl NameJudge<'_> {
         let (project, name) = (self.project, slug(self.name));
         let mut hosts = self.document.writer.hosts(project).or_major();
         let is_built_in = match self.form {
-            Form::Agent => self.document.writer.hosts(project).have_built_in_agent(self.name),
+            _ if self.means_an_agent() => self.document.writer.hosts(project).have_built_in_agent(self.name),
             Form::Declared => {
                 self.parsed.frontmatter.loose("relatedskills").is_some()
                     && hosts.any(|host| host.facts().toolsets.contains(self.name))

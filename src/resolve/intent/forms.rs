@@ -5,7 +5,7 @@ use super::names::{NameJudge, is_compound, is_skill_shaped};
 use crate::model::Host;
 use crate::model::bundle::{FileLink, Target, Whereabouts};
 use crate::text::cues::Meaning;
-use crate::text::mentions::Form;
+use crate::text::mentions::{Form, Mention};
 use crate::text::paths::{PathForm, extension, is_pattern};
 use crate::text::placeholders::is_adjective;
 use crate::text::words::{Pattern, Words};
@@ -238,6 +238,14 @@ impl<'a> NameJudge<'a> {
             return (self.has_plugin() && is_pointed_to() && !is_argument)
                 .then(|| if is_sure() { Reason::InPlugin } else { Reason::BareName });
         }
+        if self.before().ends_with('$') && self.attached().is_invoked() {
+            return Some(if self.has_dollar_calls() { Reason::Invoked } else { Reason::BareName });
+        }
+        // A tree's users have agents of their own.
+        if self.means_an_agent() && self.attached().is_invoked() {
+            let is_sure = self.is_realm_complete() || self.nearest().is_some();
+            return Some(if is_sure { Reason::Invoked } else { Reason::BareName });
+        }
         let is_among_skills = self.is_among_skills();
         let is_emphasis = self.after().starts_with("** skills");
         if (is_among_skills || (self.before().contains("kill") && !is_emphasis))
@@ -257,6 +265,14 @@ impl<'a> NameJudge<'a> {
         let is_possible = is_among_skills || (self.has_family() && is_pointed_to());
         (is_possible && !self.attached().says(Meaning::Agent) && !self.names_own_file())
             .then_some(Reason::BareName)
+    }
+
+    /// `$name` is how Codex calls a skill, and how Sass writes a variable.
+    fn has_dollar_calls(&self) -> bool {
+        let is_call =
+            |(mention, _): (&Mention, _)| self.parsed.source.before(mention.span.start()).ends_with('$');
+        self.document.writer.hosts(self.project).contains(Host::Codex)
+            || self.document.resolved().take(64).any(is_call)
     }
 
     fn is_presented_as_skill(&self, is_among_skills: bool) -> bool {

@@ -43,7 +43,7 @@ impl<'a> NameJudge<'a> {
     /// The existing name that was most likely meant.
     pub(super) fn nearest(&self) -> Option<String> {
         let bare = self.name.rsplit([':', '/']).next()?;
-        if self.form == Form::Agent {
+        if self.means_an_agent() {
             let agents = self.project.agents().take(MOST_COMPARED).map(|agent| agent.name.as_str());
             return nearest(bare, agents)
                 .filter(|near| *near != self.name && !differ_by_a_word(bare, near))

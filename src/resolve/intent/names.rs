@@ -74,7 +74,8 @@ impl<'a> NameJudge<'a> {
             !is_backed && !is_own_step && self.document.teaches_skills()
         };
         let is_shown = !is_backed && self.is_in_illustration();
-        let is_any = is_shown || (reason == Reason::CalledASkill && attached.is_indefinite());
+        let is_any = is_shown
+            || (matches!(reason, Reason::CalledASkill | Reason::Invoked) && attached.is_indefinite());
         let doubt = Doubt::in_words(attached, is_backed)
             .or(self.is_struck_out().then_some(Doubt::Retired))
             .or(is_any.then_some(Doubt::Example))
@@ -134,6 +135,10 @@ impl<'a> NameJudge<'a> {
             _ => !(fence.is_text(text) || (fence.is_shell(text) && self.has_plugin())),
         });
         is_sample || outline.is_in_comment(self.span.start())
+    }
+
+    pub fn means_an_agent(&self) -> bool {
+        self.form == Form::Agent || (self.form == Form::Code && self.attached().says_beside(Meaning::Agent))
     }
 
     pub fn has_plugin(&self) -> bool {

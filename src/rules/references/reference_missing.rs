@@ -75,7 +75,12 @@ fn describe(
     parsed: &Parsed,
     dangling: &Dangling,
 ) -> Option<Fault> {
-    if project.strays.iter().any(|stray| stray.path.ends_with(&dangling.name)) {
+    let holder = match project.names.unloaded.get(&slug(&dangling.name)) {
+        Some(Unloaded::At(path, _)) => path.parent(),
+        _ => None,
+    };
+    if project.strays.iter().any(|stray| stray.path.ends_with(&dangling.name) || Some(&*stray.path) == holder)
+    {
         return None;
     }
     let intent = dangling.intent;

@@ -75,7 +75,7 @@ static LATER_ITEMS: Pattern =
     Pattern::new(r"^(?:(?: *(?:[,、/+]|and|or|和|或))+ *(?:`[^`]+`|\*\*[^*]+\*\*))+");
 /// What may stand between a cue and the reference without parting them.
 static OPENING: Pattern = Pattern::new(
-    r"(?:(?:(?:^|[ (])(?:the|an?|our|your|its|le|la|skills?|command|script|file|template)|[:：(（])[ *\n]*)+$",
+    r"(?:(?:(?:^|[ (])(?:the|an?|our|your|its|le|la|skills?|(?:slash )?command|script|file|template)|[:：(（])[ *\n]*)+$",
 );
 static CLOSING: Pattern = Pattern::new(
     r"^(?:[ *\n]*(?:(?:skills?|command|script|file|is|are|was|were|has been|only)(?: |$)|技能|[,，(（]))+",

@@ -35,8 +35,10 @@ pub(super) static CUES: &[Cue] = cues! {
     Runs [Before] "execut(e|es|ing)", "Execute the `/‹sow›` command.", "The executor mounts `/‹data›`.";
     Runs [Before] "load(s|ing)?", "Load the ‹sowing› skill.", "Upload `‹scripts/a.py›`.";
     Runs [Before] "activate", "Activate skill ‹seed-sorter›.", "Deactivate `/‹beta›`.";
+    Runs [Before] "launch|trigger|spawn|dispatch|kick off", "Launch `/‹sow›` next.", "The trigger is `/‹sow›`.";
     Runs [Before] "python3?|node|bash|sh", "`python ‹scripts/sow.py›`", "Push `‹scripts/sow.py›`.";
     Runs [Before] "lancer?|invoquer?", "Lance `/‹semis›`.", "La balance `/‹semis›`.";
+    Runs [Before] "ejecutar?|executar|rodar|rode|führe|запусти(ть|те)?", "Ejecuta `/‹sembrar›`.", "El ejecutable `/‹sembrar›`.";
     Runs [Before] "运行|执行|调用|加载", "先运行/‹sow›。", "运行日志在 `/‹logs›`。";
     Runs [After] "を実行|실행", "`/‹sow›` を実行する。", "`/‹logs›` に実行結果。";
 
