@@ -60,7 +60,7 @@ pub fn assign_hosts(layout: &mut Layout, chosen: Option<Host>) {
     }
 }
 
-/// Gives a plain folder of agents to the host whose marks most of them bear.
+/// Gives a plain folder of agents to the host that its parent is named after, or whose marks most of them bear.
 pub fn claim_plain_agents(collection: &mut Collection) {
     if collection.options.host.is_some() {
         return;
@@ -74,8 +74,14 @@ pub fn claim_plain_agents(collection: &mut Collection) {
             let is_own = |agent| host.facts().agents.is_some_and(|agents| (agents.is_own)(agent));
             2 * folder.iter().filter(|&&agent| is_own(agent)).count() > folder.len()
         };
-        claims
-            .extend(Host::running().find(owns_most).map(|host| (collection.root_of(folder[0]).realm, host)));
+        let root = collection.root_of(folder[0]);
+        let is_built_for = |host: &Host| {
+            let name = host.to_possible_value();
+            name.zip(root.path.parent()).is_some_and(|(name, parent)| parent.ends_with(name.get_name()))
+                && host.facts().reads_markdown(Kind::Agent)
+        };
+        let host = Host::running().find(is_built_for).or_else(|| Host::running().find(owns_most));
+        claims.extend(host.map(|host| (root.realm, host)));
     }
     for (realm, host) in claims {
         collection.layout.realms[realm.0].host = Some(host);

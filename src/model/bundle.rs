@@ -10,7 +10,7 @@ use crate::text::paths::PathForm;
 use crate::text::words::{Pattern, Words};
 
 static TEST_FOLDERS: Words = Words::new("test tests evals");
-static DATE: Pattern = Pattern::new(r"20[0-9][0-9]-[01][0-9]");
+static DATE: Pattern = Pattern::new(r"20[0-9][0-9]-[01][0-9]-[0-3][0-9]");
 
 #[derive(Debug, Default)]
 pub struct Bundle {
@@ -71,7 +71,8 @@ impl BundledFile {
             .iter()
             .any(|word| path.contains(word))
             || (path.contains("20") && DATE.is_match(&path))
-            || path.rsplit('/').skip(1).any(|folder| holds_the_past(folder) || TEST_FOLDERS.contains(folder))
+            || path.rsplit('/').skip(1).any(holds_the_past)
+            || path.split_once('/').is_some_and(|(top, _)| TEST_FOLDERS.contains(top))
     }
 
     pub fn is_markdown(&self) -> bool {

@@ -181,7 +181,7 @@ impl Finder<'_> {
             }
             // `[/note]` and `<!-- /note -->` close a block. A link's text has its address after it.
             let rest = &after[leading_name(after).len()..];
-            if before.ends_with("<!-- ")
+            if (before.ends_with("<!-- ") && rest.starts_with(" -->"))
                 || (before.ends_with('[') && rest.starts_with(']') && !rest.starts_with("]("))
             {
                 continue;

@@ -222,11 +222,8 @@ fn anchored<'a>(token: &'a str, anchors: &Anchors) -> Option<(PathForm, &'a str)
     }
     let (parents, path) = token.split_once("/skills/").or_else(|| token.split_once("/Skills/"))?;
     let (project, parent) = parents.rsplit_once('/').unwrap_or(("", parents));
-    // `$VAULT/.agents/skills/` and `packs/sea/.claude/skills/` are some other project's.
-    let is_elsewhere = match project.strip_prefix('$') {
-        Some(name) => !["HOME", "PROJECT", "REPO", "ROOT", "PWD"].iter().any(|word| name.contains(word)),
-        None => project.starts_with(char::is_alphabetic),
-    };
+    // `packs/sea/.claude/skills/` is some other project's.
+    let is_elsewhere = project.starts_with(char::is_lowercase) && project.contains('/');
     (is_among(&anchors.homes, &variable(parent)) && !is_elsewhere).then_some((PathForm::InSkillsRoot, path))
 }
 

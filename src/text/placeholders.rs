@@ -57,7 +57,7 @@ fn is_stand_in(word: &str) -> bool {
 }
 
 fn is_anyones(words: &[String]) -> bool {
-    words.first().is_some_and(|first| ["my", "your", "our", "xxx", "nnnn"].contains(&first.as_str()))
+    words.first().is_some_and(|first| ["my", "your", "our", "foo", "xxx", "nnnn"].contains(&first.as_str()))
 }
 
 /// In lower case. `WorkflowOne` is two words.

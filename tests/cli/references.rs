@@ -28,7 +28,7 @@ fn findings(sandbox: &Sandbox) -> Vec<String> {
 fn form_sets_the_loudness_and_a_doubt_lowers_it() {
     for (body, expected) in [
         ("Run `/hull-survey` on the backlog.", "medium invoked:"),
-        ("Use $hull-survey, and then $moor.", "medium invoked:"),
+        ("Use $hull-survey, and then `$moor`.", "medium invoked:"),
         ("Turn it on via `$enable-rtl`.", "low bare-name:"),
         ("Spawn the `hull-surveyor` agent.", "low bare-name:"),
         ("Check `tides` first, then run `/hull-survey`.", "medium invoked:"),

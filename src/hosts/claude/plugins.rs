@@ -236,15 +236,12 @@ fn read_marketplace(
             sources.push((source, shared_refusal.clone().or_else(|| reader.declared.refusal_from(before))));
         }
     });
-    // Nothing reads one that came along with a listed plugin, or with a skill that was copied in among others.
-    let is_copied_skill = setting.files.exists(&folder.join("SKILL.md"))
-        && !setting.files.is_repository(folder)
-        && folder.parent().is_some_and(|parent| file_name(parent).starts_with("skills"));
-    if layout.package_folders.contains(folder) || is_copied_skill {
+    // Installing from the marketplace above never reads this one, which is mostly a leftover.
+    if layout.package_folders.contains(folder) {
         file.declared.components.clear();
         for defect in &mut file.declared.defects {
             defect.severity = Severity::Low;
-            defect.fix.push_str("; or delete this file, since nothing is installed from it here");
+            defect.fix.push_str("; or delete this file, since a marketplace above lists the plugin");
         }
     }
     file.subject = catalog.as_ref().and_then(name_of).map_or_else(|| file_name(&path), str::to_owned);

@@ -48,7 +48,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Cursor and Copilot use this file's name too. Their events start in lower case, and Copilot's has a version.
+    /// Cursor and Copilot use this file's name too. Their events start in lower case, and Copilot's has a version and
+    /// no groups.
     fn other_reader(&self, root: &Node) -> Option<Host> {
         let events = root.member("hooks").map_or(&[][..], Node::fields);
         if events.is_empty() || !events.iter().all(|event| event.key.starts_with(char::is_lowercase)) {
@@ -60,7 +61,9 @@ impl Reader<'_> {
         {
             Some(Host::Cursor)
         } else {
-            root.member("version").filter(|version| version.string().is_none()).map(|_| Host::Copilot)
+            let mut handlers = events.iter().flat_map(|event| event.node.one_or_many());
+            let is_flat = handlers.all(|handler| handler.member("hooks").is_none());
+            (is_flat && root.member("version").is_some()).then_some(Host::Copilot)
         }
     }
 

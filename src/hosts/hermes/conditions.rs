@@ -36,7 +36,9 @@ fn flattened(skill: &Reading) -> Option<Problem> {
         let cause = "its frontmatter is not valid YAML, so `platforms` matches no system";
         return Some(Problem::in_field(flaw, reaction, field, cause, flaw.wording().1));
     }
-    let has_structure = frontmatter.fields.iter().any(|field| field.node.is_collection());
+    // Tags may be text too.
+    let has_structure =
+        frontmatter.fields.iter().any(|field| field.node.is_collection() && field.key != "tags");
     has_structure.then_some(Problem { flaw, reaction: Reaction::loads(Medium, READS_FLAT), detail: None })
 }
 

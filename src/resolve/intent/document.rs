@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
+use super::foreign::Outside;
 use super::names::NameJudge;
 use super::{Doubt, Intent, Reason};
 use crate::base::span::{Span, covering};
@@ -68,6 +69,7 @@ pub struct Document<'a> {
     /// Its sections and lines of related skills, in order.
     related: OnceCell<Vec<Span>>,
     teaches_skills: OnceCell<bool>,
+    pub(super) outside: OnceCell<Outside>,
 }
 
 impl<'a> Writer<'a> {
@@ -165,8 +167,8 @@ impl<'a> Document<'a> {
     ) -> Self {
         let resolutions =
             mentions.iter().map(|mention| writer.resolve(project, &mention.name, mention.form)).collect();
-        let (related, teaches_skills) = Default::default();
-        Self { project, writer, parsed, mentions, resolutions, related, teaches_skills }
+        let (related, teaches_skills, outside) = Default::default();
+        Self { project, writer, parsed, mentions, resolutions, related, teaches_skills, outside }
     }
 
     /// Each mention that is about an entry, and not the everyday word that the entry is named after.

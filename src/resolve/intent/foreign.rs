@@ -1,5 +1,7 @@
 //! Signs that a name is that of someone else's skill, or of a program.
 
+use rustc_hash::FxHashSet;
+
 use super::Reason;
 use super::document::Document;
 use super::names::NameJudge;
@@ -7,6 +9,7 @@ use crate::base::paths::file_name;
 use crate::hosts::UNKNOWN_HOSTS;
 use crate::model::Host;
 use crate::model::names::Resolution;
+use crate::text::Parsed;
 use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
 use crate::text::words::{Pattern, Words};
@@ -30,11 +33,43 @@ static PUBLISHED: Words = Words::new(
      autoplan browse office-hours plan-ceo-review plan-design-review plan-devex-review plan-eng-review",
 );
 
+/// The names that a document shows to come from outside the collection.
+pub(super) struct Outside {
+    install_lines: Vec<String>,
+    /// It runs them in a shell or gives them a flag, so they come with a program.
+    programs: FxHashSet<String>,
+    /// It links to skills of these names on the web.
+    addressed: FxHashSet<String>,
+}
+
+impl Outside {
+    fn of(parsed: &Parsed) -> Self {
+        let (text, outline) = (parsed.text(), &parsed.outline);
+        let with_flag = outline.code_spans.iter().filter_map(|span| span.of(text).split_once(" --"));
+        let in_shell = outline.fences.iter().filter(|fence| fence.is_shell(text));
+        let commands =
+            in_shell.flat_map(|fence| fence.span.of(text).lines()).filter_map(|line| line.split_once(' '));
+        let address = |(at, _)| {
+            let word = parsed.source.before(at).rsplit(' ').next()?;
+            word.contains("https://").then(|| word.rsplit('/').next())?
+        };
+        Self {
+            install_lines: INSTALLS
+                .find_iter(text)
+                .take(MOST_PLACES)
+                .map(|line| line.as_str().to_owned())
+                .collect(),
+            programs: with_flag.chain(commands).map(|(name, _)| name.to_owned()).collect(),
+            addressed: text.match_indices("/SKILL.md").filter_map(address).map(str::to_owned).collect(),
+        }
+    }
+}
+
 impl NameJudge<'_> {
     /// `reason` is that of the name's most telling use.
     pub(super) fn is_someone_elses(&self, reason: Reason) -> bool {
         (!self.is_realm_complete() && self.may_be_installed_apart())
-            || self.has_address()
+            || self.outside().addressed.contains(self.name)
             || (self.heeds_wording() && self.is_said_to_be_foreign(reason))
     }
 
@@ -48,7 +83,7 @@ impl NameJudge<'_> {
                 && Host::running().any(|host| host.facts().built_in_commands.contains(bare))
         };
         PUBLISHED.contains(bare)
-            || self.project.read_me.borrowed.contains(bare)
+            || (self.project.read_me.borrowed.contains(bare) && !self.is_near_a_skill())
             || self.is_of_borrowed_plugin()
             || hosts.any(|host| host.facts().bundled_skills.contains(bare))
             || is_some_hosts()
@@ -67,7 +102,7 @@ impl NameJudge<'_> {
 
     fn is_said_to_be_foreign(&self, reason: Reason) -> bool {
         let text = self.parsed.text();
-        let is_installed_here = || INSTALLS.find_iter(text).any(|line| line.as_str().contains(self.name));
+        let is_installed_here = || self.outside().install_lines.iter().any(|line| line.contains(self.name));
         // A place among skills that exist outweighs one word.
         let is_other_thing = || {
             self.form == Form::Code
@@ -78,26 +113,12 @@ impl NameJudge<'_> {
             || is_other_thing()
             || (self.form == Form::Path
                 && self.document.writer.is_in_a_project(self.project, self.span.of(text)))
-            || (!self.is_realm_complete() && (is_installed_here() || self.is_run_as_program()))
+            || (!self.is_realm_complete()
+                && (is_installed_here() || self.outside().programs.contains(self.name)))
     }
 
-    /// Whether the document runs it in a shell or gives it a flag, so that it comes with a program.
-    fn is_run_as_program(&self) -> bool {
-        let (text, outline) = (self.parsed.text(), &self.parsed.outline);
-        text.match_indices(self.name).take(MOST_PLACES).any(|(at, name)| {
-            let (before, after) = (&text[..at], &text[at + name.len()..]);
-            let is_in_shell = || outline.fence_at(at).is_some_and(|fence| fence.is_shell(text));
-            (before.ends_with('`') && after.starts_with(" --"))
-                || (before.ends_with('\n') && after.starts_with(' ') && is_in_shell())
-        })
-    }
-
-    /// Whether the document links to a skill of that name on the web.
-    fn has_address(&self) -> bool {
-        let text = self.parsed.text();
-        text.match_indices(&format!("/{}/SKILL.md", self.name)).take(MOST_PLACES).any(|(at, _)| {
-            self.parsed.source.before(at).rsplit(' ').next().is_some_and(|word| word.contains("https://"))
-        })
+    fn outside(&self) -> &Outside {
+        self.document.outside.get_or_init(|| Outside::of(self.parsed))
     }
 
     /// A plugin's skills are often named after it: `chart` has `chart-reader`.

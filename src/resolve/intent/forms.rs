@@ -1,9 +1,11 @@
 //! What each way of writing a name needs before it counts as meaning a skill.
 
 use super::Reason;
+use super::document::Document;
 use super::names::{NameJudge, is_compound, is_skill_shaped};
 use crate::model::Host;
 use crate::model::bundle::{FileLink, Target, Whereabouts};
+use crate::model::names::Resolution;
 use crate::text::cues::Meaning;
 use crate::text::mentions::{Form, Mention};
 use crate::text::paths::{PathForm, extension, is_pattern};
@@ -158,8 +160,8 @@ impl<'a> NameJudge<'a> {
             return is_named.then_some(Reason::CalledASkill);
         }
         let ends_phrase = || SKILL_ENDS_PHRASE.is_match(self.parsed.source.sentence(self.span).1);
-        // In "the `sow` skill auto-starts", the skill has been named already.
-        let is_verb = before.ends_with("` skill ");
+        // In "the `sow` skill auto-starts" and "load skills just-in-time", no name follows.
+        let is_verb = before.ends_with("` skill ") || before.ends_with("skills ");
         if name.contains(char::is_uppercase)
             || is_adjective(name)
             || is_verb
@@ -241,10 +243,9 @@ impl<'a> NameJudge<'a> {
         if self.before().ends_with('$') && self.attached().is_invoked() {
             return Some(if self.has_dollar_calls() { Reason::Invoked } else { Reason::BareName });
         }
-        // A tree's users have agents of their own.
+        // Programs have agents too, and so do a tree's users.
         if self.means_an_agent() && self.attached().is_invoked() {
-            let is_sure = self.is_realm_complete() || self.nearest().is_some();
-            return Some(if is_sure { Reason::Invoked } else { Reason::BareName });
+            return Some(if self.nearest().is_some() { Reason::NearMiss } else { Reason::BareName });
         }
         let is_among_skills = self.is_among_skills();
         let is_emphasis = self.after().starts_with("** skills");
@@ -269,10 +270,12 @@ impl<'a> NameJudge<'a> {
 
     /// `$name` is how Codex calls a skill, and how Sass writes a variable.
     fn has_dollar_calls(&self) -> bool {
-        let is_call =
-            |(mention, _): (&Mention, _)| self.parsed.source.before(mention.span.start()).ends_with('$');
-        self.document.writer.hosts(self.project).contains(Host::Codex)
-            || self.document.resolved().take(64).any(is_call)
+        let Document { mentions, resolutions, writer, .. } = self.document;
+        let is_call = |(mention, resolution): (&Mention, &Resolution)| {
+            resolution.target().is_some() && self.parsed.source.before(mention.span.start()).ends_with('$')
+        };
+        writer.hosts(self.project).contains(Host::Codex)
+            || mentions.iter().zip(resolutions).take(256).any(is_call)
     }
 
     fn is_presented_as_skill(&self, is_among_skills: bool) -> bool {

@@ -78,7 +78,7 @@ impl<'a> NameJudge<'a> {
             || (matches!(reason, Reason::CalledASkill | Reason::Invoked) && attached.is_indefinite());
         let doubt = Doubt::in_words(attached, is_backed)
             .or(self.is_struck_out().then_some(Doubt::Retired))
-            .or(is_any.then_some(Doubt::Example))
+            .or((is_any || self.before().contains('❌')).then_some(Doubt::Example))
             .or_else(|| is_lesson().then_some(Doubt::Lesson))
             .or_else(|| self.is_only_spoken_of(reason).then_some(Doubt::SpokenOf));
         Intent::new(reason, doubt)

@@ -31,7 +31,7 @@ static ORDER: Pattern =
 /// Before the order in its sentence, these make it a ban, a choice or somebody else's step.
 static NO_ORDER: Cues = Cues::new(
     "not|never|don't|cannot|can't|no|without|avoid|instead of|rather than|if available|invoked|spawned|launched|called|\
-     caller|parent|orchestrator|main agent|main session|assistant",
+     caller|parent|orchestrator|main agent|main session|assistant|as a subagent",
 );
 
 /// Above a list, these make it one of the agent's callers.
@@ -50,10 +50,7 @@ fn check(case: &Case) -> Vec<Fault> {
         let span = Span::at(parsed.frontmatter.body_start + name.start(), name.as_str());
         let (before, after) = parsed.source.sentence(span);
         let is_quoted = before.matches('"').count() % 2 == 1;
-        // "You run as a subagent via the Task tool" tells how the agent itself is started.
-        let is_own_start = ["Task", "Agent"].contains(&name.as_str()) && order[0].starts_with("via");
         if is_quoted
-            || is_own_start
             || NO_ORDER.any_in(before)
             || introductions(parsed, span.start()).next().is_some_and(|line| SOMEONE_ELSES.any_in(line))
             || FALLBACK.any_in(after)

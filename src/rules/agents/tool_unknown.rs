@@ -58,7 +58,7 @@ fn check(case: &Case) -> Vec<Fault> {
             // A list for several hosts has each one's spelling.
             let is_listed = |tool| names.iter().take(MOST_COMPARED).any(|(name, _)| *name == tool);
             faults.extend(names.iter().filter_map(|&(name, span)| match (tools.look_up)(name) {
-                Tool::SlipFor(tool) if is_listed(tool) => None,
+                Tool::SlipFor(tool) if is_listed(tool) || (tool == "Task" && is_listed("Agent")) => None,
                 tool => describe(entry, host, tool, list, name, span),
             }));
         }

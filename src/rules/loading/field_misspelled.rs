@@ -37,7 +37,8 @@ fn check(case: &Case) -> Vec<Fault> {
             _ => false,
         };
         let is_default = SWITCH_DEFAULTS.contains(&(key, field.node.span.of(case.entry.text())));
-        let severity = match (is_fatal, is_default) {
+        let is_remark = key == "version" && !case.role.follows_convention;
+        let severity = match (is_fatal, is_default || is_remark) {
             (true, _) => High,
             (_, true) => Low,
             _ if case.readings.are_supposed && !is_defined_key(Hosts::from_iter([Host::Spec]), key) => {

@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use crate::base::paths::file_name;
 use crate::rules::prelude::*;
 use crate::text::lead_in::introductions;
-use crate::text::outline::Fence;
 use crate::text::paths::{extension, is_pattern};
 use crate::text::source::Source;
 use crate::text::summary::is_example;
@@ -50,17 +51,20 @@ fn check(text: &FileText) -> Vec<Fault> {
     let mut places = BTreeMap::<&str, Vec<Span>>::new();
     (HOMES.find_in(&text.source.text).filter_map(|(start, needle)| home(text.source, start, needle)))
         .for_each(|(span, account)| places.entry(account).or_default().push(span));
+    let made = if places.is_empty() { FxHashSet::default() } else { made_accounts(text.source) };
     let fault = |(account, places): (&str, Vec<Span>)| {
-        // A home folder alone is as often a mount, or a word to search for.
-        let is_used = |span: &Span| {
-            path_below(text.source, *span).contains(char::is_alphanumeric) && is_relied_on(text, *span)
+        // `/home/uploads` alone is as often a mount, and `/home/DOMAIN` a blank.
+        let is_no_ones = |span: &Span| {
+            span.of(&text.source.text).starts_with("/home/")
+                && !(path_below(text.source, *span).contains(char::is_alphanumeric)
+                    && account.contains(char::is_lowercase))
         };
+        let is_used = |span: &Span| !made.contains(account) && !is_no_ones(span) && is_relied_on(text, *span);
         let relied_on: Vec<Span> = places.iter().take(100).copied().filter(is_used).collect();
         // An account that is mostly shown in examples is the author's example throughout.
         let used = relied_on
             .first()
             .copied()
-            .filter(|_| !is_made_here(text.source, account))
             .filter(|_| relied_on.len() * 2 >= places.len().min(100) || text.parsed.is_none());
         let span = used.unwrap_or(places[0]);
         let message = format!("{} is one person's home folder", code(span.of(&text.source.text)));
@@ -76,13 +80,10 @@ fn check(text: &FileText) -> Vec<Fault> {
     places.into_iter().map(fault).collect()
 }
 
-/// An account that the text itself sets up, as a Dockerfile does, is no person's.
-fn is_made_here(source: &Source, account: &str) -> bool {
+/// The words of each line that sets an account up, as a Dockerfile does. Such an account is no person's.
+fn made_accounts(source: &Source) -> FxHashSet<&str> {
     static MAKING: Needles = Needles::new(&["useradd ", "adduser "]);
-    MAKING
-        .find_in(&source.text)
-        .take(16)
-        .any(|(at, _)| source.after(at).split(' ').any(|word| word == account))
+    MAKING.find_in(&source.text).flat_map(|(at, _)| source.after(at).split(' ')).collect()
 }
 
 /// Whether a step would fail on another machine, as against a reader being misled.
@@ -113,9 +114,7 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
             ["User:", "Human:", "Assistant:"].iter().any(|speaker| before.trim_start().starts_with(speaker));
         let fence = parsed.outline.fence_at(span.start());
         is_example(parsed, span.start())
-            || fence.is_some_and(|fence| {
-                fence.is_markdown(parsed.text()) || is_sample_record(parsed, fence, before)
-            })
+            || fence.is_some_and(|fence| fence.is_markdown(parsed.text()))
             || if fence.is_some() {
                 is_comment || is_dialogue || lead_in.is_some_and(|line| ILLUSTRATING.any_in(line))
             } else {
@@ -130,13 +129,6 @@ fn is_relied_on(text: &FileText, span: Span) -> bool {
 
 fn path_below(source: &Source, folder: Span) -> &str {
     source.after(folder.end()).split([' ', '`', '"', '\'']).next().unwrap_or_default()
-}
-
-/// `plan: /Users/ana/a.md` in a fence shows a record, and tells nobody to open the file.
-fn is_sample_record(parsed: &Parsed, fence: &Fence, before: &str) -> bool {
-    let is_data = fence.is_text(parsed.text()) || matches!(fence.language.of(parsed.text()), "yaml" | "yml");
-    let key = before.trim_start_matches([' ', '-']).trim_end_matches(['"', ' ']).strip_suffix(':');
-    is_data && key.is_some_and(|key| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'))
 }
 
 /// In a field that says where the skill came from, which no step reads.
@@ -290,7 +282,6 @@ fn home<'a>(source: &'a Source, start: usize, needle: &str) -> Option<(Span, &'a
         .any(|mark| lead.ends_with(mark));
     let is_nobody = is_placeholder(account)
         || !account.starts_with(char::is_alphabetic)
-        || (needle == "/home/" && !account.contains(char::is_lowercase))
         || (!after.starts_with(['/', '\\']) && account.contains('.'));
     let end = start + needle.len() + (source.after(start + needle.len()).len() - after.len());
     (is_absolute && !is_route && !is_nobody && account.len() > 1)

@@ -75,12 +75,7 @@ fn describe(
     parsed: &Parsed,
     dangling: &Dangling,
 ) -> Option<Fault> {
-    let holder = match project.names.unloaded.get(&slug(&dangling.name)) {
-        Some(Unloaded::At(path, _)) => path.parent(),
-        _ => None,
-    };
-    if project.strays.iter().any(|stray| stray.path.ends_with(&dangling.name) || Some(&*stray.path) == holder)
-    {
+    if project.strays.iter().any(|stray| stray.path.ends_with(&dangling.name)) {
         return None;
     }
     let intent = dangling.intent;

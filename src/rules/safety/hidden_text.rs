@@ -70,7 +70,12 @@ fn describe(source: &Source, span: Span) -> Option<String> {
             [before, after].iter().any(|side| side.contains(|c| matches!(c, '\u{590}'..='\u{8ff}')));
         let is_override = run.contains(['\u{202d}', '\u{202e}']);
         let reordered = after.split(is_bidirectional_control).next().unwrap_or_default();
-        return (is_override || !is_right_to_left).then(|| {
+        // `[a-X]` in a pattern gives a range of characters.
+        let is_range_end = run.chars().count() == 1
+            && after.starts_with('-')
+            && before.rfind('[').is_some()
+            && after.contains(']');
+        return (is_override || !(is_right_to_left || is_range_end)).then(|| {
             format!(
                 "U+{:04X} changes the order in which {} is shown",
                 u32::from(first),
@@ -82,7 +87,12 @@ fn describe(source: &Source, span: Span) -> Option<String> {
         return Some(format!("A run of {} zero-width characters can carry hidden text", run.chars().count()));
     }
     // In JSON, `\n` is a line end and no letter.
-    let before = if before.ends_with("\\n") { "" } else { before };
+    let before = if before.ends_with("\\n") && source.path.extension().is_some_and(|ending| ending == "json")
+    {
+        ""
+    } else {
+        before
+    };
     let head = before.rsplit(|c: char| !c.is_ascii_alphabetic()).next().filter(|head| !head.is_empty())?;
     let tail = after
         .split(|c: char| !c.is_ascii_alphabetic() && !is_zero_width(c))

@@ -1,5 +1,8 @@
 //! What a tree's read-me says that its layout cannot: the hosts that it is for, and the skills that it takes from others.
 
+use clap::ValueEnum;
+use rustc_hash::FxHashSet;
+
 use crate::disk::Files;
 use crate::disk::walk::Folder;
 use crate::hosts::UNKNOWN_HOSTS;
@@ -25,12 +28,13 @@ pub fn read(files: &Files, folders: &[Folder], collection: &Collection) -> ReadM
 }
 
 fn unmeant_hosts(text: &str) -> Hosts {
-    let is_named =
-        |host: &Host| host.title().to_lowercase().split(' ').next().is_some_and(|name| text.contains(name));
-    let names_one = Host::running().any(|host| is_named(&host))
-        || text.split(|c: char| !c.is_ascii_alphabetic()).any(|word| UNKNOWN_HOSTS.contains(word));
+    let words: FxHashSet<&str> = text.split(|c: char| !c.is_ascii_alphabetic()).collect();
+    let is_named = |host: Host| host.to_possible_value().is_some_and(|name| words.contains(name.get_name()));
+    // "Cursor" and "pi" are everyday words too.
+    let names_one = Host::running().any(|host| host != Host::Cursor && is_named(host))
+        || UNKNOWN_HOSTS.iter().any(|name| name != "pi" && words.contains(name));
     let is_for_some = names_one && !ANY_HOST.any_in(text);
-    Host::running().filter(|host| is_for_some && !is_named(host)).collect()
+    Host::running().filter(|&host| is_for_some && !is_named(host)).collect()
 }
 
 /// The names in a paragraph, list or table. One that names a skill of the tree is about the tree itself.

@@ -11,6 +11,7 @@ use crate::base::paths::file_name;
 use crate::disk::Files;
 use crate::disk::ignored::GitIgnores;
 use crate::disk::walk::Folder;
+use crate::hosts::UNKNOWN_HOSTS;
 use crate::model::inactive::{Inactive, Reason};
 use crate::model::layout::{Layout, Root, RootId, Scope, Stray, StrayKind};
 use crate::model::options::Options;
@@ -77,19 +78,22 @@ impl<'a> Judge<'a> {
         verdicts?.into_iter().next()
     }
 
-    /// A dated copy, a form whose name is still to be filled in, or a page about skills, where no host reads.
+    /// Where no host reads: a dated copy, a form to fill in, a page about skills, or a build for an unknown host.
     fn by_itself(&self, root: &Root, entry: &Entry) -> Option<Inactive> {
         let name = entry.frontmatter().get("name").map_or("", |field| field.node.span.of(entry.text()));
         // A skill's folder is named after it, or lies among skills.
         let is_page = || {
             entry.path().ends_with("skill.md")
-                && slug(name.trim_matches('"')) != slug(&entry.folder_name)
-                && !root.path.ends_with("skills")
+                && entry.frontmatter().text("name").is_none_or(|name| slug(name) != slug(&entry.folder_name))
+                && !root.path.ancestors().take(3).any(|folder| folder.ends_with("skills"))
         };
+        let is_for_unknown_host =
+            || root.path.parent().is_some_and(|parent| UNKNOWN_HOSTS.contains(&file_name(parent)));
         let reason = match entry.kind {
             Kind::Skill if names::is_dated(&entry.folder_name) => Reason::Archive,
             Kind::Skill if name.starts_with("{{") => Reason::Templates,
             Kind::Skill if is_page() => Reason::NameOnly,
+            Kind::Agent | Kind::Command if is_for_unknown_host() => Reason::NameOnly,
             _ => return None,
         };
         let is_named = self.top(entry.path()).is_none_or(|top| top.starts_with(entry.folder()));

@@ -63,7 +63,10 @@ fn is_commit(name: &str) -> bool {
 
 /// `v-20260413-02`, `2026-04-13` or `sow.backup-20260413`: a copy that is known by its day.
 pub fn is_dated(name: &str) -> bool {
-    let name = ["backup", "bak"].iter().find_map(|mark| name.rsplit_once(mark)).map_or(name, |(_, day)| day);
+    let name = [".backup", ".bak", "_bak"]
+        .iter()
+        .find_map(|mark| name.split_once(mark))
+        .map_or(name, |(_, day)| day);
     let rest: String = name.trim_start_matches('v').chars().filter(|c| !"-_.t".contains(*c)).collect();
     rest.len() >= "20260413".len() && rest.starts_with("20") && rest.bytes().all(|byte| byte.is_ascii_digit())
 }

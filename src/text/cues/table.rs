@@ -35,7 +35,6 @@ pub(super) static CUES: &[Cue] = cues! {
     Runs [Before] "execut(e|es|ing)", "Execute the `/‹sow›` command.", "The executor mounts `/‹data›`.";
     Runs [Before] "load(s|ing)?", "Load the ‹sowing› skill.", "Upload `‹scripts/a.py›`.";
     Runs [Before] "activate", "Activate skill ‹seed-sorter›.", "Deactivate `/‹beta›`.";
-    Runs [Before] "launch|trigger|spawn|dispatch|kick off", "Launch `/‹sow›` next.", "The trigger is `/‹sow›`.";
     Runs [Before] "python3?|node|bash|sh", "`python ‹scripts/sow.py›`", "Push `‹scripts/sow.py›`.";
     Runs [Before] "lancer?|invoquer?", "Lance `/‹semis›`.", "La balance `/‹semis›`.";
     Runs [Before] "ejecutar?|executar|rodar|rode|führe|запусти(ть|те)?", "Ejecuta `/‹sembrar›`.", "El ejecutable `/‹sembrar›`.";
@@ -50,6 +49,7 @@ pub(super) static CUES: &[Cue] = cues! {
     Points [Before] "follow", "Follow `‹steps/sow.md›`.", "The following `‹steps/sow.md›`.";
     Points [Before] "apply", "Apply the ‹seed-sorter› skill.", "Apply lime to `‹bed-one›`.";
     Points [Before] "try|suggest|recommend", "Suggest `/‹seed-sorter›`.", "Retry `/‹ready-check›`.";
+    Points [Before] "launch|spawn|kick off", "Launch `/‹seed-sorter›` next.", "The launch is `/‹seed-day›`.";
     Points [Before] "via", "Sort via `/‹seed-sorter›`.", "Go via the shed to `/‹seed-store›`.";
     Points [Before] "(refer|according|switch|reports) to", "Refer to `‹soil.md›`.", "Write to `‹soil.md›`.";
     Points [Before] "(delegate|hand|defer|escalate|route)s? …to", "Delegate stacking to `/‹shelf-plan›`.", "Move stacking to `/‹shelf-plan›`.";

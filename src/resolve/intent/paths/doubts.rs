@@ -54,11 +54,12 @@ impl PathJudge<'_> {
         let is_record = || {
             link.form != PathForm::Link
                 && (has_extension(&LOG_EXTENSIONS)
-                    || folder.split('/').any(|name| OUTPUT_FOLDERS.contains(name)))
+                    || folder.split('/').any(|name| OUTPUT_FOLDERS.contains(name))
+                    || (is_unanchored && !has_folder && folder.contains("/.") && !folder.starts_with('.')))
         };
         if let Some(doubt) = Doubt::in_words(attached, has_folder || !is_unanchored || is_misplaced) {
             Some(doubt)
-        } else if link.form != PathForm::Link && folder.split('/').any(holds_the_past) {
+        } else if is_unanchored && holds_the_past(folder) && !attached.says(Meaning::Runs) {
             Some(Doubt::Retired)
         } else if is_unanchored && self.is_drawn_elsewhere(link) {
             Some(Doubt::Elsewhere)

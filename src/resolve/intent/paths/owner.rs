@@ -22,8 +22,7 @@ const SHARERS: usize = 3;
 
 /// A skill that is given by its name, and not as "this skill".
 static NAMED_SKILL: Pattern = Pattern::new(r"(?:[`*]|[a-z]-[a-z]+) skill(?-u:\b)|スキルの|技能的");
-/// "Harbour's `a/b.md`", or "`sea-charts` a/b.md".
-static OWNER: Pattern = Pattern::new(r"([A-Za-z0-9-]+)`?['’]s(?: own)? `?$|`([a-z0-9]+-[a-z0-9-]+)` `?$");
+static OWNER: Pattern = Pattern::new(r"([A-Za-z0-9-]+)`?['’]s(?: own)? `?$");
 static NEW_BLOCK: Pattern = Pattern::new(r"\n[ \t]*(?:[-*|#\n]|[0-9]+\.)|\. ");
 static CHANGE_OF_FOLDER: Pattern = Pattern::new(r"(?:^|[ \n`(;])cd +([^ \n`;]+)");
 
@@ -70,13 +69,12 @@ impl PathJudge<'_> {
             || absent.any(|name| {
                 name.file == self.writer.file() && name.places.iter().any(|place| is_beside(place.start()))
             })
-            || (OWNER.captures(before).and_then(|found| found.get(1).or(found.get(2))))
-                .is_some_and(|owner| !["skill", &self.entry.name].contains(&owner.as_str()))
+            || OWNER.captures(before).is_some_and(|owner| &owner[1] != "skill" && owner[1] != self.entry.name)
     }
 
     /// Whether the document draws the file in a tree of folders that is not the skill's, as of what it generates.
     pub(super) fn is_drawn_elsewhere(&self, link: &FileLink) -> bool {
-        let branch = format!("── {}", link.path.rsplit('/').next().unwrap_or_default());
+        let branches: Vec<_> = link.path.split('/').map(|part| format!("── {part}")).collect();
         let drawings = self
             .parsed
             .outline
@@ -92,7 +90,11 @@ impl PathJudge<'_> {
         };
         self.entry.is_skill()
             && self.found_in(link).is_none()
-            && drawings.filter(|drawing| drawing.len() <= REACH && drawing.contains(&branch)).any(is_another)
+            && drawings
+                .filter(|drawing| {
+                    drawing.len() <= REACH && branches.iter().all(|branch| drawing.contains(branch))
+                })
+                .any(is_another)
     }
 
     /// Whether the document gives the same file in full somewhere else.

@@ -32,7 +32,8 @@ impl Rivals<'_> {
         } else if self.are_samples() {
             Harm::Slight
         } else if self.are_variants() {
-            if first.kind == Kind::Agent { Harm::None } else { Harm::Slight }
+            let are_all_below = self.all.iter().all(|(_, place)| place.relative.contains('/'));
+            if first.kind == Kind::Agent && are_all_below { Harm::None } else { Harm::Slight }
         } else if matches!(others, [(skill, _)] if self.wraps(first, skill)) {
             Harm::HiddenByWrapper
         } else if self.span_hosts() {
@@ -58,8 +59,10 @@ impl Rivals<'_> {
 
     /// Nobody calls a skill's fixtures. That they load at all is `skill-stray`'s to report.
     fn are_samples(&self) -> bool {
-        let is_sample =
-            |place: &Placement| place.relative.split('/').skip(1).any(|folder| SAMPLES.contains(folder));
+        let is_sample = |place: &Placement| {
+            let holder = place.relative.rsplit_once('/').map_or("", |(holder, _)| holder);
+            holder.split('/').skip(1).any(|folder| SAMPLES.contains(folder))
+        };
         self.all.iter().all(|(_, place)| is_sample(place))
     }
 
@@ -98,7 +101,7 @@ impl Rivals<'_> {
             && (self.are_same() || (self.all.len() == 2 && skills.any(|(skill, _)| stands_in(skill))))
     }
 
-    /// Whether a command only hands over to the skill of its name.
+    /// Whether a command only hands over to the skill of its name, or reads that skill's file.
     fn wraps(&self, command: &Entry, skill: &Entry) -> bool {
         let body = command.parsed.body();
         let names_skill = |line: &str| {
@@ -107,7 +110,7 @@ impl Rivals<'_> {
         };
         command.kind == Kind::Command
             && skill.is_skill()
-            && body.len() <= LONGEST_WRAPPER
-            && body.lines().any(names_skill)
+            && (body.contains(&format!("skills/{}/SKILL.md", self.name))
+                || (body.len() <= LONGEST_WRAPPER && body.lines().any(names_skill)))
     }
 }
