@@ -40,7 +40,7 @@ pub struct Collection {
 pub struct ReadMe {
     /// The hosts that it leaves out. Empty if it names none, or is for any.
     pub unmeant_hosts: Hosts,
-    /// The names that it gives beside a source outside the tree.
+    /// The names that it gives beside a source outside the tree, and those in a list of dependencies beside it.
     pub borrowed: FxHashSet<String>,
 }
 

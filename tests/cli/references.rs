@@ -196,6 +196,18 @@ fn a_link_to_a_skill_as_one_file_is_led_into_its_folder() {
 }
 
 #[test]
+fn a_fix_finds_the_file_at_another_height_or_under_another_first_word() {
+    let guide = tree(
+        "Read [it](../../GUIDE.md).",
+        &[("GUIDE.md", "Ours."), (".claude/skills/moor/GUIDE.md", "Old.")],
+    );
+    assert!(findings(&guide)[0].contains("`../../../GUIDE.md`"));
+    let file = (".claude/skills/moor/references/rope-slip-knots.md", "Bowline.");
+    let knots = tree("See `references/`, and read `references/line-slip-knots.md`.", &[file]);
+    assert!(findings(&knots)[0].contains("`references/rope-slip-knots.md` if that is the file"));
+}
+
+#[test]
 fn a_document_that_another_skill_reads_is_not_unlinked() {
     let files = [
         (".claude/skills/tides/SKILL.md", &*skill("tides", "", "Look.")),

@@ -37,6 +37,15 @@ impl<'a> NameJudge<'a> {
         on_side(-1).chain(on_side(1)).any(|other| other.form == self.form && other.names_another_entry())
     }
 
+    /// Whether its line opens with a listed name and a colon or a cell's end, so that the rest describes that one.
+    pub(super) fn follows_head_of_entry(&self) -> bool {
+        let between = |head: &Self| self.parsed.source.slice(head.span.end(), self.span.start());
+        let mut on_line = self.neighbours(-1).take_while(|other| !between(other).contains('\n'));
+        on_line.any(|head| {
+            head.form != Form::Word && head.names_another_entry() && between(&head).contains([':', '|'])
+        })
+    }
+
     /// Whether a word follows it that joins no series.
     pub(super) fn runs_into_prose(&self) -> bool {
         let next = self.after().strip_prefix(' ').and_then(|rest| rest.split(' ').next());

@@ -32,7 +32,8 @@ impl<'a> NameJudge<'a> {
             Form::Listed => self.as_entry(),
             Form::Code => self.as_bare_name(),
             Form::Word => {
-                let describes_entry = self.before().contains('—')
+                let describes_entry = self.follows_head_of_entry()
+                    || self.before().contains('—')
                     || self.before().trim_start().contains(" - ")
                     || self.before().rfind('(') > self.before().rfind(')');
                 (self.is_related() && !describes_entry && !self.runs_into_prose() && self.is_among_skills())

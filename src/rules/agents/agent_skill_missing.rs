@@ -87,7 +87,13 @@ fn fix_for_missing(case: &Case, name: &str) -> String {
         return format!("Move {from}, which no host loads, to {to}");
     }
     let bare = name.rsplit([':', '/']).next().unwrap_or(name);
-    match [Some(bare), case.project.names.near_miss(bare)].into_iter().flatten().find(|name| exists(name)) {
+    let mut neighbours = case.project.neighbours(case.entry).map(|other| other.name.as_str());
+    let longer = neighbours.find(|other| bare.contains('-') && other.ends_with(&format!("-{bare}")));
+    match [Some(bare), case.project.names.near_miss(bare), longer]
+        .into_iter()
+        .flatten()
+        .find(|name| exists(name))
+    {
         Some(nearest) => format!("Change it to {}", code(nearest)),
         None => "Remove it from `skills`, or install the skill".to_owned(),
     }

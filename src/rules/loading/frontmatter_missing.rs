@@ -53,7 +53,8 @@ fn sign_of_a_document(case: &Case) -> Option<&'static str> {
         near.clone().filter(|other| other.placement().root == entry.placement().root).collect();
     let has_frontmatter = |agent: &Entry| agent.frontmatter().state != State::Missing;
     let path = format!("/{}", file_name(entry.path()));
-    if entry.folder_name.contains(char::is_uppercase) && !entry.folder_name.contains(char::is_lowercase) {
+    let last_word = entry.folder_name.rsplit('.').next().unwrap_or_default();
+    if last_word.contains(char::is_uppercase) && !last_word.contains(char::is_lowercase) {
         Some("it is named like a document")
     } else if near
         .any(|other| other.text().contains(&path) && (other.kind != Kind::Agent || has_frontmatter(other)))

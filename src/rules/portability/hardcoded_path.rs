@@ -157,10 +157,10 @@ fn is_offered(source: &Source, span: Span) -> bool {
     OFFERING.any_in(&before[before.ceil_char_boundary(before.len().saturating_sub(30))..])
 }
 
-/// A test's paths are made up, an image's are its own, and those of a log or a result are history.
+/// A test's paths are made up, an image's are its own, and those of a reference, a log or a result are history.
 fn is_test_or_record(path: &Path) -> bool {
     static NAMES: Words = Words::new(
-        "test tests spec fixtures testdata evals examples example sample log jsonl ipynb txt bak backup backups dockerfile",
+        "references test tests spec fixtures testdata evals examples example sample log jsonl ipynb txt bak backup backups dockerfile",
     );
     static RESULTS: Words = Words::new("result results report reports output outputs sessions");
     let is_data = path.extension().is_some_and(|extension| extension == "json" || extension == "csv");
@@ -183,7 +183,8 @@ fn fix(source: &Source, home: Span) -> String {
     } else if let Some(folder) = project_folder(source, home) {
         relative_fix(folder.of(&source.text))
     } else {
-        format!("Replace {} with `~`", code(written))
+        // PowerShell does not expand `~` in a program's arguments.
+        format!("Replace {} with {}", code(written), if written.contains(':') { "`$HOME`" } else { "`~`" })
     }
 }
 

@@ -144,6 +144,7 @@ impl Search<'_> {
             return Some(Whereabouts::Supplied);
         }
         let (place, path) = (self.in_named_skill(&link.path).map(|path| (Place::NamedSkill, path)))
+            .or_else(|| self.at_other_height(&base, link, file))
             .or_else(|| {
                 self.in_own_skill(&link.path, &expected)
                     .map(|found| (place_in_skill(&found, &link.path), found))
@@ -226,6 +227,18 @@ impl Search<'_> {
         in_skill.or_else(as_agent).map(|path| self.files.real(&path))
     }
 
+    /// A skill that is moved into or out of a category climbs by one folder too few, or too many.
+    fn at_other_height(&self, base: &Path, link: &FileLink, file: Option<usize>) -> Option<(Place, PathBuf)> {
+        let shorter = link.path.strip_prefix("../").filter(|_| file.is_none() && self.entry.is_skill())?;
+        let mut paths = [format!("../{}", link.path), shorter.to_owned()]
+            .into_iter()
+            .map(|path| normalize(&base.join(path)));
+        let namesakes = self.namesakes_of(&link.path)?;
+        paths
+            .find(|path| !path.starts_with(&self.folder) && namesakes.binary_search(path).is_ok())
+            .map(|path| (Place::Tree, path))
+    }
+
     /// `sow-seeds.md` was the skill's file before it got a folder.
     fn as_skill(&self, link: &FileLink) -> Option<PathBuf> {
         let name =
@@ -285,7 +298,20 @@ impl Search<'_> {
         let has_stem =
             |file: &&BundledFile| file.name().rsplit_once('.').is_some_and(|(other, _)| other == stem);
         let by_stem = || files().find(has_stem).map(|file| &*file.path).filter(|_| !is_generic(path));
-        Some(self.folder.join(kin.or_else(by_stem).or_else(|| nearest(path, unreached)).or_else(by_words)?))
+        // `query-partial-indexes.md` beside where `schema-partial-indexes.md` was looked for.
+        let by_ending = || {
+            let (folder, ending) = (path.rsplit_once('/')?.0, stem.split_once('-')?.1);
+            let mut alike = stems().filter(|(file, other)| {
+                file.path.starts_with(folder) && other.split_once('-').is_some_and(|(_, rest)| rest == ending)
+            });
+            alike
+                .next()
+                .filter(|_| ending.contains('-') && alike.next().is_none())
+                .map(|(file, _)| &*file.path)
+        };
+        let found =
+            kin.or_else(by_stem).or_else(|| nearest(path, unreached)).or_else(by_words).or_else(by_ending);
+        Some(self.folder.join(found?))
     }
 
     /// Outside the skill, a file must share its folder's name too, or have a name of several words.

@@ -9,6 +9,7 @@ use crate::hosts::UNKNOWN_HOSTS;
 use crate::model::{Collection, Host, Hosts, ReadMe};
 use crate::text::words::{Cues, Needles, Pattern};
 
+const DEPENDENCY_LISTS: [&str; 3] = ["DEPENDENCIES.md", "EXTERNAL.md", "THIRD_PARTY.md"];
 /// Each names a source outside the tree.
 static SOURCES: Needles = Needles::new(&["https://", "skills add "]);
 /// An installer for any host, or a promise to suit them all.
@@ -17,13 +18,21 @@ static ANY_HOST: Cues = Cues::new("skills add|agentskills.io");
 static NAME: Pattern = Pattern::new(r"(?:@|--skill[ =])([a-z0-9-]+)|([a-z0-9]+(?:-[a-z0-9]+)+)");
 
 pub fn read(files: &Files, folders: &[Folder], collection: &Collection) -> ReadMe {
-    let paths = folders.iter().filter_map(|top| Some(top.file("README.md")?.path_in(&top.path)));
-    let texts: Vec<_> = paths.filter_map(|path| files.text(&path).ok()).map(|file| file.text).collect();
-    let text = texts.join("\n\n").replace('\r', "").to_lowercase();
+    let text_of = |name: &str| {
+        let paths = folders.iter().filter_map(|top| Some(top.file(name)?.path_in(&top.path)));
+        let texts: Vec<_> = paths.filter_map(|path| files.text(&path).ok()).map(|file| file.text).collect();
+        texts.join("\n\n").replace('\r', "").to_lowercase()
+    };
+    let (text, lists) = (text_of("README.md"), DEPENDENCY_LISTS.map(text_of));
+    let listed = lists.iter().flat_map(|list| names_in(list));
     let blocks = text.split("\n\n").filter(|block| SOURCES.find_in(block).next().is_some());
     ReadMe {
         unmeant_hosts: unmeant_hosts(&text),
-        borrowed: blocks.flat_map(|block| borrowed(block, collection)).map(str::to_owned).collect(),
+        borrowed: blocks
+            .flat_map(|block| borrowed(block, collection))
+            .chain(listed)
+            .map(str::to_owned)
+            .collect(),
     }
 }
 
@@ -39,10 +48,10 @@ fn unmeant_hosts(text: &str) -> Hosts {
 
 /// The names in a paragraph, list or table. One that names a skill of the tree is about the tree itself.
 fn borrowed<'a>(block: &'a str, collection: &Collection) -> Vec<&'a str> {
-    let names: Vec<_> = NAME
-        .captures_iter(block)
-        .filter_map(|found| found.get(1).or(found.get(2)))
-        .map(|name| name.as_str())
-        .collect();
+    let names: Vec<_> = names_in(block).collect();
     if names.iter().all(|name| collection.names.all(name).is_empty()) { names } else { Vec::new() }
+}
+
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    NAME.captures_iter(text).filter_map(|found| found.get(1).or(found.get(2))).map(|name| name.as_str())
 }

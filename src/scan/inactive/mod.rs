@@ -196,6 +196,7 @@ impl<'a> Judge<'a> {
                 let root = self.layout.root(placement.root);
                 let is_read = match entry.kind {
                     Kind::Skill => skill_roots.contains(&placement.root),
+                    Kind::Agent if is_buried(entry, placement) => false,
                     _ => shown.contains(&placement.root) || is_beside_skills(root),
                 };
                 !is_read && self.is_unclaimed(root) && self.top(entry.path()) != Some(entry.path())
@@ -252,4 +253,11 @@ impl<'a> Judge<'a> {
             Some(Inactive { folder, reason: Reason::Ignored })
         })
     }
+}
+
+/// A program or a project is often kept in a folder called `agents`, with its plans and notes below it.
+fn is_buried(agent: &Entry, placement: &Placement) -> bool {
+    let mut folders = placement.relative.split('/').rev().skip(1);
+    folders.clone().any(|folder| folder == "skills")
+        || (folders.nth(1).is_some() && agent.frontmatter().get("name").is_none())
 }

@@ -11,7 +11,7 @@ static PURPOSES: [(Reason, Words); 4] = [
         Reason::Archive,
         Words::new(
             "archive archives archived backup backups bak old deprecated legacy retired disabled snapshot \
-             snapshots trash",
+             snapshots trash upstream",
         ),
     ),
 ];

@@ -20,7 +20,8 @@ use crate::text::words::{Pattern, Words};
 const MOST_LINKS: usize = 400;
 
 /// A skill's own folder of such a name shares it with one of the user's.
-static PROJECT_FOLDERS: Words = Words::new("src data docs tests test lib config output state cache logs");
+static PROJECT_FOLDERS: Words =
+    Words::new("src data docs tests test lib config output state memory cache logs");
 static PROJECT_DOCUMENTS: Words = Words::new(
     "readme claude agents gemini skill changelog contributing license memory todo plan spec design",
 );
