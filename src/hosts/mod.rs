@@ -1,6 +1,7 @@
 //! What each host does. One file a host; the rest of the program asks through [`Facts`].
 
 pub mod agents;
+pub mod audience;
 mod claude;
 mod codex;
 mod copilot;
@@ -117,6 +118,8 @@ pub struct Facts {
     /// The characters that count towards that limit.
     pub description_length: fn(&Frontmatter) -> usize,
     pub built_in_commands: &'static Words,
+    /// Whether `$name` calls a skill.
+    pub has_dollar_calls: bool,
     /// The skills that it copies into its home, which a published collection leaves out.
     pub bundled_skills: &'static Words,
     /// Its groups of tools, which authors list among related skills.
@@ -152,6 +155,7 @@ impl Facts {
             frontmatter.text("description").map_or(0, |text| text.chars().count())
         },
         built_in_commands: &NO_WORDS,
+        has_dollar_calls: false,
         bundled_skills: &NO_WORDS,
         toolsets: &NO_WORDS,
         ceiling: Severity::High,
@@ -276,7 +280,11 @@ impl Hosts {
 
 /// Whether the specification, or one of these hosts, defines a key of a skill.
 pub fn is_defined_key(hosts: Hosts, key: &str) -> bool {
-    hosts.or_major().chain([Host::Spec]).any(|host| host.facts().skills.field(key).is_some())
+    is_specified_key(key) || hosts.or_major().any(|host| host.facts().skills.field(key).is_some())
+}
+
+pub fn is_specified_key(key: &str) -> bool {
+    Host::Spec.facts().skills.field(key).is_some()
 }
 
 /// The folders of hosts that are not audited, without their dots.

@@ -22,6 +22,7 @@ pub static FACTS: Facts = Facts {
     source: "Codex 0.177.3, as run and read (December 2026)",
     discover: roots::discover,
     recognise: roots::recognise,
+    has_dollar_calls: true,
     folder_names: &[".agents", ".codex", "CODEX_HOME"],
     sidecar: Some(sidecar::PATH),
     instruction_files: &["AGENTS.md"],

@@ -272,10 +272,11 @@ impl<'a> NameJudge<'a> {
     /// `$name` is how Codex calls a skill, and how Sass writes a variable.
     fn has_dollar_calls(&self) -> bool {
         let Document { mentions, resolutions, writer, .. } = self.document;
+        let mut hosts = Host::running().filter(|&host| writer.hosts(self.project).contains(host));
         let is_call = |(mention, resolution): (&Mention, &Resolution)| {
             resolution.target().is_some() && self.parsed.source.before(mention.span.start()).ends_with('$')
         };
-        writer.hosts(self.project).contains(Host::Codex)
+        hosts.any(|host| host.facts().has_dollar_calls)
             || mentions.iter().zip(resolutions).take(256).any(is_call)
     }
 

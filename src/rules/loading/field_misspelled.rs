@@ -1,7 +1,7 @@
 use crate::hosts::Flaw;
 use crate::hosts::format::Outcome;
-use crate::hosts::is_defined_key;
-use crate::model::{Host, Hosts};
+use crate::hosts::is_specified_key;
+use crate::model::Host;
 use crate::resolve::hierarchy::CONVENTION_KEYS;
 use crate::rules::prelude::*;
 use crate::text::frontmatter::bare_key;
@@ -41,7 +41,7 @@ fn check(case: &Case) -> Vec<Fault> {
         let severity = match (is_fatal, is_default || is_remark) {
             (true, _) => High,
             (_, true) => Low,
-            _ if case.readings.are_supposed && !is_defined_key(Hosts::from_iter([Host::Spec]), key) => {
+            _ if case.readings.are_supposed && !is_specified_key(key) => {
                 case.readings.ceiling_for(Host::DEFAULT)
             }
             _ => Medium,

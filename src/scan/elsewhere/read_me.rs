@@ -1,19 +1,14 @@
 //! What a tree's read-me says that its layout cannot: the hosts that it is for, and the skills that it takes from others.
 
-use clap::ValueEnum;
-use rustc_hash::FxHashSet;
-
 use crate::disk::Files;
 use crate::disk::walk::Folder;
-use crate::hosts::UNKNOWN_HOSTS;
-use crate::model::{Collection, Host, Hosts, ReadMe};
-use crate::text::words::{Cues, Needles, Pattern};
+use crate::hosts::audience::unmeant_hosts;
+use crate::model::{Collection, ReadMe};
+use crate::text::words::{Needles, Pattern};
 
 const DEPENDENCY_LISTS: [&str; 3] = ["DEPENDENCIES.md", "EXTERNAL.md", "THIRD_PARTY.md"];
 /// Each names a source outside the tree.
 static SOURCES: Needles = Needles::new(&["https://", "skills add "]);
-/// An installer for any host, or a promise to suit them all.
-static ANY_HOST: Cues = Cues::new("skills add|agentskills.io");
 /// A word after `@` or `--skill`, or one with hyphens.
 static NAME: Pattern = Pattern::new(r"(?:@|--skill[ =])([a-z0-9-]+)|([a-z0-9]+(?:-[a-z0-9]+)+)");
 
@@ -34,16 +29,6 @@ pub fn read(files: &Files, folders: &[Folder], collection: &Collection) -> ReadM
             .map(str::to_owned)
             .collect(),
     }
-}
-
-fn unmeant_hosts(text: &str) -> Hosts {
-    let words: FxHashSet<&str> = text.split(|c: char| !c.is_ascii_alphabetic()).collect();
-    let is_named = |host: Host| host.to_possible_value().is_some_and(|name| words.contains(name.get_name()));
-    // "Cursor" and "pi" are everyday words too.
-    let names_one = Host::running().any(|host| host != Host::Cursor && is_named(host))
-        || UNKNOWN_HOSTS.iter().any(|name| name != "pi" && words.contains(name));
-    let is_for_some = names_one && !ANY_HOST.any_in(text);
-    Host::running().filter(|&host| is_for_some && !is_named(host)).collect()
 }
 
 /// The names in a paragraph, list or table. One that names a skill of the tree is about the tree itself.
