@@ -3,12 +3,24 @@
 use clap::ValueEnum;
 use rustc_hash::FxHashSet;
 
-use super::UNKNOWN_HOSTS;
+use crate::base::paths::file_name;
+use crate::model::layout::Root;
 use crate::model::{Host, Hosts};
-use crate::text::words::Cues;
+use crate::text::words::{Cues, Words};
 
+/// The hosts that are not audited, as they name their folders.
+static UNKNOWN_HOSTS: Words = Words::new(
+    "pi openclaw windsurf kiro cline roo qwen trae antigravity kilocode junie qoder codebuddy rovodev kimi",
+);
 /// An installer for any host, or a promise to suit them all.
 static ANY_HOST: Cues = Cues::new("skills add|agentskills.io");
+
+/// Whether the root lies in the folder of a host that is not audited: `.kiro/skills`, `dist/pi/agents`, `.trae-cn/skills`.
+pub fn is_for_unknown_host(root: &Root) -> bool {
+    let name = root.path.parent().map(file_name).unwrap_or_default();
+    let host = name.strip_prefix('.').and_then(|hidden| hidden.split('-').next());
+    UNKNOWN_HOSTS.contains(host.unwrap_or(&name))
+}
 
 /// The hosts that a text in lower case leaves out, if it names others.
 pub fn unmeant_hosts(text: &str) -> Hosts {

@@ -286,6 +286,3 @@ pub fn is_defined_key(hosts: Hosts, key: &str) -> bool {
 pub fn is_specified_key(key: &str) -> bool {
     Host::Spec.facts().skills.field(key).is_some()
 }
-
-/// The folders of hosts that are not audited, without their dots.
-pub static UNKNOWN_HOSTS: Words = Words::new("pi openclaw windsurf kiro cline roo qwen trae antigravity");

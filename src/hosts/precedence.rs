@@ -8,6 +8,8 @@ use crate::model::bundle::BundledFile;
 use crate::model::layout::{RootId, Visibility};
 use crate::model::{Collection, Entry, EntryId, Kind, LoadState, Placement};
 
+const MOST_NAMESAKES: usize = 64;
+
 impl Collection {
     /// Each name that one host knows different files by, with those files in order of precedence.
     pub fn clashes(&self) -> Vec<(&str, Vec<(&Entry, &Placement)>)> {
@@ -79,6 +81,20 @@ impl Collection {
             let others = skill.bundle.files.iter().filter(move |file| !is_sample(file));
             others.filter_map(|file| Some((file.name().strip_suffix(".md")?, file)))
         })
+    }
+
+    /// Whether the place is in another host's folder, and this host has an entry of that name in its own.
+    pub fn has_own_copy(&self, entry: &Entry, placement: &Placement) -> bool {
+        let root = self.layout.root(placement.root);
+        let is_own = |place: &Placement| {
+            let other = self.layout.root(place.root);
+            other.realm == root.realm && !other.is_borrowed && place.state.is_reached()
+        };
+        let namesakes = self.names.all(&entry.name).iter().take(MOST_NAMESAKES).map(|&id| self.entry(id));
+        root.is_borrowed
+            && namesakes
+                .filter(|other| other.kind == entry.kind)
+                .any(|other| other.placements.iter().any(is_own))
     }
 
     /// The name by which the host decides that one entry replaces another.

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::audience::is_for_unknown_host;
 use super::format::{Flaw, Reaction};
 use super::reading::{Problem, Reading};
 use crate::base::severity::Severity;
@@ -30,7 +31,7 @@ pub struct Readings<'a> {
     pub all: Vec<Reading<'a>>,
     /// Whether the entry has no one host, so that the major ones stand in.
     pub are_supposed: bool,
-    /// The hosts that the tree's read-me leaves out, where it names others.
+    /// The hosts that its folder's name or the tree's read-me leaves out, by naming others.
     unmeant: Hosts,
 }
 
@@ -38,8 +39,8 @@ impl<'a> Readings<'a> {
     pub fn of(collection: &Collection, entry: &'a Entry) -> Self {
         let mut all = Vec::<Reading>::new();
         for placement in &entry.placements {
-            let is_passed_by =
-                collection.layout.root(placement.root).is_borrowed && !placement.state.is_reached();
+            let is_passed_by = collection.layout.root(placement.root).is_borrowed
+                && (!placement.state.is_reached() || collection.has_own_copy(entry, placement));
             let host =
                 collection.host_of(placement).filter(|&host| all.iter().all(|known| known.host != host));
             all.extend(host.filter(|_| !is_passed_by).map(|host| collection.reading(entry, placement, host)));
@@ -56,7 +57,11 @@ impl<'a> Readings<'a> {
     pub fn in_place(collection: &Collection, entry: &'a Entry, placement: &Placement) -> Self {
         let hosts = Hosts::from_iter(collection.host_of(placement));
         let all = hosts.or_major().map(|host| collection.reading(entry, placement, host)).collect();
-        Self { all, are_supposed: hosts.is_empty(), unmeant: collection.read_me.unmeant_hosts }
+        let unmeant = match is_for_unknown_host(collection.layout.root(placement.root)) {
+            true => Host::running().collect(),
+            false => collection.read_me.unmeant_hosts,
+        };
+        Self { all, are_supposed: hosts.is_empty(), unmeant }
     }
 
     /// How the hosts would take a flaw that a rule has found for itself.

@@ -30,6 +30,8 @@ pub struct Names {
     pub other_things: FxHashSet<String>,
     /// The plugins that a tree's settings switch on, and that it does not hold.
     pub borrowed_plugins: FxHashSet<String>,
+    /// The kinds for which git ignores a whole root of the project.
+    pub untracked_kinds: Vec<Kind>,
     inactive: FxHashMap<String, EntryId>,
 }
 
@@ -81,6 +83,12 @@ impl Names {
                 keys.push(slug(&placement.relative));
                 keys.push(slug(&placement.relative.replace('/', ":")));
                 if let Some(plugin) = &layout.root(placement.root).plugin {
+                    // A plugin's agent goes by its subfolder and its `name`, whatever its file is called.
+                    let subfolder = placement.relative.rsplit_once('/').filter(|_| entry.kind == Kind::Agent);
+                    keys.extend(
+                        subfolder
+                            .map(|(folder, _)| slug(&format!("{}:{}", folder.replace('/', ":"), entry.name))),
+                    );
                     let plugin = slug(&plugin.name);
                     let qualified: Vec<_> = keys.iter().map(|key| format!("{plugin}:{key}")).collect();
                     keys.extend(qualified);

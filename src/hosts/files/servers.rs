@@ -2,6 +2,7 @@
 
 use super::Reader;
 use crate::base::phrase::code;
+use crate::base::severity::Severity::Low;
 use crate::model::host_file::{Action, McpServer, Topic};
 use crate::text::yaml::{Field, Node};
 
@@ -10,6 +11,15 @@ impl Reader<'_> {
     pub(super) fn servers_file(&mut self, root: &Node) {
         if let Some(servers) = root.member("mcpServers") {
             return self.servers(servers);
+        }
+        // Visual Studio keeps a file of the same name, in a form of its own.
+        let is_an_editors = root.member("servers").is_some_and(|servers| servers.member("command").is_none());
+        if is_an_editors && self.places.plugin.is_none() {
+            let message =
+                "`.mcp.json` has `servers`, as Visual Studio writes it; Claude Code starts none of them";
+            let fix = "If Claude Code should start them, repeat them under `mcpServers`";
+            return self.defect(Topic::Manifest, root.span, "servers", message.to_owned(), fix).severity =
+                Low;
         }
         self.servers(root);
         if self.places.plugin.is_none() && !self.declared.servers.is_empty() {

@@ -5,10 +5,11 @@ use rustc_hash::FxHashSet;
 use super::Reason;
 use super::document::Document;
 use super::names::NameJudge;
-use crate::base::paths::file_name;
-use crate::hosts::UNKNOWN_HOSTS;
-use crate::model::Host;
-use crate::model::names::Resolution;
+use crate::hosts::audience::is_for_unknown_host;
+use crate::model::layout::Scope;
+use crate::model::names::{Resolution, Unloaded};
+use crate::model::{Host, Kind};
+use crate::resolve::Project;
 use crate::text::Parsed;
 use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
@@ -65,6 +66,17 @@ impl Outside {
     }
 }
 
+impl Project {
+    /// Whether a tree shows that its users get a skill or agent of this name from outside it.
+    pub fn expects_from_outside(&self, name: &str) -> bool {
+        // A plugin's skills are often named after it: `chart` has `chart-reader`.
+        let mut openings = name.match_indices(['-', ':']).map(|(at, _)| &name[..at]).chain([name]);
+        PUBLISHED.contains(name.strip_prefix("plugin-dev:").unwrap_or(name))
+            || self.names.unloaded.get(name) == Some(&Unloaded::Supplied)
+            || openings.any(|plugin| self.names.borrowed_plugins.contains(plugin))
+    }
+}
+
 impl NameJudge<'_> {
     /// `reason` is that of the name's most telling use.
     pub(super) fn is_someone_elses(&self, reason: Reason) -> bool {
@@ -75,28 +87,43 @@ impl NameJudge<'_> {
 
     /// A tree does not show what its users have.
     fn may_be_installed_apart(&self) -> bool {
-        let bare = self.name.strip_prefix("plugin-dev:").unwrap_or(self.name);
-        let mut hosts = self.document.writer.hosts(self.project).or_major();
-        let is_some_hosts = || {
-            self.form == Form::Slash
-                && bare.contains('-')
-                && Host::running().any(|host| host.facts().built_in_commands.contains(bare))
-        };
-        PUBLISHED.contains(bare)
-            || (self.project.read_me.borrowed.contains(bare) && !self.is_near_a_skill())
-            || self.is_of_borrowed_plugin()
-            || hosts.any(|host| host.facts().bundled_skills.contains(bare))
-            || is_some_hosts()
+        let Self { project, name, .. } = *self;
+        let mut hosts = self.document.writer.hosts(project).or_major();
+        project.expects_from_outside(name)
+            || (project.read_me.borrowed.contains(name) && !self.is_near_a_skill())
+            || hosts.any(|host| host.facts().bundled_skills.contains(name))
+            || self.is_another_hosts_command()
+            || self.may_be_untracked()
             || self.may_be_unknown_hosts()
             || self.is_in_imported_list()
     }
 
+    /// One plain word is some host's command by chance, so that host must be in use.
+    fn is_another_hosts_command(&self) -> bool {
+        let is_in_use =
+            |host| self.project.layout.realms.iter().take(MOST_PLACES).any(|realm| realm.host == Some(host));
+        let mut owners = Host::running().filter(|host| host.facts().built_in_commands.contains(self.name));
+        self.form == Form::Slash && owners.any(|host| self.name.contains('-') || is_in_use(host))
+    }
+
+    /// A project that keeps some of its host's folders out of git has more than its checkout shows.
+    fn may_be_untracked(&self) -> bool {
+        let kind = if self.means_an_agent() { Kind::Agent } else { Kind::Skill };
+        let is_in_project = |entry| self.project.root_of(entry).scope == Scope::Project;
+        self.project.names.untracked_kinds.contains(&kind)
+            && self.document.writer.entry().is_none_or(is_in_project)
+            && self.resolution() == Resolution::Missing
+            && self.nearest().is_none()
+    }
+
     /// Nothing here lists the commands of a host that is not audited.
     fn may_be_unknown_hosts(&self) -> bool {
-        let root = self.document.writer.entry().map(|entry| &self.project.root_of(entry).path);
-        let mut folders = root.into_iter().flat_map(|root| root.ancestors().take(2));
         self.form == Form::Slash
-            && folders.any(|folder| UNKNOWN_HOSTS.contains(file_name(folder).trim_start_matches('.')))
+            && self
+                .document
+                .writer
+                .entry()
+                .is_some_and(|entry| is_for_unknown_host(self.project.root_of(entry)))
             && self.nearest().is_none()
     }
 
@@ -119,12 +146,6 @@ impl NameJudge<'_> {
 
     fn outside(&self) -> &Outside {
         self.document.outside.get_or_init(|| Outside::of(self.parsed))
-    }
-
-    /// A plugin's skills are often named after it: `chart` has `chart-reader`.
-    fn is_of_borrowed_plugin(&self) -> bool {
-        let mut openings = self.name.match_indices('-').map(|(at, _)| &self.name[..at]).chain([self.name]);
-        openings.any(|plugin| self.project.names.borrowed_plugins.contains(plugin))
     }
 
     /// A list of related skills that names none here came with the skill from another collection.

@@ -11,7 +11,7 @@ const AGENT: (&str, &str) = (
 pub static RULE: Rule = Rule {
     id: "agent-skill-missing",
     family: Family::Agents,
-    severity: "High; Medium in a tree, where the home folder is unknown",
+    severity: "High; Medium in a tree, where the home folder is unknown, and Low if the tree shows that it is installed apart",
     summary: "An agent preloads a skill that does not exist",
     advice: "Correct each name in `skills`, or install the skill",
     explanation: "Claude Code skips a name in `skills` that it cannot find, and says so only in its debug \
@@ -38,6 +38,7 @@ fn describe(case: &Case, preload: &Preload) -> Option<Fault> {
     let Case { project, entry: agent, .. } = case;
     let is_complete = project.realm_of(agent).is_complete;
     let name = code(preload.name);
+    let location = || super::locate_word(agent, preload.span, preload.name);
     let is_its_link = |stray: &Stray| {
         matches!(stray.kind, StrayKind::BrokenLink { .. }) && stray.path.ends_with(preload.name)
     };
@@ -46,6 +47,11 @@ fn describe(case: &Case, preload: &Preload) -> Option<Fault> {
         Outcome::Missing if project.strays.iter().any(is_its_link) => return None,
         Outcome::Missing if is_complete => {
             (format!("It preloads {name}, and there is no such skill"), fix_for_missing(case, preload.name))
+        }
+        Outcome::Missing if project.expects_from_outside(preload.name) => {
+            let message = format!("It preloads {name}, which seems to be installed apart from this tree");
+            let fix = "Install the skill, and list it under `known-skills`";
+            return Some(Fault::inference(Low, location(), message, fix).about(preload.name));
         }
         Outcome::Missing => (
             format!("It preloads {name}, and this tree has no such skill"),
@@ -71,8 +77,7 @@ fn describe(case: &Case, preload: &Preload) -> Option<Fault> {
         }
         Outcome::Loads(_) | Outcome::Bundled | Outcome::Known | Outcome::Unloadable { .. } => return None,
     };
-    let location = super::locate_word(agent, preload.span, preload.name);
-    Some(Fault::fact(if is_complete { High } else { Medium }, location, message, fix).about(preload.name))
+    Some(Fault::fact(if is_complete { High } else { Medium }, location(), message, fix).about(preload.name))
 }
 
 fn fix_for_missing(case: &Case, name: &str) -> String {

@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     summary: "`$` and a digit will be replaced by an argument",
     advice: "Escape the dollar sign as `\\$`",
     explanation: "Claude Code replaces `$0`, `$1` and so on with the words that the skill was invoked \
-        with, in prices and shell snippets too. An escaped `\\$2` and a deliberate `$0` are not \
+        with, in prices and shell snippets too. Version 2.1.349 leaves `$2.40` and `{print $1}` alone, though 2.1.336 \
+        replaces both. An escaped `\\$2` and a deliberate `$0` are not \
         reported.",
     example: Example::new(
         Sample::Body("Quote for $ARGUMENTS at $2.40 a bag."),
@@ -26,8 +27,8 @@ fn check(case: &Case) -> Option<Fault> {
     let verdict = case.readings.judge(Flaw::Substitution)?;
     let body = entry.frontmatter().body_start;
     let dollars = memchr::memchr_iter(b'$', entry.parsed.body().as_bytes()).map(|at| body + at);
-    let mut accidents = dollars.filter_map(|at| accident(&entry.parsed, at));
-    let span = accidents.next()?;
+    let accidents: Vec<_> = dollars.filter_map(|at| accident(&entry.parsed, at)).collect();
+    let span = *accidents.iter().min_by_key(|span| is_spared_of_late(&entry.parsed, **span))?;
     // A skill that only explains `$ARGUMENTS` speaks of a placeholder, or shows it in a sample skill.
     let is_used = |(at, word): (usize, &str)| {
         let (before, after) = entry.parsed.source.sentence(Span::at(at, word));
@@ -41,17 +42,26 @@ fn check(case: &Case) -> Option<Fault> {
         return None;
     }
     let written = span.of(entry.text());
-    let others = match accidents.count() {
+    let others = match accidents.len() - 1 {
         0 => String::new(),
         more => format!(" (and {more} more)"),
     };
-    let message = format!("{}{others} is taken for an argument; {}", code(written), verdict.consequence());
+    let versions = if is_spared_of_late(&entry.parsed, span) { " (2.1.349 and later do not)" } else { "" };
+    let message =
+        format!("{}{others} is taken for an argument; {}{versions}", code(written), verdict.consequence());
     Some(Fault::fact(
         if takes_arguments { verdict.severity } else { Low },
         entry.locate(span),
         message,
         format!("Write {}", code(format!("\\{written}"))),
     ))
+}
+
+/// The newest versions know an amount with a point or a comma, and what awk prints.
+fn is_spared_of_late(parsed: &Parsed, span: Span) -> bool {
+    let program = parsed.source.before(span.start()).rsplit_once('{').map(|(_, program)| program);
+    span.of(parsed.text()).contains(['.', ','])
+        || program.is_some_and(|program| program.trim_start().starts_with("print") && !program.contains('}'))
 }
 
 /// A price, or a positional parameter of some other language.

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "`SKILL.md` is a link, which the host ignores",
     advice: "Link the skill's folder instead of its file",
     explanation: "Codex and Copilot follow a linked folder, but skip a linked `SKILL.md` without a message. \
-        Gemini CLI skips a linked agent.",
+        Gemini CLI skips a linked agent. A link that is kept for another host is fine if this one has its own copy.",
     example: Example::new(
         Sample::Prose("`.agents/skills/demo/SKILL.md` is a link."),
         Sample::Prose("`.agents/skills/demo` is a link."),
@@ -19,7 +19,8 @@ pub static RULE: Rule = Rule {
 
 fn check(case: &Case) -> Option<Fault> {
     let Case { project, entry, .. } = case;
-    let placement = entry.placements.iter().find(|placement| placement.state == LoadState::LinkIgnored)?;
+    let mut ignored = entry.placements.iter().filter(|placement| placement.state == LoadState::LinkIgnored);
+    let placement = ignored.find(|placement| !project.has_own_copy(entry, placement))?;
     let place = project.layout.root(placement.root).path.join(&placement.relative);
     let link = if entry.is_skill() { place.join("SKILL.md") } else { place.with_added_extension("md") };
     let message = format!(

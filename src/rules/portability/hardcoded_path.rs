@@ -183,8 +183,9 @@ fn fix(source: &Source, home: Span) -> String {
     } else if let Some(folder) = project_folder(source, home) {
         relative_fix(folder.of(&source.text))
     } else {
-        // PowerShell does not expand `~` in a program's arguments.
-        format!("Replace {} with {}", code(written), if written.contains(':') { "`$HOME`" } else { "`~`" })
+        // `~` is not expanded in an address, nor by PowerShell in a program's arguments.
+        let needs_variable = written.contains(':') || source.before(home.start()).ends_with("://");
+        format!("Replace {} with {}", code(written), if needs_variable { "`$HOME`" } else { "`~`" })
     }
 }
 

@@ -25,6 +25,7 @@ pub fn search(files: &Files, folders: &[Folder], collection: &mut Collection) {
     let untracked = Untracked::new(files, folders);
     if !collection.options.is_installed() {
         excuse_links(&untracked, collection);
+        collection.names.untracked_kinds = untracked.kinds(&collection.layout);
     }
     for (at, whereabouts) in paths::locate(files, folders, &untracked, collection) {
         let bundle = &mut collection.entries[at.entry.index()].bundle;

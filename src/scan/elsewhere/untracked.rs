@@ -6,7 +6,11 @@ use std::sync::OnceLock;
 use crate::disk::Files;
 use crate::disk::ignored::GitIgnores;
 use crate::disk::walk::Folder;
+use crate::model::Kind;
+use crate::model::layout::{Layout, Scope};
 use crate::text::words::Pattern;
+
+const MOST_ROOTS: usize = 64;
 
 static SUBMODULE: Pattern = Pattern::new(r"(?mR)^[ \t]*path *= *(.+?) *$");
 
@@ -37,6 +41,22 @@ impl<'a> Untracked<'a> {
         }
         submodules.retain(|module| self.files.children(module).is_empty());
         submodules
+    }
+
+    /// The kinds of which git would leave out a new entry, in a project's own host folder.
+    pub fn kinds(&self, layout: &Layout) -> Vec<Kind> {
+        const NEW_ENTRIES: [(Kind, &str); 2] =
+            [(Kind::Skill, "skills/any/SKILL.md"), (Kind::Agent, "agents/any.md")];
+        let is_left_out = |new: &str| {
+            let roots = layout.roots.iter().filter(|root| root.scope == Scope::Project).take(MOST_ROOTS);
+            roots.filter_map(|root| Some((root.path.parent()?, root.path.ancestors().nth(2)?))).any(
+                |(home, top)| {
+                    self.folders.iter().any(|folder| folder.path == top)
+                        && self.ignores.covering(top, &home.join(new)).is_some()
+                },
+            )
+        };
+        NEW_ENTRIES.into_iter().filter(|(_, new)| is_left_out(new)).map(|(kind, _)| kind).collect()
     }
 
     /// Whether git would leave out the file that an entry in `folder` names.

@@ -11,7 +11,7 @@ use crate::base::paths::file_name;
 use crate::disk::Files;
 use crate::disk::ignored::GitIgnores;
 use crate::disk::walk::Folder;
-use crate::hosts::UNKNOWN_HOSTS;
+use crate::hosts::audience::is_for_unknown_host;
 use crate::model::inactive::{Inactive, Reason};
 use crate::model::layout::{Layout, Root, RootId, Scope, Stray, StrayKind};
 use crate::model::options::Options;
@@ -87,13 +87,11 @@ impl<'a> Judge<'a> {
                 && entry.frontmatter().text("name").is_none_or(|name| slug(name) != slug(&entry.folder_name))
                 && !root.path.ancestors().take(3).any(|folder| folder.ends_with("skills"))
         };
-        let is_for_unknown_host =
-            || root.path.parent().is_some_and(|parent| UNKNOWN_HOSTS.contains(&file_name(parent)));
         let reason = match entry.kind {
             Kind::Skill if names::is_dated(&entry.folder_name) => Reason::Archive,
             Kind::Skill if name.starts_with("{{") => Reason::Templates,
             Kind::Skill if is_page() => Reason::NameOnly,
-            Kind::Agent | Kind::Command if is_for_unknown_host() => Reason::NameOnly,
+            Kind::Agent | Kind::Command if is_for_unknown_host(root) => Reason::NameOnly,
             _ => return None,
         };
         let is_named = self.top(entry.path()).is_none_or(|top| top.starts_with(entry.folder()));

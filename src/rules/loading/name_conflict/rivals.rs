@@ -7,6 +7,7 @@ use crate::rules::prelude::*;
 use crate::text::words::slug;
 
 const LONGEST_WRAPPER: usize = 3000;
+const MOST_NAMESAKES: usize = 64;
 
 /// Two or more files of one name, the winner first.
 pub struct Rivals<'a> {
@@ -38,7 +39,7 @@ impl Rivals<'_> {
             Harm::HiddenByWrapper
         } else if self.span_hosts() {
             if self.are_same() { Harm::None } else { Harm::Slight }
-        } else if self.do_the_same() {
+        } else if self.are_built_for_each_host() || self.do_the_same() {
             Harm::Slight
         } else {
             Harm::Real
@@ -83,6 +84,24 @@ impl Rivals<'_> {
     fn span_hosts(&self) -> bool {
         self.all.windows(2).any(|pair| pair[0].1.root != pair[1].1.root)
             && self.roots().any(|root| root.is_borrowed)
+    }
+
+    /// A tree that also has the name in a third host's folder keeps one copy a host, and two hosts share a folder.
+    fn are_built_for_each_host(&self) -> bool {
+        let project = self.project;
+        let homes: Vec<_> = self.roots().filter_map(|root| root.path.parent()).collect();
+        let is_beside = |other: &Entry| {
+            let home = project.root_of(other).path.parent().filter(|home| !homes.contains(home));
+            home.is_some_and(|home| homes.iter().all(|own| own.parent() == home.parent()))
+        };
+        !project.options.is_installed()
+            && homes.windows(2).all(|pair| pair[0] != pair[1])
+            && project
+                .names
+                .all(self.name)
+                .iter()
+                .take(MOST_NAMESAKES)
+                .any(|&id| is_beside(project.entry(id)))
     }
 
     /// A command and a skill of one text, or a skill that only points to the command, or is its form for a host
