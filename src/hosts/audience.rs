@@ -4,13 +4,13 @@ use clap::ValueEnum;
 use rustc_hash::FxHashSet;
 
 use crate::base::paths::file_name;
-use crate::model::layout::Root;
-use crate::model::{Host, Hosts};
+use crate::model::layout::{Root, Scope};
+use crate::model::{Collection, Entry, Host, Hosts};
 use crate::text::words::{Cues, Words};
 
 /// The hosts that are not audited, as they name their folders.
 static UNKNOWN_HOSTS: Words = Words::new(
-    "pi openclaw windsurf kiro cline roo qwen trae antigravity kilocode junie qoder codebuddy rovodev kimi",
+    "pi omp openclaw windsurf kiro cline roo qwen trae antigravity kilocode junie qoder codebuddy rovodev kimi",
 );
 /// An installer for any host, or a promise to suit them all.
 static ANY_HOST: Cues = Cues::new("skills add|agentskills.io");
@@ -22,8 +22,21 @@ pub fn is_for_unknown_host(root: &Root) -> bool {
     UNKNOWN_HOSTS.contains(host.unwrap_or(&name))
 }
 
-/// The hosts that a text in lower case leaves out, if it names others.
-pub fn unmeant_hosts(text: &str) -> Hosts {
+impl Collection {
+    /// Whether an agent or command goes to the default host only for want of one, in a tree that is for others.
+    pub fn is_for_another_host(&self, entry: &Entry) -> bool {
+        self.options.host.is_none()
+            && self.root_of(entry).scope == Scope::Folder
+            && self.host_of(entry.placement()) == Some(Host::DEFAULT)
+            && self.read_me.unmeant_hosts.contains(Host::DEFAULT)
+    }
+}
+
+/// The hosts that a read-me in lower case leaves out, if it names others or the package has a key for one.
+pub fn unmeant_hosts<'a>(text: &str, mut package_keys: impl Iterator<Item = &'a str>) -> Hosts {
+    if package_keys.any(|key| UNKNOWN_HOSTS.contains(key)) {
+        return Host::running().filter(|host| !text.contains(&host.title().to_lowercase())).collect();
+    }
     let words: FxHashSet<&str> = text.split(|c: char| !c.is_ascii_alphabetic()).collect();
     let is_named = |host: Host| host.to_possible_value().is_some_and(|name| words.contains(name.get_name()));
     // "Cursor" and "pi" are everyday words too.

@@ -179,6 +179,11 @@ fn finding(project: &Project, rule: &'static Rule, subject: Subject, mut fault: 
     {
         fault.severity = fault.severity.min(host.facts().ceiling);
     }
+    if matches!(rule.family, Family::Loading | Family::Agents)
+        && entry.is_some_and(|entry| project.is_for_another_host(entry))
+    {
+        fault.severity = Severity::Low;
+    }
     let is_third_party = entry.is_some_and(|entry| project.is_third_party(entry));
     Finding { rule, subject, entry: entry.map(|entry| entry.id), is_third_party, fault }
 }

@@ -10,7 +10,7 @@ use crate::disk::Files;
 use crate::hosts::ANCHORS;
 use crate::model::Kind;
 use crate::model::bundle::{Bundle, FileLink, FileMention, Target, is_bundle_folder, is_markdown};
-use crate::model::layout::Root;
+use crate::model::layout::{Root, Scope};
 use crate::model::options::Options;
 use crate::text::Parsed;
 use crate::text::mentions::Mention;
@@ -85,6 +85,7 @@ impl<'a> Linker<'a> {
             path: span.of(text).rsplit('/').next().unwrap_or_default().into(),
             span,
             form: PathForm::Bare,
+            home: None,
         };
         self.link(bundle, Some(from), &markdown_names(text).map(bare).collect::<Vec<_>>())
     }
@@ -98,7 +99,7 @@ impl<'a> Linker<'a> {
                 let plugin = self.root.plugin.as_ref().filter(|_| !is_pattern(path))?;
                 Some(self.at(bundle, &plugin.folder.join(path)))
             }
-            PathForm::InSkillsRoot => self.in_skills_root(bundle, path),
+            PathForm::InSkillsRoot => self.in_skills_root(bundle, path, mention.home),
             PathForm::InSkill if self.candidate.kind == Kind::Agent => None,
             PathForm::Relative if !has_bundle && may_enter_skill(path) => {
                 self.relative(bundle, base, mention)
@@ -208,7 +209,7 @@ impl<'a> Linker<'a> {
     }
 
     /// A path such as `~/.claude/skills/x/…`, mapped onto the root that holds the entry.
-    fn in_skills_root(&mut self, bundle: &Bundle, path: &str) -> Option<Target> {
+    fn in_skills_root(&mut self, bundle: &Bundle, path: &str, named: Option<&str>) -> Option<Target> {
         let own = below(path, &self.candidate.folder.name);
         if is_pattern(path) {
             return pattern_folder(bundle, "", own?);
@@ -216,6 +217,13 @@ impl<'a> Linker<'a> {
         let mapped = self.at(bundle, &self.root.skills_folder().join(path));
         if mapped != Target::Missing {
             return Some(mapped);
+        }
+        // A project may lead from one host's folder into another's.
+        let beside = self.root.path.parent().zip(named).map(|(own, named)| own.with_file_name(named));
+        if beside.is_some_and(|beside| {
+            self.root.scope == Scope::Project && self.files.exists(&beside.join("skills").join(path))
+        }) {
+            return Some(Target::Outside);
         }
         let home = &self.options.environment.home;
         let is_installed = |folder| self.files.exists(&home.join(folder).join("skills").join(path));

@@ -33,6 +33,8 @@ pub struct PathMention<'a> {
     pub path: Cow<'a, str>,
     pub span: Span,
     pub form: PathForm,
+    /// The host's folder that an [`PathForm::InSkillsRoot`] path names.
+    pub home: Option<&'static str>,
 }
 
 /// What the hosts let a path start with. Letter case, `_`, `-` and the marks round a variable do not count.
@@ -67,7 +69,7 @@ pub fn find<'a>(parsed: &'a Parsed, code_spans: &[Span], anchors: &Anchors) -> V
     for span in bare {
         let name = span.of(text);
         if name.chars().all(is_name_character) && covering(&links, span.start(), |link| link.1).is_none() {
-            found.push(PathMention { path: name.into(), span, form: PathForm::Bare });
+            found.push(PathMention { path: name.into(), span, form: PathForm::Bare, home: None });
         }
     }
     found.extend(links.into_iter().map(|(link, _)| link));
@@ -198,7 +200,12 @@ fn classify<'a>(token: &'a str, span: Span, anchors: &Anchors) -> Option<PathMen
         let is_path = token.contains('.') || token.ends_with(['/', '*']) || token.contains("skills/");
         (is_relative && is_path).then(|| (PathForm::Relative, token.trim_start_matches("./")))
     })?;
-    (!path.is_empty()).then(|| PathMention { path: path.into(), span, form })
+    (!path.is_empty()).then(|| PathMention {
+        path: path.into(),
+        span,
+        form,
+        home: home(token, form, anchors),
+    })
 }
 
 fn anchored<'a>(token: &'a str, anchors: &Anchors) -> Option<(PathForm, &'a str)> {
@@ -227,6 +234,11 @@ fn anchored<'a>(token: &'a str, anchors: &Anchors) -> Option<(PathForm, &'a str)
     (is_among(&anchors.homes, &variable(parent)) && !is_elsewhere).then_some((PathForm::InSkillsRoot, path))
 }
 
+fn home(token: &str, form: PathForm, anchors: &Anchors) -> Option<&'static str> {
+    let (parents, _) = Some(token).filter(|_| form == PathForm::InSkillsRoot)?.split_once("/skills/")?;
+    anchors.homes.iter().copied().find(|home| parents.ends_with(home))
+}
+
 /// Links to files, each with the span of the whole link.
 fn links(parsed: &Parsed, anchors: &Anchors) -> Vec<(PathMention<'static>, Span)> {
     let text = parsed.text();
@@ -241,7 +253,8 @@ fn links(parsed: &Parsed, anchors: &Anchors) -> Vec<(PathMention<'static>, Span)
         let (form, path) =
             anchored(&decoded, anchors).unwrap_or((PathForm::Link, decoded.trim_start_matches("./")));
         let is_relative = !path.is_empty() && !path.starts_with(['/', '~']);
-        is_relative.then(|| (PathMention { path: path.to_owned().into(), span, form }, whole))
+        let home = home(&decoded, form, anchors);
+        is_relative.then(|| (PathMention { path: path.to_owned().into(), span, form, home }, whole))
     };
     parsed.outline.links.iter().filter_map(read).collect()
 }

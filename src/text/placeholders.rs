@@ -24,6 +24,7 @@ pub fn is_made_up_name(name: &str) -> bool {
     let words = words(name);
     let is_empty_word = |word: &String| is_stand_in(word) || (words.len() > 1 && ADJECTIVES.contains(word));
     !name.contains(char::is_alphabetic)
+        || name.ends_with("-NAME")
         || is_anyones(&words)
         || name
             .split_once(':')

@@ -114,7 +114,14 @@ fn check(skill: &Reading) -> Vec<Problem> {
 
 fn agent_without_fork(skill: &Reading) -> Option<Problem> {
     let agent = skill.text("agent").filter(|_| skill.field("context").is_none())?;
-    let severity = if ["general-purpose", "agent"].contains(&agent) { Low } else { Medium };
+    // A skill that starts agents itself is meant to stay in the main conversation.
+    let mut allowed = skill
+        .field("allowed-tools")
+        .map_or("", |field| field.node.span.of(skill.entry.text()))
+        .split(|c: char| !c.is_alphabetic());
+    let starts_agents =
+        allowed.any(|tool| ["Task", "Agent"].contains(&tool)) || skill.body().contains("subagent_type");
+    let severity = if starts_agents || ["general-purpose", "agent"].contains(&agent) { Low } else { Medium };
     let reaction = Reaction::loads(severity, "ignores it, and runs the skill in the main conversation");
     let (cause, fix) = ("`agent` is set without `context: fork`", "Add `context: fork`, or remove `agent`");
     Some(Problem::in_field(Flaw::IgnoredField, reaction, skill.field("agent")?, cause, fix))

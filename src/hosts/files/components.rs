@@ -19,7 +19,9 @@ impl Reader<'_> {
     pub(super) fn plain_components(&mut self, manifest: &Node, folder: &Path) {
         for field in SHARED_FIELDS {
             for node in manifest.member(field).into_iter().flat_map(Node::one_or_many) {
-                if let Some(written) = node.string().filter(|written| is_literal(written)) {
+                if let Some(written) =
+                    node.string().filter(|written| is_literal(written) && !written.starts_with('~'))
+                {
                     self.component(field, node, folder, normalize(&folder.join(written)));
                 }
             }

@@ -138,12 +138,21 @@ impl Hierarchy {
         let mut follows = vec![false; self.0.len()];
         let heeds_parents = !self.has_own_scheme(skills);
         for members in by_root.values() {
-            let has_foreign =
-                members.iter().any(|skill| matches!(self.role(skill.id).declared, DeclaredType::Foreign(_)));
+            let declared = || members.iter().map(|skill| self.role(skill.id).declared);
+            let foreign = declared().filter(|declared| matches!(declared, DeclaredType::Foreign(_))).count();
+            let known = declared().filter(|declared| matches!(declared, DeclaredType::Known(_))).count();
+            // "Orchestrator" and "utility" are words of other schemes too.
+            let is_telling = |skill_type| match skill_type {
+                SkillType::Executor => true,
+                SkillType::Utility => foreign <= known.max(1),
+                SkillType::Orchestrator => foreign == 0,
+            };
             let shows = |skill: &&&Entry| {
                 let role = self.role(skill.id);
                 (heeds_parents && role.parent.is_some())
-                    || shows_convention(project, skill, role, has_foreign)
+                    || role.declared_type().is_some_and(is_telling)
+                    // PAI's skills have the same headings without meaning this by them.
+                    || (sections::has_own_headings(skill) && !super::pai::applies(project, skill))
             };
             for skill in members.par_iter().filter(shows).collect::<Vec<_>>() {
                 follows[skill.id.index()] = true;
@@ -238,13 +247,4 @@ fn declared_role(project: &Project, entry: &Entry) -> Role {
         Parent { name: name.trim_start_matches('/').to_owned(), span, target }
     });
     Role { declared, parent, ..Role::default() }
-}
-
-fn shows_convention(project: &Project, skill: &Entry, role: &Role, has_foreign_neighbours: bool) -> bool {
-    match role.declared_type() {
-        Some(SkillType::Executor | SkillType::Utility) => true,
-        Some(SkillType::Orchestrator) if !has_foreign_neighbours => true,
-        // PAI's skills have the same headings without meaning this by them.
-        _ => sections::has_own_headings(skill) && !super::pai::applies(project, skill),
-    }
 }

@@ -5,7 +5,7 @@ use super::{Doubt, Reason};
 use crate::hosts::is_defined_key;
 use crate::model::inactive::{self, is_archive};
 use crate::model::names::{Resolution, Unloaded};
-use crate::model::{Hosts, Kind};
+use crate::model::{Entry, Hosts, Kind};
 use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
 use crate::text::words::slug;
@@ -103,6 +103,9 @@ impl NameJudge<'_> {
         if is_prose && is_document() && !names.unloaded.contains_key(self.name) {
             return Some(Doubt::Document);
         }
+        if self.form == Form::Slash && self.is_an_operation() {
+            return Some(Doubt::Operation);
+        }
         if self.is_someone_elses(reason) {
             return Some(Doubt::Elsewhere);
         }
@@ -112,6 +115,20 @@ impl NameJudge<'_> {
     /// A field, or a name in a plugin that is here, means what it says.
     pub(super) fn heeds_wording(&self) -> bool {
         !self.is_field() && !self.has_plugin() && !self.is_in_frontmatter()
+    }
+
+    /// Whether a neighbour is triggered by the command, and has a section for it below its title.
+    fn is_an_operation(&self) -> bool {
+        let command = format!("/{}", self.name);
+        let words = |text: &str| {
+            text.split(|c: char| c.is_whitespace() || "`\"',.()".contains(c)).any(|word| word == command)
+        };
+        let defines = |skill: &Entry| {
+            let mut sections = skill.parsed.outline.headings.iter().filter(|heading| heading.level > 1);
+            skill.description().is_some_and(|text| text.contains(&command) && words(text))
+                && sections.any(|heading| words(heading.title.of(skill.text())))
+        };
+        self.document.writer.entry().is_some_and(|entry| self.project.neighbours(entry).any(defines))
     }
 
     /// A skill may carry commands to copy into a project, where they call each other.

@@ -114,6 +114,8 @@ impl NameJudge<'_> {
             && self.document.writer.entry().is_none_or(is_in_project)
             && self.resolution() == Resolution::Missing
             && self.nearest().is_none()
+            && !self.has_plugin()
+            && !self.is_among_skills()
     }
 
     /// Nothing here lists the commands of a host that is not audited.

@@ -97,8 +97,7 @@ impl<'a> NameJudge<'a> {
             && !self.is_realm_complete()
             && !self.is_fenced()
             && !self.attached().is_invoked()
-            && !is_entry()
-            && if reason == Reason::OutOfReach { is_another_hosts() } else { is_unlike_any() }
+            && if reason == Reason::OutOfReach { is_another_hosts() } else { !is_entry() && is_unlike_any() }
     }
 
     /// Supporting documents quote other people's commands freely, so only an order counts there.

@@ -49,12 +49,12 @@ fn check(case: &Case) -> Option<Fault> {
     let versions = if is_spared_of_late(&entry.parsed, span) { " (2.1.349 and later do not)" } else { "" };
     let message =
         format!("{}{others} is taken for an argument; {}{versions}", code(written), verdict.consequence());
-    Some(Fault::fact(
-        if takes_arguments { verdict.severity } else { Low },
-        entry.locate(span),
-        message,
-        format!("Write {}", code(format!("\\{written}"))),
-    ))
+    let mut fix = format!("Write {}", code(format!("\\{written}")));
+    // Other hosts leave the backslash in.
+    if entry.parsed.source.before(span.start()).contains("awk ") {
+        fix += &format!(", or {}, which works on every host", code(format!("$({})", &written[1..])));
+    }
+    Some(Fault::fact(if takes_arguments { verdict.severity } else { Low }, entry.locate(span), message, fix))
 }
 
 /// The newest versions know an amount with a point or a comma, and what awk prints.

@@ -72,7 +72,7 @@ fn check(text: &FileText) -> Vec<Fault> {
             if used.is_some() { Medium } else { Low },
             text.source.locate(span),
             message,
-            fix(text.source, span),
+            fix(text.source, span, &places),
         )
         .about(account.to_lowercase())
         .repeated_in(text.source, &places)
@@ -169,7 +169,8 @@ fn is_test_or_record(path: &Path) -> bool {
     words.any(|word| NAMES.contains_any_case(word) || is_data && RESULTS.contains_any_case(word))
 }
 
-fn fix(source: &Source, home: Span) -> String {
+/// `places` are all that name this home folder.
+fn fix(source: &Source, home: Span, places: &[Span]) -> String {
     let written = home.of(&source.text);
     // Under WSL, `~` is the Linux home, not this one.
     if written.starts_with("/mnt/") {
@@ -183,8 +184,9 @@ fn fix(source: &Source, home: Span) -> String {
     } else if let Some(folder) = project_folder(source, home) {
         relative_fix(folder.of(&source.text))
     } else {
-        // `~` is not expanded in an address, nor by PowerShell in a program's arguments.
-        let needs_variable = written.contains(':') || source.before(home.start()).ends_with("://");
+        // `~` is not expanded in quotes or an address, nor by PowerShell in a program's arguments.
+        let is_inside = |place: &Span| source.before(place.start()).ends_with(['"', '/']);
+        let needs_variable = written.contains(':') || places.iter().take(100).any(is_inside);
         format!("Replace {} with {}", code(written), if needs_variable { "`$HOME`" } else { "`~`" })
     }
 }

@@ -1,6 +1,11 @@
 //! What a tree's read-me says that its layout cannot: the hosts that it is for, and the skills that it takes from others.
 
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
+
 use crate::disk::Files;
+use crate::disk::records::parse_json;
 use crate::disk::walk::Folder;
 use crate::hosts::audience::unmeant_hosts;
 use crate::model::{Collection, ReadMe};
@@ -21,8 +26,9 @@ pub fn read(files: &Files, folders: &[Folder], collection: &Collection) -> ReadM
     let (text, lists) = (text_of("README.md"), DEPENDENCY_LISTS.map(text_of));
     let listed = lists.iter().flat_map(|list| names_in(list));
     let blocks = text.split("\n\n").filter(|block| SOURCES.find_in(block).next().is_some());
+    let package: BTreeMap<String, IgnoredAny> = parse_json(&text_of("package.json")).unwrap_or_default();
     ReadMe {
-        unmeant_hosts: unmeant_hosts(&text),
+        unmeant_hosts: unmeant_hosts(&text, package.keys().map(String::as_str)),
         borrowed: blocks
             .flat_map(|block| borrowed(block, collection))
             .chain(listed)

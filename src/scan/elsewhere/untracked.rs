@@ -6,11 +6,11 @@ use std::sync::OnceLock;
 use crate::disk::Files;
 use crate::disk::ignored::GitIgnores;
 use crate::disk::walk::Folder;
-use crate::model::Kind;
 use crate::model::layout::{Layout, Scope};
+use crate::model::{Host, Kind};
 use crate::text::words::Pattern;
 
-const MOST_ROOTS: usize = 64;
+const NEW_ENTRIES: [(Kind, &str); 2] = [(Kind::Skill, "skills/any/SKILL.md"), (Kind::Agent, "agents/any.md")];
 
 static SUBMODULE: Pattern = Pattern::new(r"(?mR)^[ \t]*path *= *(.+?) *$");
 
@@ -43,20 +43,22 @@ impl<'a> Untracked<'a> {
         submodules
     }
 
-    /// The kinds of which git would leave out a new entry, in a project's own host folder.
+    /// The kinds of which git would leave out a new entry, in the hosts' folders that the project has. If it has
+    /// none, they may be left out whole.
     pub fn kinds(&self, layout: &Layout) -> Vec<Kind> {
-        const NEW_ENTRIES: [(Kind, &str); 2] =
-            [(Kind::Skill, "skills/any/SKILL.md"), (Kind::Agent, "agents/any.md")];
-        let is_left_out = |new: &str| {
-            let roots = layout.roots.iter().filter(|root| root.scope == Scope::Project).take(MOST_ROOTS);
-            roots.filter_map(|root| Some((root.path.parent()?, root.path.ancestors().nth(2)?))).any(
-                |(home, top)| {
-                    self.folders.iter().any(|folder| folder.path == top)
-                        && self.ignores.covering(top, &home.join(new)).is_some()
-                },
-            )
+        let is_ignored = |top: &Folder, new: &str| {
+            let roots = layout.roots.iter().filter(|root| root.scope == Scope::Project);
+            let homes =
+                roots.filter_map(|root| root.path.parent()).filter(|home| home.parent() == Some(&top.path));
+            let mut homes: Vec<_> = homes.map(Path::to_owned).collect();
+            if homes.is_empty() {
+                let names = Host::MAJOR.into_iter().flat_map(|host| host.facts().folder_names);
+                homes.extend(names.map(|name| top.path.join(name)));
+            }
+            homes.iter().any(|home| self.ignores.covering(&top.path, &home.join(new)).is_some())
         };
-        NEW_ENTRIES.into_iter().filter(|(_, new)| is_left_out(new)).map(|(kind, _)| kind).collect()
+        let is_left_out = |(_, new): &(Kind, &str)| self.folders.iter().any(|top| is_ignored(top, new));
+        NEW_ENTRIES.into_iter().filter(is_left_out).map(|(kind, _)| kind).collect()
     }
 
     /// Whether git would leave out the file that an entry in `folder` names.
