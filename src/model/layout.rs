@@ -241,6 +241,7 @@ pub enum StrayKind {
         /// Nothing marks that file as the main one, so the folder may be a category of loose skills.
         is_one_of_many: bool,
     },
+    SkillFileIsFolder,
     TooDeep,
 }
 

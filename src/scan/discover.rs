@@ -301,6 +301,10 @@ impl<'a, 'b> Discovery<'a, 'b> {
     fn lacks_skill_file(&mut self, folder: &Folder) -> bool {
         let is_among_skills = self.root.scope != Scope::Folder
             || folder.path.parent().is_some_and(|parent| parent.ends_with("skills"));
+        if is_among_skills && folder.folder("SKILL.md").is_some() {
+            self.add_stray(folder.path.clone(), StrayKind::SkillFileIsFolder);
+            return true;
+        }
         let is_instructions = |file: &&File| {
             (is_markdown(&file.name) && !is_note(&file.name))
                 || file.name.to_lowercase().starts_with("skill.md")

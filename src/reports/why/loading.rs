@@ -167,6 +167,7 @@ fn of_stray(view: &View, stray: &Stray) -> Verdict {
         StrayKind::NoSkillFile { instructions, .. } => {
             format!("It holds {}, but no `SKILL.md`", code(instructions))
         }
+        StrayKind::SkillFileIsFolder => "Its `SKILL.md` is a folder".to_owned(),
         StrayKind::TooDeep => "It is too deep to be listed".to_owned(),
     };
     let title = budget::title(view, host, &[root.realm]);

@@ -24,6 +24,12 @@ pub static RULE: Rule = Rule {
 
 fn check(project: &Project) -> Vec<(Subject, Fault)> {
     super::of_strays(project, |stray, location| {
+        let severity = || if is_called(project, &file_name(&stray.path)) { High } else { Medium };
+        if matches!(stray.kind, StrayKind::SkillFileIsFolder) {
+            let (message, fix) =
+                ("`SKILL.md` is a folder, so no host loads it", "Put a file of that name in its place");
+            return Some(Fault::fact(severity(), location, message, fix));
+        }
         let StrayKind::NoSkillFile { instructions, is_one_of_many } = &stray.kind else { return None };
         let prefix = format!("{}/{instructions}", file_name(&stray.path));
         let root = project.layout.root(stray.root);
@@ -42,7 +48,7 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
         let message =
             format!("The folder holds {} but no `SKILL.md`, so no host loads it", code(instructions));
         Some(Fault::inference(
-            if is_called(project, &file_name(&stray.path)) { High } else { Medium },
+            severity(),
             location,
             message,
             match is_one_of_many {

@@ -1,8 +1,9 @@
-//! Rewrites three habits of skill authors that a model reads as meant and CommonMark does not:
+//! Rewrites four habits of skill authors that a model reads as meant and CommonMark does not:
 //!
 //! - a fence inside a `markdown` fence of the same length, which would end the outer one;
 //! - a line of a list item's fence that is not indented, which would end the item;
-//! - a tag such as `<steps>` round Markdown, which would make all up to the next blank line raw HTML.
+//! - a tag such as `<steps>` round Markdown, which would make all up to the next blank line raw HTML;
+//! - a no-break space after `#`, which some keyboards type while the key for `#` is still held.
 //!
 //! The result is only parsed, and every offset in it is the same as in the original.
 
@@ -17,6 +18,7 @@ use crate::text::source::{lines, next_line};
 pub struct Rewrite {
     tags: Vec<usize>,
     early_ends: Vec<Span>,
+    hard_spaces: Vec<Span>,
     /// The code of each fence at the margin, with the fence's start. The parser passes it faster as one line.
     pub code: Vec<(usize, Span)>,
 }
@@ -24,7 +26,9 @@ pub struct Rewrite {
 impl Rewrite {
     pub fn of(body: &str) -> Self {
         let last_comment_end = LazyCell::new(|| memchr::memmem::rfind(body.as_bytes(), b"-->").unwrap_or(0));
-        let mut rewrite = Self::default();
+        let hard_spaces =
+            memchr::memmem::find_iter(body.as_bytes(), "#\u{a0}").map(|at| Span::at(at + 1, "\u{a0}"));
+        let mut rewrite = Self { hard_spaces: hard_spaces.collect(), ..Self::default() };
         let mut open: Option<OpenFence> = None;
         let mut position = 0;
         while let Some((start, line)) = next_telling_line(body, position, open.as_ref()) {
@@ -58,12 +62,16 @@ impl Rewrite {
     }
 
     pub fn apply<'a>(&self, body: &'a str) -> Cow<'a, str> {
-        if self.tags.is_empty() && self.early_ends.is_empty() && self.code.is_empty() {
+        if self.tags.is_empty()
+            && self.early_ends.is_empty()
+            && self.hard_spaces.is_empty()
+            && self.code.is_empty()
+        {
             return body.into();
         }
         let mut bytes = body.as_bytes().to_vec();
         self.tags.iter().for_each(|&at| bytes[at] = b',');
-        self.early_ends.iter().for_each(|span| bytes[span.range()].fill(b' '));
+        self.early_ends.iter().chain(&self.hard_spaces).for_each(|span| bytes[span.range()].fill(b' '));
         self.code.iter().for_each(|(_, span)| bytes[span.range()].fill(b'x'));
         String::from_utf8(bytes).map_or(body.into(), Cow::Owned)
     }
