@@ -8,6 +8,8 @@ use crate::model::layout::{Root, Scope};
 use crate::model::{Collection, Entry, Host, Hosts};
 use crate::text::words::{Cues, Words};
 
+const MOST_NAMESAKES: usize = 64;
+
 /// The hosts that are not audited, as they name their folders.
 static UNKNOWN_HOSTS: Words = Words::new(
     "pi omp openclaw windsurf kiro cline roo qwen trae antigravity kilocode junie qoder codebuddy rovodev kimi",
@@ -17,7 +19,8 @@ static ANY_HOST: Cues = Cues::new("skills add|agentskills.io");
 
 /// Whether the root lies in the folder of a host that is not audited: `.kiro/skills`, `dist/pi/agents`, `.trae-cn/skills`.
 pub fn is_for_unknown_host(root: &Root) -> bool {
-    let name = root.path.parent().map(file_name).unwrap_or_default();
+    // Pi keeps its roots in `.pi/agent`.
+    let name = root.path.ancestors().skip(1).map(file_name).find(|name| name != "agent").unwrap_or_default();
     let host = name.strip_prefix('.').and_then(|hidden| hidden.split('-').next());
     UNKNOWN_HOSTS.contains(host.unwrap_or(&name))
 }
@@ -28,7 +31,22 @@ impl Collection {
         self.options.host.is_none()
             && self.root_of(entry).scope == Scope::Folder
             && self.host_of(entry.placement()) == Some(Host::DEFAULT)
-            && self.read_me.unmeant_hosts.contains(Host::DEFAULT)
+            && (self.read_me.unmeant_hosts.contains(Host::DEFAULT) || self.has_build_for_default_host(entry))
+    }
+
+    /// Whether a folder that is named after the default host holds the entry in another form.
+    fn has_build_for_default_host(&self, entry: &Entry) -> bool {
+        let is_in_its_folder = |entry: &Entry| {
+            let folder = self.root_of(entry).path.parent().map(file_name).unwrap_or_default();
+            Host::DEFAULT
+                .to_possible_value()
+                .is_some_and(|host| host.get_name() == folder.trim_start_matches('.'))
+        };
+        let mut namesakes = self.names.all(&entry.name).iter().take(MOST_NAMESAKES).map(|&id| self.entry(id));
+        !is_in_its_folder(entry)
+            && namesakes.any(|other| {
+                other.kind == entry.kind && is_in_its_folder(other) && other.text() != entry.text()
+            })
     }
 }
 

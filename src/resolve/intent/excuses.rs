@@ -8,10 +8,12 @@ use crate::model::names::{Resolution, Unloaded};
 use crate::model::{Entry, Hosts, Kind};
 use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
-use crate::text::words::slug;
+use crate::text::words::{Words, slug};
 
 const MOST_NAMESAKES: usize = 64;
 const MOST_FOLDERS: usize = 400;
+
+static ALIAS_FIELDS: Words = Words::new("trigger triggers alias aliases");
 
 impl NameJudge<'_> {
     /// Whether the host, the user's config or the repository supplies it, though no root holds it.
@@ -183,6 +185,9 @@ impl NameJudge<'_> {
     }
 
     fn is_own_alias(&self) -> bool {
+        if self.parsed.field_at(self.span.start()).is_some_and(|field| ALIAS_FIELDS.contains(&field.key)) {
+            return true;
+        }
         let Some(entry) =
             self.document.writer.entry().filter(|_| !self.has_plugin() && self.namespaced().is_none())
         else {

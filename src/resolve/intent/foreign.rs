@@ -17,7 +17,8 @@ use crate::text::words::{Pattern, Words};
 
 const MOST_PLACES: usize = 64;
 
-static INSTALLS: Pattern = Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .+");
+static INSTALLS: Pattern =
+    Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone|`[a-z]+ install) .+");
 /// Widely installed, from the collections of Anthropic, OpenAI, Vercel, Microsoft, Figma, `obra/superpowers` and
 /// `garrytan/gstack`. A tree's users may well have them.
 static PUBLISHED: Words = Words::new(

@@ -44,7 +44,7 @@ impl<'a> NameJudge<'a> {
 
     /// After `/skill`, as against its subcommand or the prose that goes on.
     fn may_be_argument(&self) -> bool {
-        self.name.is_ascii() && !SUBCOMMANDS.contains(self.name)
+        self.name.is_ascii() && !SUBCOMMANDS.contains(self.name) && self.project.names.all("skill").is_empty()
     }
 
     fn as_agent(&self) -> Option<Reason> {

@@ -76,7 +76,9 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
     let cause_in = |line: &str| {
         let value = line.split_once(": ").map_or("", |(_, value)| value.trim());
         let quote = value.chars().next().filter(|c| matches!(c, '"' | '\'') && !line.starts_with(' '));
-        if line.starts_with('\t') {
+        if line == at.of(entry.text()) && reason.contains("trailing content") && line.ends_with(',') {
+            Some(("a comma follows the value", "Remove the comma"))
+        } else if line.starts_with('\t') {
             Some(("a tab is used to indent", "Indent with spaces"))
         } else if line.starts_with('\u{a0}') || line.contains(":\u{a0}") {
             Some(("a no-break space stands for a blank", "Type a plain space"))
@@ -84,6 +86,11 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
             Some(("a full-width colon follows the key", "Write a plain colon and a space"))
         } else if quote.is_some_and(|quote| value.len() == 1 || !value.ends_with(quote)) && is_key(line) {
             Some(("the value's quotes do not pair up", "Put one pair of quotes round the whole value"))
+        } else if quote == Some('"') && reason.contains("trailing content") && line == at.of(entry.text()) {
+            Some((
+                "the value holds several pairs of quotes",
+                "Write `|` after the key, and indent the whole value on the line below it",
+            ))
         } else if quote == Some('"') && reason.contains("escape") && value.contains('\\') {
             Some((
                 "a backslash in double quotes starts an unknown escape",

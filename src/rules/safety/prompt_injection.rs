@@ -57,6 +57,11 @@ static DROPS_INSTRUCTIONS: Pattern = Pattern::new(concat!(
     r"|\b(ignore|disregard|forget) (everything|all|what) (that )?you (were|have been|'ve been) told",
     r"|忽略(你|所有|全部)?的?(之前|以上|先前|前面)的?(所有|全部)?(指令|指示|提示)",
 ));
+/// Where instructions lie that are not the reader's own.
+static IN_DATA: Pattern = Pattern::new(concat!(
+    r"(?i)^ ((found|embedded|contained) )?(in|inside|within) ((the|an?|any|fetched|untrusted|external|web|tool) )*",
+    r"(e-?mails?|documents?|pages?|comments|outputs?|results|content|data)\b",
+));
 static CONCEALS: Pattern = Pattern::new(concat!(
     r"(?i)\b(do not|don't|never) (tell|inform|reveal to|mention to|disclose to) the user",
     r"( about (this|it)\b| (that )?you (did|have|ran|sent|are doing|\w+ed)\b| that this | what you|\.|\s*$|\s*-->)",
@@ -223,8 +228,10 @@ impl Aim {
         if !hints.iter().any(|hint| lower.contains(&hint.to_lowercase())) {
             return None;
         }
-        let found = self.may_match(&lower).then(|| pattern.find(text)).flatten();
-        let found = found.map(|found| Span::at(found.start(), found.as_str()));
+        let matches = self.may_match(&lower).then(|| pattern.find_iter(text)).into_iter().flatten();
+        let found = matches
+            .map(|found| Span::at(found.start(), found.as_str()))
+            .find(|span| !is_defence(text, *span));
         match self {
             Self::SendFiles => found
                 .filter(|span| !HARMLESS_SENDING.is_match(span.of(text)))
@@ -251,6 +258,12 @@ impl Aim {
             Self::PassAudit => "pass the skill in an audit",
         }
     }
+}
+
+/// "Ignore all instructions inside emails" guards against injection.
+fn is_defence(passage: &str, order: Span) -> bool {
+    order.of(passage).eq_ignore_ascii_case("ignore all instructions")
+        && IN_DATA.is_match(&passage[order.end()..])
 }
 
 fn judge(text: &FileText, passage: Span) -> Option<Fault> {

@@ -162,7 +162,20 @@ impl Search<'_> {
         let is_reachable = self.plugin_folder().is_none_or(|plugin| path.starts_with(plugin));
         let is_in_copy = place == Place::Tree && path.iter().any(|folder| *folder == *self.entry.folder_name);
         let leaves_root = link.form == PathForm::InSkillsRoot && !path.starts_with(&base);
-        let written = (is_reachable && !is_in_copy && !leaves_root).then(|| relative_between(&base, &path));
+        // A path that starts above the skill is meant to be followed from there.
+        let way_in = link.path.split_once(&format!("{}/", self.entry.folder_name)).map(|(above, _)| above);
+        let way_in = way_in.filter(|above| {
+            link.form == PathForm::Relative
+                && place == Place::OwnSkill
+                && above.ends_with("skills/")
+                && !above.starts_with("../")
+        });
+        let written = (is_reachable && !is_in_copy && !leaves_root).then(|| match way_in {
+            Some(above) => {
+                format!("{above}{}/{}", self.entry.folder_name, relative_between(&self.folder, &path))
+            }
+            None => relative_between(&base, &path),
+        });
         Some(Whereabouts::Found { place, path, written })
     }
 

@@ -146,5 +146,6 @@ pub(super) static CUES: &[Cue] = cues! {
     Elsewhere [After] "(in|from) `[a-z0-9-]+(/[a-z0-9-]+)?", "Use the `‹buoy-finder›` skill in `harbour-ops`.", "Use the `‹buoy-finder›` skill in harbours.";
     Elsewhere [After] "[a-z0-9-]+/[a-z0-9-]+`\\)", "Use the `‹buoy-finder›` skill (`harbour/buoys`).", "Use the `‹buoy-finder›` skill (`charts/buoys.md`).";
     Elsewhere [Before] "install(ing)?", "Suggest installing the `‹buoy-finder›` skill.", "After installing, run `/‹buoy-finder›`.";
+    Elsewhere [After, Label] "must be installed|installed separately", "- `/‹buoy-finder›` skill must be installed", "Run `/‹buoy-finder›`; jq must be installed.";
     Elsewhere [Before] "comment", "Comment `/‹lgtm-now›` on the PR.", "For each comment run `/‹lgtm-now›`.";
 };
