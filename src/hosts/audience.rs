@@ -1,4 +1,4 @@
-//! Which hosts a collection says that it is for.
+//! Which hosts a tree, or a plain folder in it, is meant for.
 
 use clap::ValueEnum;
 use rustc_hash::FxHashSet;
@@ -8,53 +8,50 @@ use crate::model::layout::{Root, Scope};
 use crate::model::{Collection, Entry, Host, Hosts};
 use crate::text::words::{Cues, Words};
 
-const MOST_NAMESAKES: usize = 64;
-
-/// The hosts that are not audited, as they name their folders.
-static UNKNOWN_HOSTS: Words = Words::new(
+/// The hosts that are not audited, as they name their folders and their keys in `package.json`.
+pub static UNKNOWN_HOSTS: Words = Words::new(
     "pi omp openclaw windsurf kiro cline roo qwen trae antigravity kilocode junie qoder codebuddy rovodev kimi",
 );
 /// An installer for any host, or a promise to suit them all.
 static ANY_HOST: Cues = Cues::new("skills add|agentskills.io");
 
-/// Whether the root lies in the folder of a host that is not audited: `.kiro/skills`, `dist/pi/agents`, `.trae-cn/skills`.
+/// Whether the root lies in a folder that is named after the host, as `dist/gemini/agents` does.
+pub(super) fn is_built_for(root: &Root, host: Host) -> bool {
+    let name = host.to_possible_value();
+    name.zip(root.path.parent()).is_some_and(|(name, parent)| parent.ends_with(name.get_name()))
+}
+
+/// The same for a host that is not audited: `.kiro/skills`, `.trae-cn/skills`, `pi/agent/agents`.
 pub fn is_for_unknown_host(root: &Root) -> bool {
-    // Pi keeps its roots in `.pi/agent`.
     let name = root.path.ancestors().skip(1).map(file_name).find(|name| name != "agent").unwrap_or_default();
     let host = name.strip_prefix('.').and_then(|hidden| hidden.split('-').next());
     UNKNOWN_HOSTS.contains(host.unwrap_or(&name))
 }
 
 impl Collection {
-    /// Whether an agent or command goes to the default host only for want of one, in a tree that is for others.
+    /// Whether an agent or command goes to the default host only for want of one, though it is another host's.
     pub fn is_for_another_host(&self, entry: &Entry) -> bool {
+        let is_default_build = |entry: &Entry| is_built_for(self.root_of(entry), Host::DEFAULT);
+        let has_other_form = || {
+            let mut forms = self.namesakes(&entry.name).filter(|other| other.kind == entry.kind);
+            !is_default_build(entry)
+                && forms.any(|other| is_default_build(other) && other.text() != entry.text())
+        };
         self.options.host.is_none()
             && self.root_of(entry).scope == Scope::Folder
             && self.host_of(entry.placement()) == Some(Host::DEFAULT)
-            && (self.read_me.unmeant_hosts.contains(Host::DEFAULT) || self.has_build_for_default_host(entry))
-    }
-
-    /// Whether a folder that is named after the default host holds the entry in another form.
-    fn has_build_for_default_host(&self, entry: &Entry) -> bool {
-        let is_in_its_folder = |entry: &Entry| {
-            let folder = self.root_of(entry).path.parent().map(file_name).unwrap_or_default();
-            Host::DEFAULT
-                .to_possible_value()
-                .is_some_and(|host| host.get_name() == folder.trim_start_matches('.'))
-        };
-        let mut namesakes = self.names.all(&entry.name).iter().take(MOST_NAMESAKES).map(|&id| self.entry(id));
-        !is_in_its_folder(entry)
-            && namesakes.any(|other| {
-                other.kind == entry.kind && is_in_its_folder(other) && other.text() != entry.text()
-            })
+            && (self.read_me.is_for_unknown_host || has_other_form())
     }
 }
 
-/// The hosts that a read-me in lower case leaves out, if it names others or the package has a key for one.
-pub fn unmeant_hosts<'a>(text: &str, mut package_keys: impl Iterator<Item = &'a str>) -> Hosts {
-    if package_keys.any(|key| UNKNOWN_HOSTS.contains(key)) {
-        return Host::running().filter(|host| !text.contains(&host.title().to_lowercase())).collect();
-    }
+/// Whether a read-me in lower case names the default host or its folder, and not only its model.
+pub fn names_default_host(text: &str) -> bool {
+    let mut folders = Host::DEFAULT.facts().folder_names.iter();
+    text.contains(&Host::DEFAULT.title().to_lowercase()) || folders.any(|folder| text.contains(folder))
+}
+
+/// The hosts that a read-me in lower case leaves out, if it names others.
+pub fn unmeant_hosts(text: &str) -> Hosts {
     let words: FxHashSet<&str> = text.split(|c: char| !c.is_ascii_alphabetic()).collect();
     let is_named = |host: Host| host.to_possible_value().is_some_and(|name| words.contains(name.get_name()));
     // "Cursor" and "pi" are everyday words too.

@@ -4,6 +4,7 @@ use clap::ValueEnum;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Claim;
+use super::audience::is_built_for;
 use crate::base::environment::Environment;
 use crate::disk::Files;
 use crate::disk::walk::Folder;
@@ -75,12 +76,9 @@ pub fn claim_plain_agents(collection: &mut Collection) {
             2 * folder.iter().filter(|&&agent| is_own(agent)).count() > folder.len()
         };
         let root = collection.root_of(folder[0]);
-        let is_built_for = |host: &Host| {
-            let name = host.to_possible_value();
-            name.zip(root.path.parent()).is_some_and(|(name, parent)| parent.ends_with(name.get_name()))
-                && host.facts().reads_markdown(Kind::Agent)
-        };
-        let host = Host::running().find(is_built_for).or_else(|| Host::running().find(owns_most));
+        let is_its_build =
+            |host: &Host| is_built_for(root, *host) && host.facts().reads_markdown(Kind::Agent);
+        let host = Host::running().find(is_its_build).or_else(|| Host::running().find(owns_most));
         claims.extend(host.map(|host| (root.realm, host)));
     }
     for (realm, host) in claims {

@@ -8,8 +8,6 @@ use crate::model::bundle::BundledFile;
 use crate::model::layout::{RootId, Visibility};
 use crate::model::{Collection, Entry, EntryId, Kind, LoadState, Placement};
 
-const MOST_NAMESAKES: usize = 64;
-
 impl Collection {
     /// Each name that one host knows different files by, with those files in order of precedence.
     pub fn clashes(&self) -> Vec<(&str, Vec<(&Entry, &Placement)>)> {
@@ -90,7 +88,7 @@ impl Collection {
             let other = self.layout.root(place.root);
             other.realm == root.realm && !other.is_borrowed && place.state.is_reached()
         };
-        let namesakes = self.names.all(&entry.name).iter().take(MOST_NAMESAKES).map(|&id| self.entry(id));
+        let namesakes = self.namesakes(&entry.name);
         root.is_borrowed
             && namesakes
                 .filter(|other| other.kind == entry.kind)

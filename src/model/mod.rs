@@ -40,6 +40,8 @@ pub struct Collection {
 pub struct ReadMe {
     /// The hosts that it leaves out. Empty if it names none, or is for any.
     pub unmeant_hosts: Hosts,
+    /// `package.json` has a key for a host that is not audited, and the read-me does not name the default one.
+    pub is_for_unknown_host: bool,
     /// The names that it gives beside a source outside the tree, and those in a list of dependencies beside it.
     pub borrowed: FxHashSet<String>,
 }
@@ -90,6 +92,12 @@ impl Collection {
         let realm = self.root_of(entry).realm;
         let near = self.entries[entry.id.index().saturating_sub(EACH_SIDE)..].iter().take(2 * EACH_SIDE);
         near.filter(move |other| self.root_of(other).realm == realm)
+    }
+
+    /// The first entries that answer to a name, for any host. The bound keeps comparisons linear.
+    pub fn namesakes(&self, name: &str) -> impl Iterator<Item = &Entry> + use<'_> {
+        const MOST: usize = 64;
+        self.names.all(name).iter().take(MOST).map(|&id| self.entry(id))
     }
 
     /// The root of the entry's first placement.

@@ -179,6 +179,7 @@ fn finding(project: &Project, rule: &'static Rule, subject: Subject, mut fault: 
     {
         fault.severity = fault.severity.min(host.facts().ceiling);
     }
+    // These rules speak for a host that will not read the file.
     if matches!(rule.family, Family::Loading | Family::Agents)
         && entry.is_some_and(|entry| project.is_for_another_host(entry))
     {

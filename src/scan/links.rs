@@ -85,7 +85,7 @@ impl<'a> Linker<'a> {
             path: span.of(text).rsplit('/').next().unwrap_or_default().into(),
             span,
             form: PathForm::Bare,
-            home: None,
+            host_folder: None,
         };
         self.link(bundle, Some(from), &markdown_names(text).map(bare).collect::<Vec<_>>())
     }
@@ -99,7 +99,7 @@ impl<'a> Linker<'a> {
                 let plugin = self.root.plugin.as_ref().filter(|_| !is_pattern(path))?;
                 Some(self.at(bundle, &plugin.folder.join(path)))
             }
-            PathForm::InSkillsRoot => self.in_skills_root(bundle, path, mention.home),
+            PathForm::InSkillsRoot => self.in_skills_root(bundle, path, mention.host_folder),
             PathForm::InSkill if self.candidate.kind == Kind::Agent => None,
             PathForm::Relative if !has_bundle && may_enter_skill(path) => {
                 self.relative(bundle, base, mention)
@@ -159,8 +159,12 @@ impl<'a> Linker<'a> {
         let mut places: Vec<_> = starts.iter().map(|start| normalize(&start.join(path))).collect();
         places.dedup();
         let is_unlisted = is_unlisted || real != folder.real();
+        // Nothing follows a link from the folder of skills, though prose may name a neighbour's file so.
+        let skills = Some(self.root.path.as_path())
+            .filter(|root| mention.form == PathForm::Link && root.ends_with("skills"));
+        let holds = |holder: &&Path| Some(*holder) != skills && files.exists(&holder.join(path));
         let exists = (is_unlisted && places.iter().any(|place| files.exists(place)))
-            || (first != ".." && self.holders(first).iter().any(|holder| files.exists(&holder.join(path))));
+            || (first != ".." && self.holders(first).iter().any(holds));
         let is_unknown = || files.is_out_of_reach(&places[0]);
         Some(if exists || is_unknown() { Target::Outside } else { Target::Missing })
     }
@@ -209,7 +213,7 @@ impl<'a> Linker<'a> {
     }
 
     /// A path such as `~/.claude/skills/x/…`, mapped onto the root that holds the entry.
-    fn in_skills_root(&mut self, bundle: &Bundle, path: &str, named: Option<&str>) -> Option<Target> {
+    fn in_skills_root(&mut self, bundle: &Bundle, path: &str, host_folder: Option<&str>) -> Option<Target> {
         let own = below(path, &self.candidate.folder.name);
         if is_pattern(path) {
             return pattern_folder(bundle, "", own?);
@@ -219,7 +223,7 @@ impl<'a> Linker<'a> {
             return Some(mapped);
         }
         // A project may lead from one host's folder into another's.
-        let beside = self.root.path.parent().zip(named).map(|(own, named)| own.with_file_name(named));
+        let beside = self.root.path.parent().zip(host_folder).map(|(own, other)| own.with_file_name(other));
         if beside.is_some_and(|beside| {
             self.root.scope == Scope::Project && self.files.exists(&beside.join("skills").join(path))
         }) {

@@ -33,8 +33,8 @@ pub struct PathMention<'a> {
     pub path: Cow<'a, str>,
     pub span: Span,
     pub form: PathForm,
-    /// The host's folder that an [`PathForm::InSkillsRoot`] path names.
-    pub home: Option<&'static str>,
+    /// The project's folder for a host, such as `.agents`, if the path leads through its skills.
+    pub host_folder: Option<&'static str>,
 }
 
 /// What the hosts let a path start with. Letter case, `_`, `-` and the marks round a variable do not count.
@@ -69,7 +69,7 @@ pub fn find<'a>(parsed: &'a Parsed, code_spans: &[Span], anchors: &Anchors) -> V
     for span in bare {
         let name = span.of(text);
         if name.chars().all(is_name_character) && covering(&links, span.start(), |link| link.1).is_none() {
-            found.push(PathMention { path: name.into(), span, form: PathForm::Bare, home: None });
+            found.push(PathMention { path: name.into(), span, form: PathForm::Bare, host_folder: None });
         }
     }
     found.extend(links.into_iter().map(|(link, _)| link));
@@ -204,7 +204,7 @@ fn classify<'a>(token: &'a str, span: Span, anchors: &Anchors) -> Option<PathMen
         path: path.into(),
         span,
         form,
-        home: home(token, form, anchors),
+        host_folder: host_folder(token, form, anchors),
     })
 }
 
@@ -234,8 +234,10 @@ fn anchored<'a>(token: &'a str, anchors: &Anchors) -> Option<(PathForm, &'a str)
     (is_among(&anchors.homes, &variable(parent)) && !is_elsewhere).then_some((PathForm::InSkillsRoot, path))
 }
 
-fn home(token: &str, form: PathForm, anchors: &Anchors) -> Option<&'static str> {
-    let (parents, _) = Some(token).filter(|_| form == PathForm::InSkillsRoot)?.split_once("/skills/")?;
+fn host_folder(token: &str, form: PathForm, anchors: &Anchors) -> Option<&'static str> {
+    let (parents, _) = Some(token)
+        .filter(|_| form == PathForm::InSkillsRoot && token.starts_with('.'))?
+        .split_once("/skills/")?;
     anchors.homes.iter().copied().find(|home| parents.ends_with(home))
 }
 
@@ -253,8 +255,8 @@ fn links(parsed: &Parsed, anchors: &Anchors) -> Vec<(PathMention<'static>, Span)
         let (form, path) =
             anchored(&decoded, anchors).unwrap_or((PathForm::Link, decoded.trim_start_matches("./")));
         let is_relative = !path.is_empty() && !path.starts_with(['/', '~']);
-        let home = home(&decoded, form, anchors);
-        is_relative.then(|| (PathMention { path: path.to_owned().into(), span, form, home }, whole))
+        let host_folder = host_folder(&decoded, form, anchors);
+        is_relative.then(|| (PathMention { path: path.to_owned().into(), span, form, host_folder }, whole))
     };
     parsed.outline.links.iter().filter_map(read).collect()
 }

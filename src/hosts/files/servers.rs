@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::base::phrase::code;
-use crate::base::severity::Severity::Low;
+use crate::base::severity::Severity::{High, Low};
 use crate::model::host_file::{Action, McpServer, Topic};
 use crate::text::yaml::{Field, Node};
 
@@ -12,14 +12,11 @@ impl Reader<'_> {
         if let Some(servers) = root.member("mcpServers") {
             return self.servers(servers);
         }
-        // Visual Studio keeps a file of the same name, in a form of its own.
-        let is_an_editors = root.member("servers").is_some_and(|servers| servers.member("command").is_none());
-        if is_an_editors && self.places.plugin.is_none() {
-            let message =
-                "`.mcp.json` has `servers`, as Visual Studio writes it; Claude Code starts none of them";
-            let fix = "If Claude Code should start them, repeat them under `mcpServers`";
-            return self.defect(Topic::Manifest, root.span, "servers", message.to_owned(), fix).severity =
-                Low;
+        if root
+            .member("servers")
+            .is_some_and(|servers| ["command", "url"].iter().all(|key| servers.member(key).is_none()))
+        {
+            return self.editors_servers(root);
         }
         self.servers(root);
         if self.places.plugin.is_none() && !self.declared.servers.is_empty() {
@@ -28,6 +25,22 @@ impl Reader<'_> {
             self.declared.defects.clear();
             self.defect(Topic::Manifest, root.span, "mcpServers", message, fix);
         }
+    }
+
+    /// Visual Studio keeps a file of the same name, in a form of its own.
+    fn editors_servers(&mut self, root: &Node) {
+        let holds = |name| {
+            self.places
+                .plugin
+                .or(self.places.project)
+                .is_some_and(|folder| self.files.is_folder(&folder.join(name)))
+        };
+        let is_in_use = holds(".claude") || holds(".claude-plugin");
+        let message =
+            "`.mcp.json` has `servers`, as Visual Studio writes it; Claude Code starts none of them";
+        let fix = "If Claude Code should start them, repeat them under `mcpServers`";
+        let defect = self.defect(Topic::Manifest, root.span, "servers", message.to_owned(), fix);
+        defect.severity = if is_in_use { High } else { Low };
     }
 
     pub fn servers(&mut self, servers: &Node) {

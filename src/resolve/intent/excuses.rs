@@ -10,7 +10,6 @@ use crate::text::cues::Meaning;
 use crate::text::mentions::Form;
 use crate::text::words::{Words, slug};
 
-const MOST_NAMESAKES: usize = 64;
 const MOST_FOLDERS: usize = 400;
 
 static ALIAS_FIELDS: Words = Words::new("trigger triggers alias aliases");
@@ -73,8 +72,7 @@ impl NameJudge<'_> {
             Form::Agent => vec![format!("agents/{bare}.md")],
             _ => vec![format!("commands/{bare}.md"), format!("skills/{bare}/SKILL.md")],
         };
-        let mut files: Vec<_> =
-            names.all(bare).iter().take(MOST_NAMESAKES).map(|&id| project.entry(id).path()).collect();
+        let mut files: Vec<_> = project.namesakes(bare).map(Entry::path).collect();
         if let Some(Unloaded::At(path, _)) = names.unloaded.get(bare) {
             files.push(path);
         }
@@ -122,13 +120,14 @@ impl NameJudge<'_> {
     /// Whether a neighbour is triggered by the command, and has a section for it below its title.
     fn is_an_operation(&self) -> bool {
         let command = format!("/{}", self.name);
-        let words = |text: &str| {
-            text.split(|c: char| c.is_whitespace() || "`\"',.()".contains(c)).any(|word| word == command)
+        let is_command = |text: &str| {
+            text.strip_prefix(&command)
+                .is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-'))
         };
         let defines = |skill: &Entry| {
             let mut sections = skill.parsed.outline.headings.iter().filter(|heading| heading.level > 1);
-            skill.description().is_some_and(|text| text.contains(&command) && words(text))
-                && sections.any(|heading| words(heading.title.of(skill.text())))
+            skill.description().is_some_and(|text| text.contains(&command))
+                && sections.any(|heading| is_command(heading.title.of(skill.text()).trim_start_matches('`')))
         };
         self.document.writer.entry().is_some_and(|entry| self.project.neighbours(entry).any(defines))
     }

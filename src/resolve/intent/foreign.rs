@@ -18,7 +18,7 @@ use crate::text::words::{Pattern, Words};
 const MOST_PLACES: usize = 64;
 
 static INSTALLS: Pattern =
-    Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone|`[a-z]+ install) .+");
+    Pattern::new(r"(?m)(?:plugins? install|skills? (?:add|install)|git clone) .+|`[a-z]+ install [^`\n]+");
 /// Widely installed, from the collections of Anthropic, OpenAI, Vercel, Microsoft, Figma, `obra/superpowers` and
 /// `garrytan/gstack`. A tree's users may well have them.
 static PUBLISHED: Words = Words::new(

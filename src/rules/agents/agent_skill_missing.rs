@@ -48,7 +48,10 @@ fn describe(case: &Case, preload: &Preload) -> Option<Fault> {
         Outcome::Missing if is_complete => {
             (format!("It preloads {name}, and there is no such skill"), fix_for_missing(case, preload.name))
         }
-        Outcome::Missing if project.expects_from_outside(preload.name) => {
+        Outcome::Missing
+            if project.expects_from_outside(preload.name)
+                && project.names.near_miss(preload.name).is_none() =>
+        {
             let message = format!("It preloads {name}, which seems to be installed apart from this tree");
             let fix = "Install the skill, and list it under `known-skills`";
             return Some(Fault::inference(Low, location(), message, fix).about(preload.name));

@@ -28,7 +28,7 @@ fn check(case: &Case) -> Option<Fault> {
     let body = entry.frontmatter().body_start;
     let dollars = memchr::memchr_iter(b'$', entry.parsed.body().as_bytes()).map(|at| body + at);
     let accidents: Vec<_> = dollars.filter_map(|at| accident(&entry.parsed, at)).collect();
-    let span = *accidents.iter().min_by_key(|span| is_spared_of_late(&entry.parsed, **span))?;
+    let span = *accidents.iter().min_by_key(|span| is_left_by_new_versions(&entry.parsed, **span))?;
     // A skill that only explains `$ARGUMENTS` speaks of a placeholder, or shows it in a sample skill.
     let is_used = |(at, word): (usize, &str)| {
         let (before, after) = entry.parsed.source.sentence(Span::at(at, word));
@@ -46,22 +46,30 @@ fn check(case: &Case) -> Option<Fault> {
         0 => String::new(),
         more => format!(" (and {more} more)"),
     };
-    let versions = if is_spared_of_late(&entry.parsed, span) { " (2.1.349 and later do not)" } else { "" };
+    let versions =
+        if is_left_by_new_versions(&entry.parsed, span) { " (2.1.349 and later do not)" } else { "" };
     let message =
         format!("{}{others} is taken for an argument; {}{versions}", code(written), verdict.consequence());
     let mut fix = format!("Write {}", code(format!("\\{written}")));
     // Other hosts leave the backslash in.
-    if entry.parsed.source.before(span.start()).contains("awk ") {
+    if awk_program_before(&entry.parsed, span).is_some() {
         fix += &format!(", or {}, which works on every host", code(format!("$({})", &written[1..])));
     }
     Some(Fault::fact(if takes_arguments { verdict.severity } else { Low }, entry.locate(span), message, fix))
 }
 
-/// The newest versions know an amount with a point or a comma, and what awk prints.
-fn is_spared_of_late(parsed: &Parsed, span: Span) -> bool {
-    let program = parsed.source.before(span.start()).rsplit_once('{').map(|(_, program)| program);
+/// They know an amount with a point or a comma, and what awk prints.
+fn is_left_by_new_versions(parsed: &Parsed, span: Span) -> bool {
+    let action = awk_program_before(parsed, span).and_then(|program| program.rsplit_once('{'));
     span.of(parsed.text()).contains(['.', ','])
-        || program.is_some_and(|program| program.trim_start().starts_with("print") && !program.contains('}'))
+        || action.is_some_and(|(_, action)| action.trim_start().starts_with("print") && !action.contains('}'))
+}
+
+/// The start of the quoted awk program that holds the span.
+fn awk_program_before(parsed: &Parsed, span: Span) -> Option<&str> {
+    let (_, arguments) = parsed.source.before(span.start()).rsplit_once("awk ")?;
+    let (_, program) = arguments.rsplit_once('\'')?;
+    (arguments.matches('\'').count() % 2 == 1).then_some(program)
 }
 
 /// A price, or a positional parameter of some other language.

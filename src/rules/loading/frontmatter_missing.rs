@@ -65,7 +65,9 @@ fn sign_of_a_document(case: &Case) -> Option<&'static str> {
         && !agents.iter().any(|agent| has_frontmatter(agent) && agent.folder() == entry.folder())
     {
         Some("its folder holds no agent")
-    } else if agents.iter().any(|agent| *agent.path() == *entry.folder().join("AGENT.md")) {
+    } else if entry.is_note_among_agents()
+        && agents.iter().any(|agent| *agent.path() == *entry.folder().join("AGENT.md"))
+    {
         Some("its folder is that of one agent")
     } else {
         // A folder of plain prompts is one cause, which its first file stands for.

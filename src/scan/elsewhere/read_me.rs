@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use crate::disk::Files;
 use crate::disk::records::parse_json;
 use crate::disk::walk::Folder;
-use crate::hosts::audience::unmeant_hosts;
+use crate::hosts::audience::{UNKNOWN_HOSTS, names_default_host, unmeant_hosts};
 use crate::model::{Collection, ReadMe};
 use crate::text::words::{Needles, Pattern};
 
@@ -28,7 +28,9 @@ pub fn read(files: &Files, folders: &[Folder], collection: &Collection) -> ReadM
     let blocks = text.split("\n\n").filter(|block| SOURCES.find_in(block).next().is_some());
     let package: BTreeMap<String, IgnoredAny> = parse_json(&text_of("package.json")).unwrap_or_default();
     ReadMe {
-        unmeant_hosts: unmeant_hosts(&text, package.keys().map(String::as_str)),
+        unmeant_hosts: unmeant_hosts(&text),
+        is_for_unknown_host: package.keys().any(|key| UNKNOWN_HOSTS.contains(key))
+            && !names_default_host(&text),
         borrowed: blocks
             .flat_map(|block| borrowed(block, collection))
             .chain(listed)

@@ -10,6 +10,7 @@ use crate::model::layout::{Layout, Scope};
 use crate::model::{Host, Kind};
 use crate::text::words::Pattern;
 
+/// Made-up paths, to ask `.gitignore` about.
 const NEW_ENTRIES: [(Kind, &str); 2] = [(Kind::Skill, "skills/any/SKILL.md"), (Kind::Agent, "agents/any.md")];
 
 static SUBMODULE: Pattern = Pattern::new(r"(?mR)^[ \t]*path *= *(.+?) *$");
@@ -43,19 +44,20 @@ impl<'a> Untracked<'a> {
         submodules
     }
 
-    /// The kinds of which git would leave out a new entry, in the hosts' folders that the project has. If it has
+    /// The kinds of which git would leave out a new entry, in each host's folder that the project has. If it has
     /// none, they may be left out whole.
     pub fn kinds(&self, layout: &Layout) -> Vec<Kind> {
         let is_ignored = |top: &Folder, new: &str| {
             let roots = layout.roots.iter().filter(|root| root.scope == Scope::Project);
-            let homes =
-                roots.filter_map(|root| root.path.parent()).filter(|home| home.parent() == Some(&top.path));
-            let mut homes: Vec<_> = homes.map(Path::to_owned).collect();
-            if homes.is_empty() {
-                let names = Host::MAJOR.into_iter().flat_map(|host| host.facts().folder_names);
-                homes.extend(names.map(|name| top.path.join(name)));
+            let folders = roots.filter_map(|root| root.path.parent());
+            let mut own = folders.filter(|folder| folder.parent() == Some(&top.path)).peekable();
+            let covers = |folder: &Path| self.ignores.covering(&top.path, &folder.join(new)).is_some();
+            let mut usual = Host::MAJOR.into_iter().flat_map(|host| host.facts().folder_names);
+            if own.peek().is_some() {
+                own.all(covers)
+            } else {
+                usual.any(|name| covers(&top.path.join(name)))
             }
-            homes.iter().any(|home| self.ignores.covering(&top.path, &home.join(new)).is_some())
         };
         let is_left_out = |(_, new): &(Kind, &str)| self.folders.iter().any(|top| is_ignored(top, new));
         NEW_ENTRIES.into_iter().filter(is_left_out).map(|(kind, _)| kind).collect()

@@ -80,12 +80,7 @@ impl<'a> Judge<'a> {
 
     /// Where no host reads: a dated copy, a form to fill in, a page about skills, or a build for an unknown host.
     fn by_itself(&self, root: &Root, entry: &Entry) -> Option<Inactive> {
-        let is_blank = |key| {
-            entry
-                .frontmatter()
-                .get(key)
-                .is_some_and(|field| field.node.span.of(entry.text()).starts_with("{{"))
-        };
+        let name = entry.frontmatter().get("name").map_or("", |field| field.node.span.of(entry.text()));
         // A skill's folder is named after it, or lies among skills.
         let is_page = || {
             entry.path().ends_with("skill.md")
@@ -94,7 +89,7 @@ impl<'a> Judge<'a> {
         };
         let reason = match entry.kind {
             Kind::Skill if names::is_dated(&entry.folder_name) => Reason::Archive,
-            _ if is_blank("name") || is_blank("description") => Reason::Templates,
+            _ if name.starts_with("{{") => Reason::Templates,
             Kind::Skill if is_page() => Reason::NameOnly,
             Kind::Agent | Kind::Command if is_for_unknown_host(root) => Reason::NameOnly,
             _ => return None,

@@ -40,7 +40,7 @@ impl Rewrite {
             position = next_line(body, start + line.len());
             let content = after_markers(line);
             let at = start + line.len() - content.len();
-            match open.as_mut().map(|fence| fence.take(line, content, || leads_text(body, start, position))) {
+            match open.as_mut().map(|fence| fence.take(line, content, || opens_bare_pair(body, start))) {
                 Some(Line::Closing) => open = None,
                 Some(Line::InnerFence) => rewrite.early_ends.push(Span::at(at, content)),
                 Some(Line::Outdented) => rewrite.early_ends.push(Span::at(start, line)),
@@ -89,10 +89,14 @@ fn next_telling_line<'a>(body: &'a str, from: usize, open: Option<&OpenFence>) -
     lines(body, from + memchr::memrchr(b'\n', &rest[..sign]).map_or(0, |end| end + 1)).next()
 }
 
-/// Whether a blank line stands above this one and text below it, as where a fence opens and seldom where one closes.
-fn leads_text(body: &str, start: usize, next: usize) -> bool {
-    let is_below_blank = body[..start].ends_with("\n\n") || body[..start].ends_with("\n\r\n");
-    is_below_blank && lines(body, next).next().is_some_and(|(_, line)| !line.trim().is_empty())
+/// Whether the bare fence on this line looks like an opening one, and the next fence is bare and does not.
+fn opens_bare_pair(body: &str, start: usize) -> bool {
+    let leads_text = |start: usize| {
+        let is_below_blank = body[..start].ends_with("\n\n") || body[..start].ends_with("\n\r\n");
+        is_below_blank && lines(body, start).nth(1).is_some_and(|(_, line)| !line.trim().is_empty())
+    };
+    let mut later = lines(body, start).skip(1).filter_map(|(at, line)| Some((at, fence_info(line.trim())?)));
+    leads_text(start) && later.next().is_some_and(|(at, info)| info.is_empty() && !leads_text(at))
 }
 
 /// What follows the marks, if the text starts as a fence does.
@@ -147,13 +151,13 @@ impl<'a> OpenFence<'a> {
         })
     }
 
-    fn take(&mut self, line: &str, content: &str, leads_text: impl Fn() -> bool) -> Line {
+    fn take(&mut self, line: &str, content: &str, opens_pair: impl Fn() -> bool) -> Line {
         let is_margin = |byte: &u8| matches!(byte, b' ' | b'\t') || (self.is_quoted && *byte == b'>');
         let margin = line.bytes().take_while(is_margin).count();
         let may_close = margin == line.len() - content.len() && margin < self.column + 4;
         let info = fence_info(content).filter(|_| may_close && content.starts_with(self.marks));
         match info.map(str::trim) {
-            Some("") if self.inner_fences == 0 && self.is_markdown && leads_text() => {
+            Some("") if self.inner_fences == 0 && self.is_markdown && opens_pair() => {
                 self.inner_fences += 1;
                 Line::InnerFence
             }

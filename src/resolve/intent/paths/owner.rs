@@ -190,13 +190,13 @@ impl PathJudge<'_> {
         };
         let line = [self.parsed.source.before(link.span.start()), self.parsed.source.after(link.span.end())];
         // No host fills `<skill-dir>` in, so the text may say anywhere whose folder it stands for.
-        let is_blank = link.span.of(self.parsed.text()).starts_with('<');
+        let is_placeholder = link.span.of(self.parsed.text()).starts_with('<');
         let folders = path.ancestors().skip(1).take_while(|folder| !self.entry.folder().starts_with(folder));
         let mut skills = folders.map(file_name).filter(|name| !self.project.names.all(name).is_empty());
         matches!(link.form, PathForm::Relative | PathForm::InSkill)
             && skills.next().is_some_and(|name| {
                 line.iter().any(|part| part.contains(&name))
-                    || (is_blank && self.parsed.text().contains(&name))
+                    || (is_placeholder && self.parsed.text().contains(&name))
                     || self.entry.name.starts_with(&format!("{name}-"))
             })
     }

@@ -7,7 +7,6 @@ use crate::rules::prelude::*;
 use crate::text::words::slug;
 
 const LONGEST_WRAPPER: usize = 3000;
-const MOST_NAMESAKES: usize = 64;
 
 /// Two or more files of one name, the winner first.
 pub struct Rivals<'a> {
@@ -89,19 +88,14 @@ impl Rivals<'_> {
     /// A tree that also has the name in a third host's folder keeps one copy a host, and two hosts share a folder.
     fn are_built_for_each_host(&self) -> bool {
         let project = self.project;
-        let homes: Vec<_> = self.roots().filter_map(|root| root.path.parent()).collect();
-        let is_beside = |other: &Entry| {
-            let home = project.root_of(other).path.parent().filter(|home| !homes.contains(home));
-            home.is_some_and(|home| homes.iter().all(|own| own.parent() == home.parent()))
+        let folders: Vec<_> = self.roots().filter_map(|root| root.path.parent()).collect();
+        let is_in_third = |other: &Entry| {
+            let third = project.root_of(other).path.parent().filter(|third| !folders.contains(third));
+            third.is_some_and(|third| folders.iter().all(|folder| folder.parent() == third.parent()))
         };
         !project.options.is_installed()
-            && homes.windows(2).all(|pair| pair[0] != pair[1])
-            && project
-                .names
-                .all(self.name)
-                .iter()
-                .take(MOST_NAMESAKES)
-                .any(|&id| is_beside(project.entry(id)))
+            && folders.windows(2).all(|pair| pair[0] != pair[1])
+            && project.namesakes(self.name).any(is_in_third)
     }
 
     /// A command and a skill of one text, or a skill that only points to the command, or is its form for a host
