@@ -28,7 +28,7 @@ pub fn is_made_up_name(name: &str) -> bool {
         || is_anyones(&words)
         || name
             .split_once(':')
-            .is_some_and(|(_, bare)| bare == "X" || (is_anyones(&self::words(bare)) && bare.contains('-')))
+            .is_some_and(|(_, bare)| bare == "X" || (is_made_up_name(bare) && bare.contains('-')))
         || words.iter().all(is_empty_word)
         || name.strip_prefix("my").is_some_and(is_stand_in)
 }
@@ -46,7 +46,10 @@ pub fn is_made_up_path(path: &str) -> bool {
     let last = name.rsplit(['-', '_']).next().unwrap_or(name);
     let is_blank = FILLERS.contains_any_case(name) || ["ID", "NAME"].contains(&last);
     let is_marked = !name.contains(char::is_lowercase) && name != "SKILL" && is_blank;
-    is_marked || (last == "N" && name != last) || stem.contains("YYYY") || stem.split('/').any(is_made_up)
+    is_marked
+        || (name != last && name.split(['-', '_']).skip(1).any(|word| word == "N"))
+        || stem.contains("YYYY")
+        || stem.split('/').any(is_made_up)
 }
 
 pub fn is_adjective(name: &str) -> bool {

@@ -89,7 +89,7 @@ impl NameJudge<'_> {
         !self.is_field()
             && (self.attached().is_optional()
                 || (self.form == Form::Slash && self.is_own_alias())
-                || (self.form == Form::Phrase && self.is_own_short_name()))
+                || (self.form == Form::Phrase && (self.is_own_short_name() || self.is_own_title())))
     }
 
     /// A doubt about the name itself, and not about one use of it. `reason` is that of its most telling use.
@@ -181,6 +181,11 @@ impl NameJudge<'_> {
     /// "I am using the seed-sorter skill", in `garden-seed-sorter`.
     fn is_own_short_name(&self) -> bool {
         self.document.writer.entry().is_some_and(|entry| entry.name.ends_with(&format!("-{}", self.name)))
+    }
+
+    fn is_own_title(&self) -> bool {
+        let title = self.parsed.outline.headings.first().filter(|first| first.level == 1);
+        title.is_some_and(|heading| heading.title.contains(self.span.start()))
     }
 
     fn is_own_alias(&self) -> bool {

@@ -237,7 +237,8 @@ impl<'a> NameJudge<'a> {
             // `mise run dock:check` is a task of that program's.
             let is_argument = self.before().ends_with(' ')
                 && self.parsed.outline.is_in_code_span(self.span.start())
-                && ![Meaning::Skill, Meaning::Agent].into_iter().any(|cue| self.attached().says(cue));
+                && (self.before().ends_with(" run ")
+                    || ![Meaning::Skill, Meaning::Agent].into_iter().any(|cue| self.attached().says(cue)));
             return (self.has_plugin() && is_pointed_to() && !is_argument)
                 .then(|| if is_sure() { Reason::InPlugin } else { Reason::BareName });
         }

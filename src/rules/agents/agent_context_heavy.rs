@@ -30,7 +30,7 @@ fn check(case: &Case) -> Option<Fault> {
     if at_start > HEAVY_BYTES {
         let (severity, limit) = if at_start > MOST_BYTES { (Medium, MOST_BYTES) } else { (Low, HEAVY_BYTES) };
         let message = format!("It starts with {} of context, over {}KB", with_tokens(at_start), limit >> 10);
-        return Some(Fault::fact(severity, location(), message, lighten(project, &size)));
+        return Some(Fault::fact(severity, location(), message, lighten(case, &size)));
     }
     let largest = size.skills.iter().max_by_key(|skill| skill.bytes - skill.bytes_at_start)?;
     (size.bytes() > HEAVY_BYTES).then(|| {
@@ -49,7 +49,8 @@ fn check(case: &Case) -> Option<Fault> {
 }
 
 /// The fewest preloads to drop so that the agent is no longer heavy, if dropping any can do that.
-fn lighten(project: &Project, size: &ContextSize) -> String {
+fn lighten(case: &Case, size: &ContextSize) -> String {
+    let Case { project, entry: agent, .. } = case;
     if size.own_bytes > HEAVY_BYTES {
         return format!(
             "Move detail out of the agent's own file ({}) into a skill that it loads when needed",
@@ -64,8 +65,11 @@ fn lighten(project: &Project, size: &ContextSize) -> String {
         excess = excess.saturating_sub(skill.bytes_at_start);
         is_needed
     });
+    let lacks_tool =
+        super::tools_of(case).is_some_and(|(_, tools)| (tools.withholds)(agent, "Skill").is_some());
+    let grant = if lacks_tool { " and give it the `Skill` tool" } else { "" };
     format!(
-        "Name {} in the body instead of in `skills`, which saves {}; or move detail into supporting files",
+        "Name {} in the body instead of in `skills`{grant}, which saves {}; or move detail into supporting files",
         some_of(skills.iter().map(|skill| code(&project.entry(skill.entry).name)), 8),
         kilobytes(skills.iter().map(|skill| skill.bytes_at_start).sum())
     )

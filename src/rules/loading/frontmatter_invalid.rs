@@ -76,7 +76,9 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
     let cause_in = |line: &str| {
         let value = line.split_once(": ").map_or("", |(_, value)| value.trim());
         let quote = value.chars().next().filter(|c| matches!(c, '"' | '\'') && !line.starts_with(' '));
-        if line == at.of(entry.text()) && reason.contains("trailing content") && line.ends_with(',') {
+        let is_here = line == at.of(entry.text());
+        if is_here && reason.contains("trailing content") && is_key(line.trim_start()) && line.ends_with(',')
+        {
             Some(("a comma follows the value", "Remove the comma"))
         } else if line.starts_with('\t') {
             Some(("a tab is used to indent", "Indent with spaces"))
@@ -86,7 +88,7 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
             Some(("a full-width colon follows the key", "Write a plain colon and a space"))
         } else if quote.is_some_and(|quote| value.len() == 1 || !value.ends_with(quote)) && is_key(line) {
             Some(("the value's quotes do not pair up", "Put one pair of quotes round the whole value"))
-        } else if quote == Some('"') && reason.contains("trailing content") && line == at.of(entry.text()) {
+        } else if quote == Some('"') && reason.contains("trailing content") && is_here {
             Some((
                 "the value holds several pairs of quotes",
                 "Write `|` after the key, and indent the whole value on the line below it",
@@ -96,11 +98,7 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
                 "a backslash in double quotes starts an unknown escape",
                 "Remove the backslash, or double it",
             ))
-        } else if line == at.of(entry.text())
-            && is_key(line)
-            && !line.starts_with(' ')
-            && holds_bare_colon(value)
-        {
+        } else if is_here && is_key(line) && !line.starts_with(' ') && holds_bare_colon(value) {
             Some((
                 "the value holds a colon, and is neither quoted nor a block",
                 "Write `|` after the key, and indent the whole text on the lines below it",
@@ -112,7 +110,7 @@ fn diagnose<'a>(entry: &Entry, at: Span, reason: &'a str) -> (Span, &'a str, &'s
             ))
         } else if line.starts_with(|c: char| !c.is_whitespace() && c != '#')
             && !is_key(line)
-            && (!line.starts_with('-') || line == at.of(entry.text()))
+            && (!line.starts_with('-') || is_here)
         {
             Some((
                 "the line is not `key: value`",
@@ -154,7 +152,8 @@ fn repeated_key(case: &Case) -> Option<Fault> {
             .text()
             .is_some_and(|value| source.after(span.end()).trim_matches([':', ' ', '"', '\'']) == value)
     });
-    let is_harmless = is_same && case.readings.all.iter().all(|reading| reading.refusal().is_none());
+    let is_harmless =
+        (is_same || key == "color") && case.readings.all.iter().all(|reading| reading.refusal().is_none());
     Some(Fault::fact(
         if is_harmless { Low } else { verdict.severity },
         case.entry.locate(*span),

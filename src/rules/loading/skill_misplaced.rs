@@ -2,6 +2,7 @@ use std::path::Path;
 
 use crate::base::paths::{file_name, relative_between};
 use crate::measure::loading::misplacement;
+use crate::model::host_file::{HostFile, HostFileKind};
 use crate::model::layout::Root;
 use crate::model::{LoadState, Placement};
 use crate::rules::prelude::*;
@@ -91,7 +92,12 @@ fn is_read_by_path(project: &Project, root: &Root, skill: &Entry) -> bool {
     // An index that is itself out of reach sends nobody there.
     let is_reader =
         |other: &&Entry| other.placement().state.is_reached() && project.root_of(other).realm == root.realm;
+    // A loose file that instructions lead to was never meant to be listed.
+    let is_loose = skill.placement().state == LoadState::Loose;
+    let instructions =
+        project.host_files.iter().filter(|file| is_loose && file.kind == HostFileKind::Instructions);
     project.entries.iter().take(MOST_READERS).filter(is_reader).any(|other| other.text().contains(&path))
+        || instructions.take(MOST_READERS).filter_map(HostFile::source).any(|file| file.text.contains(&path))
 }
 
 /// Whether a skill above this one names it, so that it is read on demand.
