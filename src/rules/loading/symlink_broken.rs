@@ -42,7 +42,13 @@ fn check(project: &Project) -> Vec<(Subject, Fault)> {
                 moved_target(project, &stray.path, target).map_or_else(
                     || "Restore the target, or delete the link".to_owned(),
                     |(place, link)| {
-                        format!("Point the link at {}, as {}", code(project.display(place)), code(link))
+                        // What lay outside the tree may only share its name with what is in it.
+                        let proviso = if target.is_absolute() { ", if that is the same one" } else { "" };
+                        format!(
+                            "Point the link at {}, as {}{proviso}",
+                            code(project.display(place)),
+                            code(link)
+                        )
                     },
                 ),
             ),
