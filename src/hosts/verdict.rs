@@ -57,11 +57,12 @@ impl<'a> Readings<'a> {
     pub fn in_place(collection: &Collection, entry: &'a Entry, placement: &Placement) -> Self {
         let hosts = Hosts::from_iter(collection.host_of(placement));
         let all = hosts.or_major().map(|host| collection.reading(entry, placement, host)).collect();
-        let unmeant = match is_for_unknown_host(collection.layout.root(placement.root)) {
+        let are_supposed = hosts.is_empty();
+        let unmeant = match are_supposed && is_for_unknown_host(collection.layout.root(placement.root)) {
             true => Host::running().collect(),
             false => collection.read_me.unmeant_hosts,
         };
-        Self { all, are_supposed: hosts.is_empty(), unmeant }
+        Self { all, are_supposed, unmeant }
     }
 
     /// How the hosts would take a flaw that a rule has found for itself.

@@ -156,8 +156,7 @@ impl Names {
 
 /// `seed-sorter` for "# Seed Sorter Skill" or "# Skill: seed-sorter (v2)".
 fn title_as_name(entry: &Entry) -> Option<String> {
-    let heading =
-        entry.parsed.outline.headings.first().filter(|first| entry.is_skill() && first.level == 1)?;
+    let heading = entry.parsed.outline.title().filter(|_| entry.is_skill())?;
     let title = heading.title.of(entry.text()).trim_start_matches("Skill:");
     let opening = title.split([':', '(', '—', '·']).next()?.trim();
     // "Seed Sorter: a study" is about that subject, not named after it.
@@ -232,6 +231,14 @@ impl Collection {
             Some(((_, true, _), entry)) => Resolution::Disabled(entry.id),
             Some((_, entry)) => Resolution::Found(entry.id),
         }
+    }
+
+    /// The name of a neighbour of `from` that is `bare` with a prefix. One plain word may gain only one more.
+    pub fn with_prefix(&self, from: &Entry, bare: &str) -> Option<&str> {
+        let is_prefix =
+            |rest: &str| rest.ends_with('-') && (bare.contains('-') || rest.matches('-').count() == 1);
+        let mut names = self.neighbours(from).map(|other| other.name.as_str());
+        names.find(|name| name.strip_suffix(bare).is_some_and(is_prefix))
     }
 
     /// The last setting that applies to a skill in this place.

@@ -90,6 +90,11 @@ impl Outline {
         self.headings_over(offset).any(|heading| heading.level > 1 && cues.any_in(heading.title.of(text)))
     }
 
+    /// The first heading, if it is of the top level.
+    pub fn title(&self) -> Option<&Heading> {
+        self.headings.first().filter(|first| first.level == 1)
+    }
+
     /// The `#` headings, without the bold labels.
     pub fn sections(&self) -> impl Iterator<Item = &Heading> {
         self.headings.iter().filter(|heading| heading.level < LABEL_LEVEL)

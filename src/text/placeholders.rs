@@ -47,7 +47,7 @@ pub fn is_made_up_path(path: &str) -> bool {
     let is_blank = FILLERS.contains_any_case(name) || ["ID", "NAME"].contains(&last);
     let is_marked = !name.contains(char::is_lowercase) && name != "SKILL" && is_blank;
     is_marked
-        || (name != last && name.split(['-', '_']).skip(1).any(|word| word == "N"))
+        || name.split(['-', '_']).skip(1).any(|word| word == "N")
         || stem.contains("YYYY")
         || stem.split('/').any(is_made_up)
 }

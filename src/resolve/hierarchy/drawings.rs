@@ -85,7 +85,7 @@ impl Reader<'_> {
     fn root(&self, line: &str) -> Option<EntryId> {
         static ITSELF: Cues = Cues::new("you|this skill");
         let name = head(line).to_lowercase();
-        let title = self.author.parsed.outline.headings.first().filter(|heading| heading.level == 1);
+        let title = self.author.parsed.outline.title();
         let is_title = name.len() > 2
             && title
                 .is_some_and(|heading| heading.title.of(self.author.text()).to_lowercase().contains(&name));

@@ -184,8 +184,7 @@ impl NameJudge<'_> {
     }
 
     fn is_own_title(&self) -> bool {
-        let title = self.parsed.outline.headings.first().filter(|first| first.level == 1);
-        title.is_some_and(|heading| heading.title.contains(self.span.start()))
+        self.parsed.outline.title().is_some_and(|heading| heading.title.contains(self.span.start()))
     }
 
     fn is_own_alias(&self) -> bool {

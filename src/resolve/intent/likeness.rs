@@ -139,12 +139,7 @@ impl<'a> NameJudge<'a> {
 
     /// "The best-practices skill" may be short for `acme-best-practices`.
     pub(super) fn longer_name(&self) -> Option<&'a str> {
-        let bare = self.name.rsplit(':').next()?;
-        let mut longer =
-            self.project.neighbours(self.document.writer.entry()?).map(|other| other.name.as_str());
-        let is_longer =
-            |rest: &str| rest.ends_with('-') && (is_compound(bare) || rest.matches('-').count() == 1);
-        longer.find(|name| name.strip_suffix(bare).is_some_and(is_longer))
+        self.project.with_prefix(self.document.writer.entry()?, self.name.rsplit(':').next()?)
     }
 
     /// The entry near the writer whose name is made of the same words.

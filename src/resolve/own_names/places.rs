@@ -38,7 +38,7 @@ pub enum Shown {
 
 /// The role, the description and the title, each with what it is called.
 pub fn headline(skill: &Entry) -> impl Iterator<Item = (Span, &'static str)> {
-    let title = skill.parsed.outline.headings.first().filter(|heading| heading.level == 1);
+    let title = skill.parsed.outline.title();
     let parts = [
         (role_line(&skill.parsed).map(|(start, line)| Span::at(start, line)), "role"),
         (skill.frontmatter().get("description").map(|field| field.node.span), "description"),

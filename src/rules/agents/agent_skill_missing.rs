@@ -95,8 +95,7 @@ fn fix_for_missing(case: &Case, name: &str) -> String {
         return format!("Move {from}, which no host loads, to {to}");
     }
     let bare = name.rsplit([':', '/']).next().unwrap_or(name);
-    let mut neighbours = case.project.neighbours(case.entry).map(|other| other.name.as_str());
-    let longer = neighbours.find(|other| bare.contains('-') && other.ends_with(&format!("-{bare}")));
+    let longer = case.project.with_prefix(case.entry, bare).filter(|_| bare.contains('-'));
     match [Some(bare), case.project.names.near_miss(bare), longer]
         .into_iter()
         .flatten()
